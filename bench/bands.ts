@@ -24,7 +24,7 @@ interface Scene {
 }
 
 /** Circles that cover about an eighth of a field of 1,000 by 600, and leave the ends free as they move. */
-export function scatter(count: number, seed: number): Circle[] {
+function scatter(count: number, seed: number): Circle[] {
   const [random, size] = [rng(seed), 155 / Math.sqrt(count)];
   return Array.from({ length: count }, () => ({
     x: 130 + 740 * random(),
@@ -34,7 +34,7 @@ export function scatter(count: number, seed: number): Circle[] {
 }
 
 /** For each step of a period, the x and y by which each circle has left its place as it goes round. */
-export function orbits(count: number, seed: number): Float64Array {
+function orbits(count: number, seed: number): Float64Array {
   const [random, shifts] = [rng(seed + 100), new Float64Array(2 * count * PERIOD)];
   for (let i = 0; i < count; i++) {
     const [phase, sense, reach] = [random(), random() < 0.5 ? -1 : 1, 100 / Math.sqrt(count)];
@@ -107,39 +107,56 @@ function paths({ ElasticBand }: Motionlab, row: (row: Row) => void): void {
   });
 }
 
-/** Milliseconds for a period of steps with all their moves, repairs and searches. Each rival pays for moving its obstacles. */
-function stepTimes({ ElasticBand }: Motionlab, count: number, seed: number, rounds: number) {
+export interface MovingCircles {
+  homes: Circle[];
+  /** Where `place` last put them. */
+  circles: Circle[];
+  place(step: number): void;
+  /** Moves the obstacles of a band that was made from `homes`, and steps it. */
+  stepPosed(band: ElasticBand, step: number): void;
+}
+
+export function movingCircles(count: number, seed: number): MovingCircles {
   const [homes, shifts] = [scatter(count, seed), orbits(count, seed)];
-  const make = (): ElasticBand => new ElasticBand({ start: START, target: TARGET, obstacles: homes });
-  const [posed, listed] = [make(), make()];
   const circles = homes.map((circle) => ({ ...circle }));
   const pose = { translation: { x: 0.5, y: 0.5 } };
-  const place = (step: number): void => {
-    for (let i = 0, at = 2 * count * step; i < count; i++, at += 2) {
-      circles[i].x = homes[i].x + shifts[at];
-      circles[i].y = homes[i].y + shifts[at + 1];
-    }
+  return {
+    homes,
+    circles,
+    place(step) {
+      for (let i = 0, at = 2 * count * step; i < count; i++, at += 2) {
+        circles[i].x = homes[i].x + shifts[at];
+        circles[i].y = homes[i].y + shifts[at + 1];
+      }
+    },
+    stepPosed(band, step) {
+      for (let i = 0, at = 2 * count * step; i < count; i++, at += 2) {
+        pose.translation.x = shifts[at];
+        pose.translation.y = shifts[at + 1];
+        band.moveObstacle(i, pose);
+      }
+      band.step();
+    },
   };
-  const stepPosed = (step: number): void => {
-    for (let i = 0, at = 2 * count * step; i < count; i++, at += 2) {
-      pose.translation.x = shifts[at];
-      pose.translation.y = shifts[at + 1];
-      posed.moveObstacle(i, pose);
-    }
-    posed.step();
-  };
+}
+
+/** Milliseconds for a period of steps with all their moves, repairs and searches. Each rival pays for moving its obstacles. */
+function stepTimes({ ElasticBand }: Motionlab, count: number, seed: number, rounds: number) {
+  const { homes, circles, place, stepPosed } = movingCircles(count, seed);
+  const make = (): ElasticBand => new ElasticBand({ start: START, target: TARGET, obstacles: homes });
+  const [posed, listed] = [make(), make()];
 
   // The chain gets as many particles as the band has on average.
   let particles = 0;
   for (let step = 0; step < PERIOD; step++) {
-    stepPosed(step);
+    stepPosed(posed, step);
     if (posed.count === 0) throw new Error(`Scene ${seed} of ${count} circles has no path`);
     particles += posed.count / PERIOD;
   }
   const [chain, slowChain] = [tuned, literal].map(({ makeChain }) => makeChain(START, TARGET, Math.round(particles)));
   const periods = {
     moved: () => {
-      for (let step = 0; step < PERIOD; step++) stepPosed(step);
+      for (let step = 0; step < PERIOD; step++) stepPosed(posed, step);
     },
     listed: () => {
       for (let step = 0; step < PERIOD; step++) {

@@ -38,13 +38,18 @@ export function crowdedShare(xs: Float32Array, ys: Float32Array): number {
   return crowded.size / xs.length;
 }
 
+/** The xs and the ys of x, y pairs. */
+export function axes(pairs: Float32Array): Float32Array[] {
+  return [0, 1].map((axis) => pairs.filter((_, i) => i % 2 === axis));
+}
+
 function quality(crowd: Crowd): { crowded: number; fastest: number } {
   const [positions, velocities] = [crowd.positions(), crowd.velocities()];
   let fastest = 0;
   for (let i = 0; i < velocities.length; i += 2) {
     fastest = Math.max(fastest, Math.hypot(velocities[i], velocities[i + 1]) / SPEED);
   }
-  const [xs, ys] = [0, 1].map((axis) => positions.filter((_, i) => i % 2 === axis));
+  const [xs, ys] = axes(positions);
   return { crowded: crowdedShare(xs, ys), fastest };
 }
 

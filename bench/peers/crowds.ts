@@ -3,16 +3,12 @@
 import { recastCrowd } from '../baselines/crowd-recast.mjs';
 import { Grid as Baseline } from '../baselines/grid.mjs';
 import { rng } from '../baselines/sphere-scene.mjs';
-import { crowdedShare, DT, RADIUS, SPEED } from '../grids-crowds.js';
+import { axes, crowdedShare, DT, RADIUS, SPEED } from '../grids-crowds.js';
 import { figure, importPeer } from '../harness.js';
 import type { Contest } from './contest.js';
 
 function verdict([xs, ys]: Float32Array[]): string {
   return `${figure(100 * crowdedShare(xs, ys))}% within 1.5 radii of another`;
-}
-
-function axes(pairs: Float32Array): Float32Array[] {
-  return [0, 1].map((axis) => pairs.filter((_, i) => i % 2 === axis));
 }
 
 export const crowds: Contest = {

@@ -1,7 +1,7 @@
 // The engines that have no rival on npm, beside the method that each replaces.
 
 import type { ShipOptions } from '../../www/entries/index.js';
-import { orbits, PERIOD, room, START, scatter, TARGET } from '../bands.js';
+import { movingCircles, PERIOD, room, START, TARGET } from '../bands.js';
 import { makeChain, stepChain } from '../baselines/chain.mjs';
 import { figure } from '../harness.js';
 import { course, walk } from '../maze.js';
@@ -13,14 +13,7 @@ export const bands: Contest = {
   rounds: [25, 5],
   batch: PERIOD,
   prepare({ ElasticBand }, count) {
-    const [homes, shifts] = [scatter(count, 1), orbits(count, 1)];
-    const circles = homes.map((circle) => ({ ...circle }));
-    const place = (step: number): void => {
-      for (let i = 0, at = 2 * count * step; i < count; i++, at += 2) {
-        circles[i].x = homes[i].x + shifts[at];
-        circles[i].y = homes[i].y + shifts[at + 1];
-      }
-    };
+    const { homes, circles, place, stepPosed } = movingCircles(count, 1);
     const rival = (advance: (step: number) => void, path: () => { x: number; y: number }[]): Rival => ({
       work() {
         for (let step = 0; step < PERIOD; step++) advance(step);
@@ -41,16 +34,10 @@ export const bands: Contest = {
     return {
       motionlab() {
         const band = new ElasticBand(options);
-        const pose = { translation: { x: 0.5, y: 0.5 } };
-        const advance = (step: number): void => {
-          for (let i = 0, at = 2 * count * step; i < count; i++, at += 2) {
-            pose.translation.x = shifts[at];
-            pose.translation.y = shifts[at + 1];
-            band.moveObstacle(i, pose);
-          }
-          band.step();
-        };
-        return rival(advance, () => band.path());
+        return rival(
+          (step) => stepPosed(band, step),
+          () => band.path(),
+        );
       },
       'The chain in plain JavaScript'() {
         const chain = makeChain(START, TARGET, settled.count);

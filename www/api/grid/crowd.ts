@@ -183,7 +183,7 @@ function create(grid: Grid, options: CrowdOptions): Agents {
 function readPlaces(agents: unknown): Float64Array {
   const places = check.numbers('agents', agents, 2 * limits.flow.MAX_AGENTS);
   if (places.length % 2 === 1) throw check.invalid('agents', `must hold x, y pairs, not ${places.length} numbers`);
-  return places.length > 0 ? places : NOWHERE;
+  return places;
 }
 
 function pairs(crowd: Crowd, velocities: boolean, out: Float32Array | undefined): Float32Array {

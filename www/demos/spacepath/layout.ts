@@ -2,7 +2,7 @@
 
 import { invalid } from '../../api/arguments.js';
 import { type Circle, type Point, randomShipScene, type ShipScene, type ShipState } from '../../api/index.js';
-import { EDITS, fields, listOf, within } from '../shared/edits.js';
+import { EDITS, fields, listOf, whole, within } from '../shared/edits.js';
 import type { Settings } from './parameters.js';
 
 export const SIDE = 100;
@@ -58,18 +58,16 @@ export function sceneOf(layout: Layout, headings: number): ShipScene {
   return { width: SIDE, height: SIDE, start: { ...start, heading: (start.heading * headings) / 8 }, goal, obstacles };
 }
 
-function whole(name: string, value: unknown, field: string, min: number, max: number): number {
-  const number = within(`${name}.${field}`, fields(name, value)[field], min, max);
-  if (!Number.isInteger(number)) throw invalid(`${name}.${field}`, `must be a whole number, not ${number}`);
-  return number;
+function wholeField(name: string, value: unknown, field: string, min: number, max: number): number {
+  return whole(`${name}.${field}`, fields(name, value)[field], min, max);
 }
 
 function readPlace(name: string, value: unknown): Point {
-  return { x: whole(name, value, 'x', 0, SIDE), y: whole(name, value, 'y', 0, SIDE) };
+  return { x: wholeField(name, value, 'x', 0, SIDE), y: wholeField(name, value, 'y', 0, SIDE) };
 }
 
 function readDisc(name: string, value: unknown): Circle {
-  return { ...readPlace(name, value), radius: whole(name, value, 'radius', RADII.min, RADII.max) };
+  return { ...readPlace(name, value), radius: wholeField(name, value, 'radius', RADII.min, RADII.max) };
 }
 
 /** The saved layout. One that was made from another course or seed gives way to these. */
@@ -77,9 +75,9 @@ export function readEdits(edits: unknown, settings: Settings): Layout | undefine
   if (edits === undefined) return undefined;
   const { start, goal, obstacles, course = settings.course, seed = settings.seed } = fields(EDITS, edits);
   const name = `${EDITS}.start`;
-  const [vx, vy] = ['vx', 'vy'].map((field) => whole(name, start, field, -TOP_SPEED, TOP_SPEED));
+  const [vx, vy] = ['vx', 'vy'].map((field) => wholeField(name, start, field, -TOP_SPEED, TOP_SPEED));
   const layout = {
-    start: { ...readPlace(name, start), vx, vy, heading: whole(name, start, 'heading', 0, 7) },
+    start: { ...readPlace(name, start), vx, vy, heading: wholeField(name, start, 'heading', 0, 7) },
     goal: readDisc(`${EDITS}.goal`, goal),
     obstacles: listOf(`${EDITS}.obstacles`, obstacles, MOST_ROCKS, readDisc),
   };
