@@ -62,6 +62,28 @@ export class Painter {
 
 let painter: Painter | undefined;
 
+/** Resizing the shared canvas for each of several widgets in every frame would be slow, so it shrinks only this often. */
+const SHRINK_MILLISECONDS = 1000;
+/** The largest picture since the canvas last shrank, in device pixels. */
+const needed = { across: 1, down: 1 };
+let shrinking: ReturnType<typeof setTimeout> | undefined;
+
+/** Every copy from the shared canvas pays for its whole size, so it keeps only what recent pictures needed. */
+function shrink(): void {
+  const canvas = painter?.gl.canvas;
+  if (canvas && canvas.width > needed.across) canvas.width = needed.across;
+  if (canvas && canvas.height > needed.down) canvas.height = needed.down;
+  shrinking = needed.across * needed.down > 1 ? setTimeout(shrink, SHRINK_MILLISECONDS) : undefined;
+  needed.across = needed.down = 1;
+}
+
+/** Shrinks the shared canvas at once, after a picture that is known to be unusually large. */
+export function releaseSharedCanvas(): void {
+  clearTimeout(shrinking);
+  needed.across = needed.down = 1;
+  shrink();
+}
+
 /** Clears to the background, lets `paint` draw, and copies the result to the surface. */
 export function paintWithGl(
   { context, width, height, ratio, palette }: Surface,
@@ -70,8 +92,10 @@ export function paintWithGl(
   // A painter holds nothing that cannot be made again, so a lost context is simply replaced.
   if (!painter || painter.gl.isContextLost()) painter = new Painter();
   const { gl } = painter;
-  const { width: across, height: down } = context.canvas;
-  // It only grows: resizing it for each of several widgets in every frame would be slow.
+  const [across, down] = [width, height].map((side) => Math.max(1, Math.round(side * ratio)));
+  needed.across = Math.max(needed.across, across);
+  needed.down = Math.max(needed.down, down);
+  shrinking ??= setTimeout(shrink, SHRINK_MILLISECONDS);
   if (gl.canvas.width < across) gl.canvas.width = across;
   if (gl.canvas.height < down) gl.canvas.height = down;
   const background = rgb(palette.background);

@@ -12,6 +12,7 @@ float haze(float depth) {
   return clamp((depth - hazeRange.x) / hazeRange.y, 0.0, 1.0);
 }
 
+// No varying is declared flat, even where all corners agree: ANGLE emulates that slowly on Metal and Direct3D.
 #ifdef VERTEX
 #define VARYING out
 // A quad is a strip of four vertices, from (-1, -1) to (1, 1).

@@ -5,7 +5,7 @@ uniform vec3 place;
 // In device pixels.
 uniform float radius;
 uniform vec3 colors[8];
-flat VARYING vec3 paint;
+VARYING vec3 paint;
 
 // A disc too small to draw is a pixel that is as opaque as the disc would have made it.
 float side() {

@@ -6,7 +6,7 @@ uniform vec4 tint;
 
 VARYING vec2 place;
 VARYING vec2 inQuad;
-flat VARYING float strength;
+VARYING float strength;
 
 #ifdef VERTEX
 in vec3 center;

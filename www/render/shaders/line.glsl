@@ -3,7 +3,7 @@
 // Pixels from the middle of the line, times w. Dividing by w again undoes the perspective interpolation.
 VARYING vec2 across;
 VARYING vec4 paint;
-flat VARYING float halfWidth;
+VARYING float halfWidth;
 
 #ifdef VERTEX
 in vec3 from;

@@ -1,8 +1,8 @@
 // A sphere is one quad. Each pixel casts a ray at it, and so gets the exact outline, normal and depth.
 
 VARYING vec3 onQuad;
-flat VARYING vec4 ball;
-flat VARYING vec3 paint;
+VARYING vec4 ball;
+VARYING vec3 paint;
 
 #ifdef VERTEX
 in vec3 center;
