@@ -23,32 +23,14 @@ TEXT
 
 build_wasm() {
   need_wasm_tools
-  say "Compiling Rust to WebAssembly"
-  # A caller's RUSTFLAGS would replace .cargo/config.toml, and so turn SIMD off.
-  env -u RUSTFLAGS -u CARGO_ENCODED_RUSTFLAGS wasm-pack --log-level warn build crates/wasm \
-    --release --target web --mode no-install --no-pack --no-opt --out-name core --out-dir ../../build/compiled \
-    -- --locked ${MOTIONLAB_DEBUG:+--features debug}
-  mkdir -p build/bindings
-  cp build/compiled/core.d.ts build/bindings/
-  # Shrinking takes longer than all the rest, so it is done only when its input has changed.
-  local stamp
-  stamp=$(cat build/compiled/core.js build/compiled/core_bg.wasm scripts/shrink.ts scripts/shrink/* | cksum)
-  [ "$stamp" != "$(cat build/bindings/stamp 2>/dev/null)" ] || return 0
-  rm -f build/bindings/stamp
-  if [ -n "${MOTIONLAB_DEBUG:-}" ]; then
-    cp build/compiled/core.js build/bindings/
-    cp build/compiled/core_bg.wasm build/bindings/core.wasm
-  else
-    say "Shrinking the WebAssembly"
-    run_script scripts/shrink build/compiled build/bindings
-  fi
-  echo "$stamp" >build/bindings/stamp
+  run_script scripts/wasm
 }
 
-# Node 20 does not run TypeScript, so a script is bundled first.
+# Node 20 does not run TypeScript, so a script is bundled first. One that reads the demos never starts the wasm,
+# and so gets an empty stand-in for its glue.
 compile_script() {
   esbuild "$1.ts" --bundle --platform=node --format=esm --packages=external --log-level=warning \
-    --loader:.csv=text --loader:.glsl=text --outfile="build/$1.mjs"
+    '--alias:#glue/core=data:text/javascript,export default {}' --loader:.csv=text --loader:.glsl=text --outfile="build/$1.mjs"
 }
 
 run_script() {

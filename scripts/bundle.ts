@@ -1,18 +1,45 @@
 import { readFile } from 'node:fs/promises';
+import { deflateRawSync } from 'node:zlib';
 import { type BuildOptions, type BuildResult, build, type Plugin, transform } from 'esbuild';
+import { builtAs, folderOf, MODULES, type ModuleName } from './modules.js';
 
-/** The bindings' own address for the wasm is never used, and would send a user's bundler looking for that file. */
-const withoutDefaultAddress: Plugin = {
-  name: 'without-default-address',
-  setup({ onLoad }) {
-    onLoad({ filter: /bindings.core\.js$/ }, async ({ path }) => ({
-      contents: (await readFile(path, 'utf8')).replace("new URL('core_bg.wasm', import.meta.url)", 'undefined'),
-    }));
-  },
-};
+/** The oldest browsers that run the wasm. */
+const TARGET = ['es2022', 'chrome96', 'firefox93', 'safari16.4'];
 
-// The oldest browsers with WebAssembly SIMD. Safari had it last, and so sets the syntax.
-const TARGET = ['es2022', 'safari16.4'];
+export interface BundleOptions extends BuildOptions {
+  /** Whether core.wasm serves every engine, as is best for a bundle that holds them all. */
+  oneModule?: boolean;
+}
+
+/** Supplies the imports `#glue/<module>`, `#wasm/<module>` and `#url/<module>`, which www/assets.d.ts describes. */
+function wasmModules(oneModule: boolean): Plugin {
+  const sources: Record<string, (name: ModuleName) => Promise<string> | string> = {
+    glue: (name) => `import * as glue from './${folderOf(name)}/bindings_bg.js';
+      export default { engines: ${JSON.stringify(MODULES[name])}, glue: { ...glue } };`,
+    async wasm(name) {
+      const deflated = deflateRawSync(await readFile(`${folderOf(name)}/module.wasm`), { level: 9 });
+      return `import module from '#glue/${name}';
+        import { inlined } from './www/api/runtime/inlined.js';
+        export default inlined(module, '${deflated.toString('base64')}');`;
+    },
+    url: (name) => `import module from '#glue/${name}';
+      import url from './${folderOf(name)}/module.wasm';
+      export default { ...module, url };`,
+  };
+  return {
+    name: 'wasm-modules',
+    setup({ onResolve, onLoad }) {
+      onResolve({ filter: /^#(glue|wasm|url)\// }, ({ path }) => {
+        const [kind, name] = path.slice(1).split('/');
+        return { path: `${kind}/${oneModule ? 'core' : builtAs(name as ModuleName)}`, namespace: 'module' };
+      });
+      onLoad({ filter: /./, namespace: 'module' }, async ({ path }) => {
+        const [kind, name] = path.split('/');
+        return { contents: await sources[kind](name as ModuleName), resolveDir: '.' };
+      });
+    },
+  };
+}
 
 /** The widget carries its styles as text, which the bundler would otherwise leave as it is. */
 const compactStyles: Plugin = {
@@ -26,14 +53,14 @@ const compactStyles: Plugin = {
 };
 
 /** Bundles with the settings that the package and the site share. */
-export function bundle(options: BuildOptions): Promise<BuildResult> {
+export function bundle({ oneModule = false, plugins = [], ...options }: BundleOptions): Promise<BuildResult> {
   return build({
     bundle: true,
     target: TARGET,
     logLevel: 'warning',
-    plugins: [withoutDefaultAddress, compactStyles],
+    plugins: [...plugins, wasmModules(oneModule), compactStyles],
     ...options,
-    loader: { '.css': 'text', '.csv': 'text', '.glsl': 'text', '.wasm': 'base64', ...options.loader },
+    loader: { '.css': 'text', '.csv': 'text', '.glsl': 'text', '.wasm': 'file', ...options.loader },
   });
 }
 
@@ -44,6 +71,7 @@ export function bundle(options: BuildOptions): Promise<BuildResult> {
 export function bundleScript(outfile: string, { inSite }: { inSite: boolean }): Promise<BuildResult> {
   return bundle({
     entryPoints: ['www/entries/script.ts'],
+    oneModule: true,
     format: 'iife',
     globalName: 'motionlab',
     minify: true,

@@ -6,6 +6,8 @@ import { demos } from '../www/demos/registry.js';
 import type { Registry } from '../www/widget/demo.js';
 import { allowedValues, type Parameter } from '../www/widget/parameters.js';
 import { bundle, bundleScript } from './bundle.js';
+import { folderOf } from './modules.js';
+import { writeEsm } from './package/esm.js';
 
 const OUT = 'dist/package';
 const entryPoints = ['index', 'slim', 'element', 'element-slim'].map((name) => `www/entries/${name}.ts`);
@@ -51,17 +53,11 @@ async function writeTypes(): Promise<void> {
 }
 
 await rm(OUT, { recursive: true, force: true });
-// The entries share their chunks, and so one wasm instance and one MotionlabError.
-await bundle({
-  entryPoints,
-  format: 'esm',
-  splitting: true,
-  outdir: `${OUT}/esm`,
-  chunkNames: 'chunks/[hash]',
-});
+await writeEsm(`${OUT}/esm`);
 // With this platform esbuild marks the exports, so that Node can find their names. The libraries are still the browser's.
 await bundle({
   entryPoints,
+  oneModule: true,
   format: 'cjs',
   platform: 'node',
   conditions: ['browser'],
@@ -70,6 +66,6 @@ await bundle({
 });
 await writeFile(`${OUT}/cjs/package.json`, '{ "type": "commonjs" }\n');
 await bundleScript(`${OUT}/motionlab.js`, { inSite: false });
-await cp('build/bindings/core.wasm', `${OUT}/core.wasm`);
+await cp(`${folderOf('core')}/module.wasm`, `${OUT}/core.wasm`);
 await writeLicenses();
 await writeTypes();

@@ -1,7 +1,6 @@
 # shellcheck shell=bash
 # Finds or installs the tools that build.sh needs. It must work in the bash 3.2 of macOS.
 
-WASM_PACK_VERSION=0.15.1
 WASM_BINDGEN_VERSION=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' crates/wasm/Cargo.toml)
 RUST_MINOR=$(sed -n 's/^rust-version = "1\.\(.*\)"/\1/p' Cargo.toml)
 
@@ -54,8 +53,8 @@ need_cargo_tool() {
   # It is made away from the checkout, whose Cargo settings are not meant for it.
   mkdir -p "$TOOLS"
   (cd "$TOOLS" && env -u CARGO_TARGET_DIR CARGO_PROFILE_DEV_DEBUG=false \
-    cargo install "$1" --version "$3" --bin "$2" --debug --force --root "$root") ||
-    fail "$2 could not be built. Run: cargo install $1 --version $3"
+    cargo install "$1" --version "$3" --locked --bin "$2" --debug --force --root "$root") ||
+    fail "$2 could not be built. Run: cargo install $1 --version $3 --locked"
   hash -r
 }
 
@@ -68,7 +67,6 @@ need_wasm_tools() {
       fail "Run: rustup target add wasm32-unknown-unknown (or install that target with what installed Rust)"
   fi
   need_cargo_tool wasm-bindgen-cli wasm-bindgen "$WASM_BINDGEN_VERSION"
-  need_cargo_tool wasm-pack wasm-pack "$WASM_PACK_VERSION"
 }
 
 need_cargo_fuzz() {

@@ -15,10 +15,22 @@ declare module '*.glsl' {
   export default text;
 }
 
-declare module '*.wasm' {
-  /** Base64 in the package, and a URL in the site. */
-  const text: string;
-  export default text;
+/** The JavaScript of a wasm module, without its bytes. */
+declare module '#glue/*' {
+  const module: import('./api/runtime/index.js').WasmModule;
+  export default module;
+}
+
+/** The same, with its bytes inlined. */
+declare module '#wasm/*' {
+  const module: import('./api/runtime/index.js').InlinedModule;
+  export default module;
+}
+
+/** The same, with the address of its file, relative to the script. */
+declare module '#url/*' {
+  const module: import('./api/runtime/index.js').WasmModule & { url: string };
+  export default module;
 }
 
 declare module 'gifenc/dist/gifenc.esm.js' {

@@ -51,7 +51,7 @@ export function link(href: string, text: string, isCurrent: boolean): Markup {
 }
 
 export async function pageWriter(): Promise<WritePage> {
-  const code = await asset('www/site/main.ts', { format: 'esm', splitting: true, loader: { '.wasm': 'file' } });
+  const code = await asset('www/site/main.ts', { format: 'esm', splitting: true });
   const styles = await asset('www/site/styles/site.css', { loader: { '.css': 'css' } });
   // Most programs that show a link's preview want the picture's whole address.
   const address = process.env.SITE_URL?.replace(/\/?$/, '/');

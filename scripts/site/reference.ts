@@ -13,7 +13,7 @@ const TYPES = 'dist/package/types';
 const SECTIONS: [title: string, files: RegExp][] = [
   ['Elastic paths', /elastic|band/],
   ['Spaceship', /spacepath/],
-  ['Grids and crowds', /grid/],
+  ['Grids and crowds', /grid|flow/],
   ['Mazes', /maze/],
   ['Spheres', /sphere|thomson/],
   ['Widget', /widget|demos/],

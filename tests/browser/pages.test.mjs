@@ -40,9 +40,8 @@ test("without JavaScript a demo's page still has its picture and its text", asyn
   assert.match(await page.locator('article').innerText(), /square antiprism/);
 });
 
-test("core.wasm is within 180 kB gzipped, and each demo's first load within 250 kB", async () => {
+test("each demo's first load is within 250 kB gzipped", async () => {
   const size = (path) => gzipSync(readFileSync(new URL(path, site)), { level: 9 }).length;
-  assert.ok(size('../package/core.wasm') <= 180_000, `core.wasm is ${size('../package/core.wasm')} bytes`);
   for (const demo of DEMOS) {
     page = await browser.open(`${demo}/index.html`, { reducedMotion: 'reduce' });
     await widget(page);

@@ -9,8 +9,8 @@ import { fileURLToPath } from 'node:url';
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const scratch = mkdtempSync(join(tmpdir(), 'motionlab-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
-// An install from git compiles the wasm afresh. A lasting folder spares it the dependencies.
-const env = { ...process.env, CARGO_TARGET_DIR: join(root, 'target/install-test') };
+// An install from git builds the package afresh, but for the wasm modules whose sources are the checkout's own.
+const env = { ...process.env, CARGO_TARGET_DIR: process.env.CARGO_TARGET_DIR ?? join(root, 'target') };
 delete env.NODE_TEST_CONTEXT;
 
 export function run(cwd, command, ...words) {

@@ -40,6 +40,43 @@ export function optional<T>(name: string, value: unknown, check: (name: string, 
   return value === undefined ? undefined : check(name, value);
 }
 
+type Check<T> = (name: string, value: unknown) => T;
+type Checked<C> = { [K in keyof C]?: C[K] extends Check<infer T> ? T : never };
+
+/** The unknown options that have been named. A program that makes up new ones without end is told only of the first. */
+const warned = /* @__PURE__ */ new Set<string>();
+const MOST_WARNINGS = 100;
+
+/** Warns once of each property of `value` that `known` lacks. Throwing would break programs that work today. */
+export function warnOfUnknown(name: string, value: object, known: object): void {
+  for (const key in value) {
+    if (Object.hasOwn(known, key) || !Object.hasOwn(value, key) || warned.size >= MOST_WARNINGS) continue;
+    const warning = `motionlab: ${describe(key)} in ${name} is unknown, and is ignored. The options are: ${Object.keys(known).join(', ')}`;
+    if (!warned.has(warning)) console.warn(warning);
+    warned.add(warning);
+  }
+}
+
+/**
+ * A new plain object with the options that were given, each passed through its check. The bindings read it by name,
+ * and supply the defaults.
+ */
+export function options<C extends Record<string, Check<unknown>>>(name: string, value: unknown, checks: C): Checked<C> {
+  const given = object(name, value) as Record<string, unknown>;
+  warnOfUnknown(name, given, checks);
+  const checked: Record<string, unknown> = {};
+  for (const key in checks) {
+    const option = given[key];
+    if (option !== undefined) checked[key] = checks[key](key, option);
+  }
+  return checked as Checked<C>;
+}
+
+/** A check that a value is one of these words. */
+export function oneOf<const T extends string>(...choices: T[]): Check<T> {
+  return (name, value) => choices[choice(name, value, choices)];
+}
+
 /** The index of `value` among `choices`. */
 export function choice(name: string, value: unknown, choices: readonly string[]): number {
   const index = choices.indexOf(value as string);
@@ -88,13 +125,13 @@ export function arrayLike(name: string, value: unknown, limit: number): ArrayLik
   return source;
 }
 
-/** A file's content as text: UTF-8, or UTF-16. In that, a byte order mark or a first Latin letter gives the order. */
+/** A file's content as text. Bytes are UTF-8, unless their byte order mark says UTF-16. */
 export function text(name: string, value: unknown): string {
   if (typeof value !== 'string' && !isA(Uint8Array, value)) throw mistyped(name, 'a string or a Uint8Array', value);
   checkLength(name, value.length, limits.grid.MAX_TEXT_BYTES, typeof value === 'string' ? 'characters' : 'bytes');
   if (typeof value === 'string') return value.replace(/^\ufeff/, '');
-  const [first, second] = [value[0], value[1]];
-  const encoding = first === 0xfe || first === 0 ? 'utf-16be' : first === 0xff || second === 0 ? 'utf-16le' : 'utf-8';
+  const mark = (value[0] << 8) | value[1];
+  const encoding = mark === 0xfeff ? 'utf-16be' : mark === 0xfffe ? 'utf-16le' : 'utf-8';
   // Some engines refuse to decode shared or detached memory.
   return value.length > 0 ? new TextDecoder(encoding).decode(value.slice()) : '';
 }

@@ -1,6 +1,6 @@
-export type ErrorCode = 'invalid-argument' | 'parse' | 'limit' | 'freed' | 'not-initialized';
+export type ErrorCode = 'invalid-argument' | 'parse' | 'limit' | 'freed' | 'not-initialized' | 'internal' | 'lost';
 
-/** All that the package throws. The message names the argument, or the line and column. The object stays usable. */
+/** All that the package throws. The message names the argument, or the line and column. */
 export class MotionlabError extends Error {
   override readonly name = 'MotionlabError';
   readonly code: ErrorCode;

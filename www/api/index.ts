@@ -1,20 +1,13 @@
 // The public API. It touches no DOM.
 
-export * from './band/index.js';
-export { type ChainOptions, ElasticPathfinder } from './elastic-pathfinder.js';
+export * from './elastic/index.js';
 export { type ErrorCode, MotionlabError } from './error.js';
+export * from './flow/index.js';
 export * from './grid/index.js';
 export * from './maze/index.js';
-export { init, memorySize, type WasmSource } from './runtime.js';
+export { memorySize } from './runtime/index.js';
+export { init, type WasmSource } from './runtime/init.js';
 export * from './spacepath/index.js';
-export type { SphereContainer, SphereOptions, SpherePhysics } from './sphere-options.js';
-export { type PresetOptions, type Sphere, type SphereContact, SphereWorld } from './sphere-world.js';
-export {
-  hullEdges,
-  solveThomson,
-  type ThomsonLayout,
-  type ThomsonOptions,
-  type ThomsonProgress,
-  ThomsonSearch,
-} from './thomson.js';
+export * from './spheres/index.js';
+export * from './thomson/index.js';
 export type { Circle, Point, Point3 } from './types.js';

@@ -4,6 +4,9 @@ import { describe, invalid } from './arguments.js';
 import { MotionlabError } from './error.js';
 
 interface Handle {
+  /** Drops the core object. */
+  release?(): void;
+  /** Drops the few bytes of the binding around it. */
   free(): void;
 }
 
@@ -21,9 +24,7 @@ export abstract class Owned {
   }
 
   free(): void {
-    const holder = this as Holder;
-    holder[HANDLE]?.free();
-    holder[HANDLE] = null;
+    replaceHandle(this, null);
   }
 
   [Symbol.dispose](): void {
@@ -31,11 +32,31 @@ export abstract class Owned {
   }
 }
 
-/** @internal The binding behind `owner`, which the messages call `name`. */
-export function handleOf<T>(owner: unknown, type: { prototype: T }, name: string): T {
+// Where the engine has no Symbol.dispose, compilers and polyfills look for the method under this symbol.
+Object.defineProperty(Owned.prototype, Symbol.for('Symbol.dispose'), {
+  value: Owned.prototype[Symbol.dispose],
+  writable: true,
+  configurable: true,
+});
+
+/** @internal Frees the binding behind `owner`, and puts another in its place. */
+export function replaceHandle(owner: Owned, handle: Handle | null): void {
+  const holder = owner as Holder;
+  const old = holder[HANDLE];
+  holder[HANDLE] = handle;
+  old?.release?.();
+  try {
+    old?.free();
+  } catch {
+    // After a trap in one of its calls, wasm-bindgen takes the binding to be still in use. It is empty by now.
+  }
+}
+
+/** @internal The binding behind `owner`, which must be of the public class `type`. The messages call it `name`. */
+export function handleOf<T>(owner: unknown, type: { prototype: Owned }, name: string): T {
   const handle = (owner as Holder | null | undefined)?.[HANDLE];
   if (handle === null) throw new MotionlabError('freed', `${name} has been freed`);
-  if (!handle || Object.getPrototypeOf(handle) !== type.prototype) {
+  if (!handle || !(owner instanceof (type as ObjectConstructor & typeof type))) {
     throw invalid(name, `is of the wrong type: ${describe(owner)}`);
   }
   return handle as T;

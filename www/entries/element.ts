@@ -1,3 +1,3 @@
-import './inline-wasm.js';
+import './load-inlined.js';
 
 export * from './element-slim.js';

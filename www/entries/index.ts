@@ -1,3 +1,6 @@
+// The default entry for CommonJS, for motionlab.js, and for its types. As an ES module it is split by engine, and is
+// written by scripts/package/esm.ts.
+
 import './inline-wasm.js';
 
 export * from '../api/index.js';

@@ -1,12 +1,10 @@
 // The script of every page that has a widget.
 
-import wasmUrl from '../../build/bindings/core.wasm';
-import { init, type MotionLabElement } from '../entries/element-slim.js';
+import './load-wasm.js';
+import '../entries/element-slim.js';
+import type { MotionLabElement } from '../entries/element-slim.js';
 import { home } from '../widget/home.js';
 import { followAddress, keepInAddress } from './address.js';
-
-// A failure is shown by each widget.
-init(new URL(wasmUrl, import.meta.url)).catch(() => {});
 
 home.site = new URL('..', import.meta.url).href;
 home.script = `${home.site}motionlab.js`;

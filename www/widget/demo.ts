@@ -1,6 +1,7 @@
 // What a demo gives the widget, and what it gets from it.
 
 import type { Point } from '../api/index.js';
+import type { Engine } from '../api/runtime/index.js';
 import type { Surface } from '../render/surface.js';
 import type { Parameters, Values } from './parameters.js';
 
@@ -10,7 +11,7 @@ export const STEP = 1 / 60;
 /** How near a finger must come to what it grabs, in CSS pixels. */
 export const REACH = 22;
 
-export type Registry = Record<string, () => Promise<{ default: Demo }>>;
+export type Registry = Record<string, (() => Promise<{ default: Demo }>) & { engine: Engine }>;
 
 export interface Demo<P extends Parameters = Parameters> {
   title: string;

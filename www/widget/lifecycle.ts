@@ -1,7 +1,8 @@
 // Keeps a player in line with its element: loading, attributes, scenes and errors.
 
 import { messageOf } from '../api/error.js';
-import { init, whenLoaded } from '../api/runtime.js';
+import { whenRunning } from '../api/runtime/index.js';
+import { prepare } from '../api/runtime/loading.js';
 import type { Scene } from './contract.js';
 import type { Demo, Registry } from './demo.js';
 import { decodeLink } from './link.js';
@@ -192,12 +193,13 @@ export class Lifecycle implements Owner {
     const start = async (): Promise<void> => {
       const wanted = link ? readScene(await decodeLink(link), this.demos) : scene;
       const name = wanted?.demo ?? checkDemoName('demo', this.getAttribute('demo'), this.demos);
-      // The player's libraries touch the DOM when they are imported, so they wait until there is one.
-      const [{ Player }, { default: demo }] = await Promise.all([import('./player.js'), this.demos[name]()]);
-      await init().catch((error: unknown) => {
-        whenLoaded.then(() => isCurrent() && this.load(scene, link));
+      const { engine } = this.demos[name];
+      const wasm = prepare(engine).catch((error: unknown) => {
+        whenRunning(engine).then(() => isCurrent() && this.load(scene, link));
         throw error;
       });
+      // The player's libraries touch the DOM when they are imported, so they wait until there is one.
+      const [{ Player }, { default: demo }] = await Promise.all([import('./player.js'), this.demos[name](), wasm]);
       if (!isCurrent()) return;
       if (link && wanted) {
         const attributes = this.readAttributes(demo, new Set(this.element.getAttributeNames()));

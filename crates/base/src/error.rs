@@ -1,5 +1,4 @@
-use crate::check::Number;
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Display};
 
 /// What is wrong with a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +27,6 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     name: String,
-    /// Its numbers are not printed yet: see [`Number`].
     problem: String,
 }
 
@@ -37,27 +35,23 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     /// An [`ErrorKind::InvalidArgument`] that reads "`name` `problem`".
-    #[inline]
     pub fn invalid(name: impl Display, problem: impl Display) -> Self {
         Self::new(ErrorKind::InvalidArgument, &name, &problem)
     }
 
     /// An [`ErrorKind::Limit`] that reads "`name` `problem`".
-    #[inline]
     pub fn limit(name: impl Display, problem: impl Display) -> Self {
         Self::new(ErrorKind::Limit, &name, &problem)
     }
 
     /// An [`ErrorKind::Parse`] that reads "line `line`, column `column`: `problem`".
-    #[inline]
     pub fn parse(line: usize, column: usize, problem: impl Display) -> Self {
         Self::new(ErrorKind::Parse { line, column }, &"", &problem)
     }
 
     #[cold]
-    #[inline(never)]
     fn new(kind: ErrorKind, name: &dyn Display, problem: &dyn Display) -> Self {
-        Self(Box::new(Details { kind, name: format!("{name}"), problem: format!("{problem}") }))
+        Self(Box::new(Details { kind, name: name.to_string(), problem: problem.to_string() }))
     }
 
     /// What is wrong.
@@ -69,34 +63,15 @@ impl Error {
     pub fn name(&self) -> &str {
         &self.0.name
     }
-
-    /// Writes the message after the name, for a caller that spells names and numbers in its own way.
-    #[doc(hidden)]
-    pub fn write_rest(&self, out: &mut String, print: fn(f64) -> String) {
-        if let ErrorKind::Parse { line, column } = self.0.kind {
-            _ = write!(out, "line {line}, column {column}: {}", self.0.problem);
-        } else {
-            out.push(' ');
-            Number::print_all(&self.0.problem, out, print);
-        }
-    }
-}
-
-/// As a person would write it: `0.5`, `1e30`, `Infinity`.
-fn print(number: f64) -> String {
-    match number {
-        f64::INFINITY => "Infinity".into(),
-        f64::NEG_INFINITY => "-Infinity".into(),
-        x if x == 0.0 || (1e-4..1e10).contains(&x.abs()) => format!("{x}"),
-        x => format!("{x:e}"),
-    }
 }
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut message = self.0.name.clone();
-        self.write_rest(&mut message, print);
-        f.write_str(&message)
+        let Details { kind, name, problem } = &*self.0;
+        match kind {
+            ErrorKind::Parse { line, column } => write!(f, "line {line}, column {column}: {problem}"),
+            _ => write!(f, "{name} {problem}"),
+        }
     }
 }
 

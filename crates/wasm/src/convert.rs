@@ -1,7 +1,8 @@
-//! Numbers between JavaScript and the cores.
+//! Numbers and options between JavaScript and the cores.
 
 use motionlab_base::check::{self, Number};
 use motionlab_base::{Error, Result};
+use serde::de::DeserializeOwned;
 use std::fmt::Display;
 use wasm_bindgen::prelude::*;
 
@@ -21,10 +22,6 @@ extern "C" {
     pub fn singles(this: &Out, values: &[f32], offset: usize);
     #[wasm_bindgen(method, js_name = set)]
     pub fn doubles(this: &Out, values: &[f64], offset: usize);
-
-    /// As JavaScript prints it.
-    #[wasm_bindgen(js_name = String)]
-    pub fn print(number: f64) -> String;
 }
 
 /// Writes numbers end to end. They pass through a small buffer, so nothing is allocated, and the last go on drop.
@@ -60,6 +57,12 @@ impl Drop for Writer<'_> {
     fn drop(&mut self) {
         self.flush();
     }
+}
+
+/// Reads an object by the names of its fields. `check.options` has made it, so their types are right.
+#[allow(dead_code)]
+pub fn options<T: DeserializeOwned>(options: JsValue) -> Result<T> {
+    serde_wasm_bindgen::from_value(options).map_err(|error| Error::invalid("options", error))
 }
 
 /// Refuses to make something for which the wasm memory has no room, where a failed allocation would abort.

@@ -1,6 +1,5 @@
 //! Turns a core's error into the package's `MotionlabError`.
 
-use crate::convert;
 use js_sys::Function;
 use motionlab_base::{Error, ErrorKind};
 use std::cell::OnceCell;
@@ -13,39 +12,54 @@ thread_local! {
 /// Called once, before anything else. `make_error` takes a code and a message.
 #[wasm_bindgen(js_name = setUp)]
 pub fn set_up(make_error: Function) {
-    #[cfg(feature = "debug")]
-    console_error_panic_hook::set_once();
+    crate::guard::set_panic_hook();
     MAKE_ERROR.with(|cell| _ = cell.set(make_error));
 }
 
-/// A core's error on its way to being thrown.
-pub struct Thrown(Error);
+/// An error on its way to being thrown.
+pub enum Thrown {
+    /// A core has refused the call.
+    Refused(Error),
+    /// An earlier call trapped while it was changing the object.
+    Lost,
+}
 
 pub type Result<T> = std::result::Result<T, Thrown>;
 
 impl From<Error> for Thrown {
     fn from(error: Error) -> Self {
-        Self(error)
+        Self::Refused(error)
     }
 }
 
 impl From<Thrown> for JsValue {
-    #[inline(never)]
-    fn from(Thrown(error): Thrown) -> Self {
-        let code = match error.kind() {
-            ErrorKind::InvalidArgument => "invalid-argument",
-            ErrorKind::Limit => "limit",
-            _ => "parse",
+    fn from(thrown: Thrown) -> Self {
+        let (code, message) = match thrown {
+            Thrown::Refused(error) => (code(error.kind()), message(&error)),
+            Thrown::Lost => {
+                ("lost", "This object was lost when an earlier call failed, and can only be freed".into())
+            }
         };
-        let mut message = camel_case(error.name());
-        error.write_rest(&mut message, convert::print);
-        let (code, message) = (code.into(), JsValue::from(message));
-        let made = MAKE_ERROR.with(|cell| cell.get()?.call2(&JsValue::NULL, &code, &message).ok());
+        let message = JsValue::from(message);
+        let made = MAKE_ERROR.with(|cell| cell.get()?.call2(&JsValue::NULL, &code.into(), &message).ok());
         made.unwrap_or(message)
     }
 }
 
-/// Spells an argument's name as JavaScript does: `wall_restitution` becomes `wallRestitution`.
+fn code(kind: ErrorKind) -> &'static str {
+    match kind {
+        ErrorKind::InvalidArgument => "invalid-argument",
+        ErrorKind::Limit => "limit",
+        _ => "parse",
+    }
+}
+
+/// A message begins with its argument's name, which JavaScript spells in its own way.
+fn message(error: &Error) -> String {
+    camel_case(error.name()) + &error.to_string()[error.name().len()..]
+}
+
+/// `wall_restitution` becomes `wallRestitution`.
 fn camel_case(name: &str) -> String {
     let (mut text, mut capital) = (String::new(), false);
     for letter in name.chars() {

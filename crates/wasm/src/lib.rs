@@ -1,21 +1,35 @@
-//! Private bindings: flat numbers in, flat numbers out. `www/api` turns them into the public classes.
+//! Private bindings, which `www/api` turns into the public classes. Each cargo feature is one wasm module.
 //!
 //! The TypeScript checks types and shapes, and the cores check values. Whole numbers cross as `f64`,
 //! because wasm-bindgen would silently turn -1 or 2.5 into some `u32`.
 
-mod band;
+// A module with one engine uses only some of the shared helpers.
+#![cfg_attr(not(feature = "default"), allow(dead_code, unused_macros, unused_imports))]
+
 mod clock;
 mod convert;
-mod elastic;
 mod error;
+#[allow(dead_code, unused_macros, unused_imports)]
+mod guard;
+
+#[cfg(any(feature = "grid", feature = "maze"))]
+mod cells;
+#[cfg(feature = "elastic")]
+mod elastic;
+#[cfg(feature = "flow")]
 mod flow;
+#[cfg(feature = "grid")]
 mod grid;
+#[cfg(feature = "maze")]
 mod maze;
+#[cfg(feature = "spacepath")]
 mod spacepath;
+#[cfg(feature = "spheres")]
 mod spheres;
+#[cfg(feature = "spheres")]
 mod thomson;
 
-/// Smaller and faster than the default allocator.
+/// It is faster than the default allocator, and wastes less of a memory that can only grow.
 #[cfg(target_family = "wasm")]
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -1,6 +1,6 @@
+use crate::cells;
 use crate::convert::{self, Out, Writer};
 use crate::error::Result;
-use crate::grid;
 use motionlab_base::check;
 use motionlab_grid::{MAX_SIDE, PathOptions};
 use motionlab_maze::{Bot, Cell, Grid, MAX_CONTEXT_CELLS, MapKind, Maze, Origin, Strategy};
@@ -50,7 +50,7 @@ pub struct RawMaze(Maze);
 impl RawMaze {
     #[wasm_bindgen(constructor)]
     pub fn new(width: f64, height: f64) -> Result<RawMaze> {
-        let [width, height] = grid::size(width, height)?;
+        let [width, height] = cells::size(width, height)?;
         Ok(Self(Maze::new(width, height)?))
     }
 
@@ -80,7 +80,7 @@ impl RawMaze {
             2 => MapKind::Caves { size },
             _ => MapKind::Scatter { density, size },
         };
-        let [width, height] = grid::size(width, height)?;
+        let [width, height] = cells::size(width, height)?;
         Ok(Self(Grid::generate(width, height, kind, convert::seed(seed)?)?.into()))
     }
 

@@ -1,10 +1,10 @@
 import type { CostGrid } from '#bindings';
 import * as check from '../arguments.js';
-import { handleOf, Owned } from '../owned.js';
-import { wasm } from '../runtime.js';
+import { handleOf, Owned, replaceHandle } from '../owned.js';
+import { type Bindings, wasm } from '../runtime/index.js';
 import type { Point } from '../types.js';
 import { costList, point, pointList, unpack } from './arguments.js';
-import { generate, type MapOptions } from './maps.js';
+import { generate, type MapOptions } from './generate.js';
 import { parseScenarios, type Scenario } from './scenarios.js';
 
 export interface PathOptions {
@@ -46,7 +46,7 @@ export class Grid extends Owned {
 
   /** A Moving AI map, a text maze, or a table of costs; told apart by content. The first row is y = 0. */
   static parse(input: string | Uint8Array): Grid {
-    return adopt(wasm().CostGrid.parse(check.text('input', input)));
+    return adopt(wasm('grid').parseGrid(check.text('input', input)));
   }
 
   /** The queries of a Moving AI `.scen` file. */
@@ -137,7 +137,19 @@ export class Grid extends Owned {
 
 /** @internal */
 export function gridOf(grid: unknown, name = 'grid'): CostGrid {
-  return handleOf(grid, wasm().CostGrid, name);
+  return handleOf(grid, Grid, name);
+}
+
+/**
+ * @internal The binding of a grid, in the module that holds fields and crowds. They share their grid's memory, so a
+ * grid that was made in the smaller module, which has neither, moves there for good.
+ */
+export function gridIn({ CostGrid }: Bindings, grid: Grid): CostGrid {
+  const old = gridOf(grid);
+  if (Object.getPrototypeOf(old) === CostGrid.prototype) return old;
+  const moved = CostGrid.moved(grid.width, grid.height, grid.costs(), grid.revision);
+  replaceHandle(grid, moved);
+  return moved;
 }
 
 function core(grid: Grid): CostGrid {
@@ -150,7 +162,7 @@ function adopt(binding: CostGrid): Grid {
 }
 
 function create(width: unknown, height: number, costs: unknown): CostGrid {
-  const { CostGrid } = wasm();
+  const { CostGrid } = wasm('grid');
   if (width instanceof CostGrid) return width;
   const size = [check.number('width', width), check.number('height', height)] as const;
   return new CostGrid(...size, check.optional('costs', costs, costList));

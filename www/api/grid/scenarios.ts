@@ -1,5 +1,5 @@
 import { text } from '../arguments.js';
-import { wasm } from '../runtime.js';
+import { wasm } from '../runtime/index.js';
 import type { Point } from '../types.js';
 
 /** A query of the Moving AI benchmarks, with its known answer. */
@@ -18,7 +18,7 @@ export interface Scenario {
 
 /** @internal */
 export function parseScenarios(input: string | Uint8Array): Scenario[] {
-  const lines = wasm().CostGrid.parseScenarios(text('input', input)).split('\n');
+  const lines = wasm('grid').parseScenarios(text('input', input)).split('\n');
   return lines.slice(0, -1).map((line) => {
     const fields = line.split('\t');
     const [bucket, width, height, x0, y0, x1, y1, optimal] = fields.map(Number);

@@ -1,7 +1,7 @@
 import type { RawBot } from '#bindings';
 import * as check from '../arguments.js';
 import { handleOf, Owned } from '../owned.js';
-import { wasm } from '../runtime.js';
+import { wasm } from '../runtime/index.js';
 import type { Floats, Point } from '../types.js';
 import { type Context, packContext, unpack } from './context.js';
 
@@ -18,7 +18,7 @@ export interface BotOptions {
 }
 
 function raw(bot: Bot): RawBot {
-  return handleOf(bot, wasm().RawBot, 'This Bot');
+  return handleOf(bot, Bot, 'This Bot');
 }
 
 function scores<A extends Floats>(bot: Bot, layer: number, out: A | undefined): A {
@@ -35,7 +35,7 @@ export class Bot extends Owned {
   constructor(position: Point, destination: Point, options: BotOptions = {}) {
     const [from, to] = [check.point('position', position), check.point('destination', destination)];
     const { strategy = 'replan' } = check.object('options', options);
-    super(new (wasm().RawBot)(from.x, from.y, to.x, to.y, check.choice('strategy', strategy, STRATEGIES)));
+    super(new (wasm('maze').RawBot)(from.x, from.y, to.x, to.y, check.choice('strategy', strategy, STRATEGIES)));
   }
 
   get position(): Point {

@@ -1,7 +1,7 @@
 import type { RawMaze } from '#bindings';
 import * as check from '../arguments.js';
 import { handleOf, Owned } from '../owned.js';
-import { wasm } from '../runtime.js';
+import { wasm } from '../runtime/index.js';
 import type { Point } from '../types.js';
 import { type Context, unpackContext } from './context.js';
 import { readRendered, writeRendered } from './rendered.js';
@@ -37,7 +37,7 @@ function adopt(handle: RawMaze): Maze {
 }
 
 function raw(maze: Maze): RawMaze {
-  return handleOf(maze, wasm().RawMaze, 'This Maze');
+  return handleOf(maze, Maze, 'This Maze');
 }
 
 function originOf(options: MazeTextOptions): number {
@@ -49,13 +49,13 @@ function originOf(options: MazeTextOptions): number {
 export class Maze extends Owned {
   /** A maze without blocks. */
   constructor(width: number, height: number) {
-    super(adopted ?? new (wasm().RawMaze)(check.number('width', width), check.number('height', height)));
+    super(adopted ?? new (wasm('maze').RawMaze)(check.number('width', width), check.number('height', height)));
     adopted = undefined;
   }
 
   /** Reads a text maze, or anything else that `Grid.parse` does. The first line is y = 0. */
   static fromText(input: string | Uint8Array, options: MazeTextOptions = {}): Maze {
-    return adopt(wasm().RawMaze.fromText(check.text('input', input), originOf(options)));
+    return adopt(wasm('maze').RawMaze.fromText(check.text('input', input), originOf(options)));
   }
 
   /** Reads a rendered maze. Views are worked out from its blocks when they are asked for, so none goes stale. */
@@ -71,7 +71,7 @@ export class Maze extends Owned {
     const { kind = 'maze', size, loops = 0, density = 0.25, seed = 1 } = check.object('options', options);
     const index = check.choice('kind', kind, KINDS);
     return adopt(
-      wasm().RawMaze.generate(
+      wasm('maze').RawMaze.generate(
         check.number('width', width),
         check.number('height', height),
         index,

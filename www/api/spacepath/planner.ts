@@ -1,7 +1,7 @@
 import type { ShipSearch } from '#bindings';
 import * as check from '../arguments.js';
 import { handleOf, Owned } from '../owned.js';
-import { wasm } from '../runtime.js';
+import { wasm } from '../runtime/index.js';
 import {
   readState,
   type ShipAction,
@@ -73,7 +73,7 @@ export class ShipPlanner extends Owned {
     const [headings, spins] = writeModel(options);
     const { algorithm = 'astar', weight, maxExpanded = Infinity, maxMemory } = options;
     super(
-      new (wasm().ShipSearch)(
+      new (wasm('spacepath').ShipSearch)(
         writeScene(scene),
         headings,
         spins,
@@ -113,7 +113,7 @@ export class ShipPlanner extends Owned {
 }
 
 function core(planner: ShipPlanner): ShipSearch {
-  return handleOf(planner, wasm().ShipSearch, 'This ShipPlanner');
+  return handleOf(planner, ShipPlanner, 'This ShipPlanner');
 }
 
 /** Finds the fewest steps in which a ship with inertia and one engine can come to rest in the goal. */

@@ -1,7 +1,7 @@
 import type { ShipLaws } from '#bindings';
 import * as check from '../arguments.js';
 import { handleOf, Owned } from '../owned.js';
-import { wasm } from '../runtime.js';
+import { wasm } from '../runtime/index.js';
 import type { Point } from '../types.js';
 import {
   readScene,
@@ -21,7 +21,7 @@ export class ShipRules extends Owned {
 
   constructor(scene: ShipScene, options: ShipModel = {}) {
     const [headings, spins] = writeModel(options);
-    super(new (wasm().ShipLaws)(writeScene(scene), headings, spins));
+    super(new (wasm('spacepath').ShipLaws)(writeScene(scene), headings, spins));
     this.spins = spins;
   }
 
@@ -40,16 +40,16 @@ export class ShipRules extends Owned {
 }
 
 function core(rules: ShipRules): ShipLaws {
-  return handleOf(rules, wasm().ShipLaws, 'This ShipRules');
+  return handleOf(rules, ShipRules, 'This ShipRules');
 }
 
 /** A flight from corner to corner of 100 × 100, past 1 to 6 obstacles. The ship starts at rest, facing the goal. */
 export function randomShipScene(seed: number, options: ShipModel = {}): ShipScene {
-  return readScene(wasm().ShipLaws.randomScene(check.number('seed', seed), writeModel(options)[0]));
+  return readScene(wasm('spacepath').ShipLaws.randomScene(check.number('seed', seed), writeModel(options)[0]));
 }
 
 /** What one burn adds to the velocity, at each heading. */
 export function shipThrusts(headings: 8 | 16 | 32 = 8): Point[] {
-  const flat = wasm().ShipLaws.thrusts(check.number('headings', headings));
+  const flat = wasm('spacepath').ShipLaws.thrusts(check.number('headings', headings));
   return Array.from({ length: headings }, (_, i) => ({ x: flat[2 * i], y: flat[2 * i + 1] }));
 }

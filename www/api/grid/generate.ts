@@ -1,6 +1,6 @@
 import type { CostGrid } from '#bindings';
 import * as check from '../arguments.js';
-import { wasm } from '../runtime.js';
+import { wasm } from '../runtime/index.js';
 
 /** A style of map, with its settings. Lengths are in cells. */
 export type MapOptions = { /** Default 1. */ seed?: number } & (
@@ -52,5 +52,5 @@ export function generate(width: number, height: number, options: MapOptions): Co
   const [scale, setting = 0] = Object.entries(Object.values(KINDS)[index]).map(
     ([name, standard]) => check.optional(name, given[name], check.number) ?? standard,
   );
-  return wasm().CostGrid.generate(width, height, index, scale, setting, check.number('seed', seed));
+  return wasm('grid').CostGrid.generate(width, height, index, scale, setting, check.number('seed', seed));
 }

@@ -1,8 +1,11 @@
-use crate::convert::{self, Out, check_room};
+mod maps;
+
+use crate::cells::size;
+use crate::convert::{self, Out};
 use crate::error::Result;
 use motionlab_base::{Error, check};
 use motionlab_flow::SharedGrid;
-use motionlab_grid::{Cell, Format, Grid, MapKind, Neighbors, PathOptions, Scenario};
+use motionlab_grid::{Cell, Format, Grid, MapKind, Neighbors, PathOptions};
 use wasm_bindgen::prelude::*;
 
 pub fn neighbors(count: f64) -> Result<Neighbors> {
@@ -29,14 +32,6 @@ fn cost(value: f64) -> Result<u8> {
     Ok(check::whole("cost", value, 0.0, 255.0)? as u8)
 }
 
-pub fn size(width: f64, height: f64) -> Result<[usize; 2]> {
-    let size = [convert::count("width", width)?, convert::count("height", height)?];
-    // Sizes past the limit are left to the core, which names them.
-    let cells = size[0].saturating_mul(size[1]);
-    check_room("width × height", if cells > motionlab_grid::MAX_CELLS { 0 } else { cells })?;
-    Ok(size)
-}
-
 #[wasm_bindgen]
 pub struct CostGrid {
     #[wasm_bindgen(skip)]
@@ -44,11 +39,13 @@ pub struct CostGrid {
     /// The latest path, until it has been read.
     path: Vec<Cell>,
     cost: f64,
+    /// The revision that the grid had in the module that it came from.
+    first_revision: f64,
 }
 
 impl From<Grid> for CostGrid {
     fn from(grid: Grid) -> Self {
-        Self { grid: SharedGrid::new(grid), path: Vec::new(), cost: 0.0 }
+        Self { grid: SharedGrid::new(grid), path: Vec::new(), cost: 0.0, first_revision: 0.0 }
     }
 }
 
@@ -62,21 +59,6 @@ impl CostGrid {
             None => Grid::new(width, height)?,
         }
         .into())
-    }
-
-    pub fn parse(input: &str) -> Result<CostGrid> {
-        Ok(input.parse::<Grid>()?.into())
-    }
-
-    /// A line for each scenario, with tabs between its fields. The map's name comes last.
-    #[wasm_bindgen(js_name = parseScenarios)]
-    pub fn parse_scenarios(input: &str) -> Result<String> {
-        let mut text = String::new();
-        for Scenario { bucket, map, width, height, start, goal, optimal } in Scenario::parse_str(input)? {
-            let (x, y, u, v, optimal) = (start.x, start.y, goal.x, goal.y, convert::print(optimal));
-            text += &format!("{bucket}\t{width}\t{height}\t{x}\t{y}\t{u}\t{v}\t{optimal}\t{map}\n");
-        }
-        Ok(text)
     }
 
     /// `kind` counts in the order of `MapKind`. `scale` is its size or corridor, and `setting` its other field.
@@ -114,7 +96,12 @@ impl CostGrid {
     }
 
     pub fn revision(&self) -> f64 {
-        self.grid.read().revision() as f64
+        self.first_revision + self.grid.read().revision() as f64
+    }
+
+    /// A copy of a grid in another module, whose revisions go on from that one's.
+    pub fn moved(width: f64, height: f64, costs: Vec<u8>, revision: f64) -> Result<CostGrid> {
+        Ok(Self { first_revision: revision, ..Self::new(width, height, Some(costs))? })
     }
 
     pub fn get(&self, x: f64, y: f64) -> Result<u8> {

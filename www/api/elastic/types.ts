@@ -1,5 +1,5 @@
-import type { ChainOptions } from '../elastic-pathfinder.js';
 import type { Circle, Point, Point3 } from '../types.js';
+import type { ChainOptions } from './pathfinder.js';
 
 /** A solid circle; a solid polygon, which may be concave; or an open line, whose full width defaults to 0. */
 export type Obstacle = Circle | { polygon: Point[] } | { wall: Point[]; thickness?: number };

@@ -1,9 +1,9 @@
 import type { Chain } from '#bindings';
-import * as check from './arguments.js';
-import * as limits from './limits.js';
-import { handleOf, Owned } from './owned.js';
-import { wasm } from './runtime.js';
-import type { Point } from './types.js';
+import * as check from '../arguments.js';
+import * as limits from '../limits.js';
+import { handleOf, Owned } from '../owned.js';
+import { wasm } from '../runtime/index.js';
+import type { Point } from '../types.js';
 
 export interface ChainOptions {
   /** Both ends included. */
@@ -38,7 +38,7 @@ export class ElasticPathfinder extends Owned {
 
   /** The defaults are 30 particles, stiffness 0.15, damping 0.82, radius 100, strength 4000 and 'center'. */
   constructor(config: Config = {}) {
-    super(new (wasm().Chain)());
+    super(new (wasm('elastic').Chain)());
     try {
       this.configure(check.object('config', config));
     } catch (error) {
@@ -161,7 +161,7 @@ export class ElasticPathfinder extends Owned {
 }
 
 function core(pathfinder: ElasticPathfinder): Chain {
-  return handleOf(pathfinder, wasm().Chain, 'This ElasticPathfinder');
+  return handleOf(pathfinder, ElasticPathfinder, 'This ElasticPathfinder');
 }
 
 function sendScene(chain: Chain, start: Point, target: Point, obstacles: ChainObstacle[]): void {

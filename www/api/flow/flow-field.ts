@@ -1,10 +1,10 @@
 import type { Field } from '#bindings';
 import * as check from '../arguments.js';
+import { pointList, unpack } from '../grid/arguments.js';
+import { type Grid, gridIn } from '../grid/grid.js';
 import { handleOf, Owned } from '../owned.js';
-import { wasm } from '../runtime.js';
+import { wasm } from '../runtime/index.js';
 import type { Floats, Point } from '../types.js';
-import { pointList, unpack } from './arguments.js';
-import { type Grid, gridOf } from './grid.js';
 
 export interface FlowFieldOptions {
   /** Without these, the goals are whichever cells cost 0. */
@@ -78,7 +78,7 @@ export class FlowField extends Owned {
 
 /** @internal */
 export function fieldOf(field: unknown, name = 'field'): Field {
-  return handleOf(field, wasm().Field, name);
+  return handleOf(field, FlowField, name);
 }
 
 function core(field: FlowField): Field {
@@ -88,8 +88,8 @@ function core(field: FlowField): Field {
 function create(grid: Grid, options: FlowFieldOptions): Field {
   const { goals, neighbors = 8, smooth = false, unitSize = 1 } = check.object('options', options);
   const pairs = check.optional('goals', goals, pointList);
-  return new (wasm().Field)(
-    gridOf(grid),
+  return new (wasm('flow').Field)(
+    gridIn(wasm('flow'), grid),
     pairs,
     check.number('neighbors', neighbors),
     check.boolean('smooth', smooth),

@@ -1,4 +1,5 @@
 export { ElasticBand, ElasticBand3d } from './band.js';
+export { type ChainOptions, ElasticPathfinder } from './pathfinder.js';
 export type {
   BandChange,
   BandCut,

@@ -1,8 +1,8 @@
 import type { Thomson } from '#bindings';
-import * as check from './arguments.js';
-import * as limits from './limits.js';
-import { handleOf, Owned } from './owned.js';
-import { wasm } from './runtime.js';
+import * as check from '../arguments.js';
+import * as limits from '../limits.js';
+import { handleOf, Owned } from '../owned.js';
+import { wasm } from '../runtime/index.js';
 
 export interface ThomsonOptions {
   /** Default 1. */
@@ -38,18 +38,18 @@ function read(flat: Float64Array): ThomsonLayout {
 
 /** Searches for the lowest-energy layout of n charges on the unit sphere. */
 export function solveThomson(n: number, options: ThomsonOptions = {}): ThomsonLayout {
-  return read(wasm().Thomson.solve(...write(n, options)));
+  return read(wasm('spheres').Thomson.solve(...write(n, options)));
 }
 
 /** `solveThomson` a little at a time. However it is divided, it ends with the same layout. */
 export class ThomsonSearch extends Owned {
   constructor(n: number, options: ThomsonOptions = {}) {
-    super(new (wasm().Thomson)(...write(n, options)));
+    super(new (wasm('spheres').Thomson)(...write(n, options)));
   }
 
   /** Searches for about this long, and always makes some progress. */
   step(budget: { milliseconds: number }): ThomsonProgress {
-    const search: Thomson = handleOf(this, wasm().Thomson, 'This ThomsonSearch');
+    const search: Thomson = handleOf(this, ThomsonSearch, 'This ThomsonSearch');
     const done = search.advance(check.number('milliseconds', check.object('budget', budget).milliseconds));
     return { ...read(search.best()), done, progress: search.progress(), starts: search.startsDone() };
   }
@@ -60,6 +60,6 @@ export class ThomsonSearch extends Owned {
  * The diagonals of flat faces are left out, so a cube has 12.
  */
 export function hullEdges(positions: ArrayLike<number>): Uint32Array {
-  const { Thomson } = wasm();
+  const { Thomson } = wasm('spheres');
   return Thomson.hullEdges(check.numbers('positions', positions, 3 * limits.spheres.MAX_CHARGES));
 }

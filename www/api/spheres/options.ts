@@ -1,8 +1,8 @@
 // The options of a SphereWorld, and their flat form in the bindings.
 
-import * as check from './arguments.js';
-import * as limits from './limits.js';
-import type { Point3 } from './types.js';
+import * as check from '../arguments.js';
+import * as limits from '../limits.js';
+import type { Point3 } from '../types.js';
 
 /** Centred on the origin: a cube's half side, a box's half sides, or a sphere's radius. */
 export type SphereContainer = { cube: number } | { box: Point3 } | { sphere: number };

@@ -2,7 +2,7 @@ import type { Band as Binding } from '#bindings';
 import * as check from '../arguments.js';
 import * as limits from '../limits.js';
 import { handleOf, Owned } from '../owned.js';
-import { wasm } from '../runtime.js';
+import { wasm } from '../runtime/index.js';
 import type { Floats, Point, Point3 } from '../types.js';
 import type {
   BandChange,
@@ -61,7 +61,7 @@ export abstract class Band<P extends Point, O> extends Owned {
       target: check.object('target', target),
       obstacles,
     });
-    const binding = new (wasm().Band)(axes, settings, scene);
+    const binding = new (wasm('elastic').Band)(axes, settings, scene);
     super(binding);
     this.binding = binding;
     this.axes = axes;
@@ -203,7 +203,7 @@ export abstract class Band<P extends Point, O> extends Owned {
   /** The binding, with the waiting moves made. */
   private core(): Binding {
     // The full check of the handle would take a twentieth of a step.
-    const binding = this.binding ?? handleOf(this, wasm().Band, 'This band');
+    const binding = this.binding ?? handleOf<Binding>(this, Band, 'This band');
     if (this.waiting > 0) binding.shift(this.waiting);
     this.waiting = 0;
     return binding;
@@ -248,7 +248,7 @@ export abstract class Band<P extends Point, O> extends Owned {
 }
 
 function memory(): ArrayBuffer {
-  return wasm().Band.memory().buffer;
+  return wasm('elastic').Band.memory().buffer;
 }
 
 /** An elastic band among circles, polygons and walls. */

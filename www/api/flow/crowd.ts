@@ -1,12 +1,12 @@
 import type { Agents } from '#bindings';
 import * as check from '../arguments.js';
+import { idList, point } from '../grid/arguments.js';
+import { type Grid, gridIn } from '../grid/grid.js';
 import * as limits from '../limits.js';
 import { handleOf, Owned } from '../owned.js';
-import { wasm } from '../runtime.js';
+import { wasm } from '../runtime/index.js';
 import type { Point } from '../types.js';
-import { idList, point } from './arguments.js';
 import { type FlowField, fieldOf } from './flow-field.js';
-import { type Grid, gridOf } from './grid.js';
 
 /** An agent is removed, or stays, or starts again from a random cell with the same id. */
 export type OnArrive = 'leave' | 'gather' | 'respawn';
@@ -155,7 +155,7 @@ export class Crowd extends Owned {
 }
 
 function core(crowd: Crowd): Agents {
-  return handleOf(crowd, wasm().Agents, 'This Crowd');
+  return handleOf(crowd, Crowd, 'This Crowd');
 }
 
 function arrival(name: string, value: unknown): number {
@@ -170,8 +170,8 @@ function create(grid: Grid, options: CrowdOptions): Agents {
     onArrive = 'leave',
     seed = 1,
   } = check.object('options', options);
-  return new (wasm().Agents)(
-    gridOf(grid),
+  return new (wasm('flow').Agents)(
+    gridIn(wasm('flow'), grid),
     check.number('radius', radius),
     check.number('speed', speed),
     check.boolean('separation', separation),

@@ -1,8 +1,9 @@
 import type { Spheres } from '#bindings';
-import * as check from './arguments.js';
-import * as limits from './limits.js';
-import { handleOf, Owned } from './owned.js';
-import { wasm } from './runtime.js';
+import * as check from '../arguments.js';
+import * as limits from '../limits.js';
+import { handleOf, Owned } from '../owned.js';
+import { wasm } from '../runtime/index.js';
+import type { Floats, Point3 } from '../types.js';
 import {
   readContainer,
   readPhysics,
@@ -11,8 +12,7 @@ import {
   type SpherePhysics,
   writeContainer,
   writePhysics,
-} from './sphere-options.js';
-import type { Floats, Point3 } from './types.js';
+} from './options.js';
 
 export interface PresetOptions {
   /** All the spheres. Large counts get smaller spheres. */
@@ -49,7 +49,7 @@ const FIELDS = { positions: [0, 3], velocities: [3, 3], radii: [6, 1], masses: [
 export class SphereWorld extends Owned {
   constructor(options: SphereOptions) {
     // The presets pass a finished binding.
-    super(options instanceof wasm().Spheres ? options : create(options));
+    super(options instanceof wasm('spheres').Spheres ? options : create(options));
   }
 
   /** Elastic spheres of mixed sizes in a cube; 28 by default. */
@@ -199,7 +199,7 @@ export class SphereWorld extends Owned {
 }
 
 function core(world: SphereWorld): Spheres {
-  return handleOf(world, wasm().Spheres, 'This SphereWorld');
+  return handleOf(world, SphereWorld, 'This SphereWorld');
 }
 
 function read<A extends Floats>(world: SphereWorld, field: keyof typeof FIELDS, out: A | undefined): A {
@@ -210,7 +210,7 @@ function read<A extends Floats>(world: SphereWorld, field: keyof typeof FIELDS, 
 }
 
 function create(options: SphereOptions): Spheres {
-  const { Spheres } = wasm();
+  const { Spheres } = wasm('spheres');
   const { container, positions, velocities, radii, masses, kinds, recordContacts } = check.object('options', options);
   const ones = (name: string, value: unknown): Float64Array => check.numbers(name, value, limits.spheres.MAX_SPHERES);
   const triples = (name: string, value: unknown): Float64Array =>
@@ -232,6 +232,6 @@ function create(options: SphereOptions): Spheres {
 
 function preset(name: string, usualCount: number, options: PresetOptions, layout = 0): SphereWorld {
   const { count = usualCount, seed = 1 } = check.object('options', options);
-  const world = wasm().Spheres.preset(name, check.number('count', count), check.number('seed', seed), layout);
+  const world = wasm('spheres').Spheres.preset(name, check.number('count', count), check.number('seed', seed), layout);
   return new SphereWorld(world as unknown as SphereOptions);
 }

@@ -1,0 +1,4 @@
+//! Elastic bands, and the plain chain.
+
+mod band;
+mod chain;

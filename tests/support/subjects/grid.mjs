@@ -1,0 +1,35 @@
+import { cell, cells, cost, costs, map, movement, out, pair, SIDE, seed } from './common.mjs';
+
+export const CLASSES = {
+  Grid: {
+    make: {
+      new: (r) => [SIDE, SIDE, costs(r)],
+      parse: (r) => [map(r).toText(r.pick('table', 'maze', 'movingai'))],
+      generate: (r) => [
+        SIDE,
+        SIDE,
+        r.pick(
+          { kind: 'scatter', size: 2, density: 0.2, seed: seed(r) },
+          { kind: 'rooms', size: 3, door: 1 },
+          { kind: 'caves', size: 3 },
+          { kind: 'maze', corridor: 1, loops: 0.2 },
+          { kind: 'rough', size: 4, maxCost: 5 },
+        ),
+      ],
+    },
+    reads: ['costs'],
+    calls: {
+      get: pair,
+      set: (r) => [...pair(r), cost(r)],
+      fill: (r) => [cell(r), cell(r), cost(r)],
+      costs: out(Uint8Array),
+      setCosts: (r) => [costs(r)],
+      toText: (r) => [r.pick('table', 'maze', 'movingai')],
+      lineOfSight: (r) => [cell(r), cell(r)],
+      wouldBlock: (r) => [cells(r), cells(r), cells(r)],
+      findPath: (r) => [cell(r), cell(r), { ...movement(r), nearest: r.flag() }],
+    },
+  },
+};
+
+export const FUNCTIONS = {};

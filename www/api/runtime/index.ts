@@ -1,0 +1,101 @@
+// Which wasm module serves each engine. An entry offers modules, and each is started when it is first needed.
+
+import type * as Core from '#bindings';
+import { type ErrorCode, MotionlabError } from '../error.js';
+import { cannotStart } from './failure.js';
+import { guard } from './guard.js';
+
+/** @internal */
+export type Engine = 'grid' | 'flow' | 'maze' | 'elastic' | 'spacepath' | 'spheres';
+
+/** @internal The bindings of every engine. A module has only those of its own. */
+export type Bindings = typeof Core;
+
+/** @internal A wasm module, as the build describes it. */
+export interface WasmModule {
+  engines: readonly Engine[];
+  /** The JavaScript that wasm-bindgen wrote for it. */
+  glue: Bindings & { __wbg_set_wasm(exports: WebAssembly.Exports): void };
+}
+
+/** @internal A module that carries its own bytes. */
+export interface InlinedModule extends WasmModule {
+  bytes(): Uint8Array<ArrayBuffer>;
+}
+
+const running: Partial<Record<Engine, Bindings>> = {};
+const offered: Partial<Record<Engine, InlinedModule>> = {};
+const memories: WebAssembly.Memory[] = [];
+let waiting: [Engine, () => void][] = [];
+
+/** @internal The bindings of an engine, instantiated on first use where that is possible. */
+export function wasm(engine: Engine): Bindings {
+  return running[engine] ?? startNow(engine);
+}
+
+function startNow(engine: Engine): Bindings {
+  const module = offered[engine];
+  if (!module) {
+    throw new MotionlabError('not-initialized', 'motionlab/slim needs `await init(source)` before first use');
+  }
+  try {
+    adopt(module, new WebAssembly.Instance(new WebAssembly.Module(module.bytes()), importsOf(module)));
+  } catch (cause) {
+    throw cannotStart(cause, 'try `await init()` first');
+  }
+  return module.glue;
+}
+
+/**
+ * @internal Returns `value`, and offers the module that it needs. A bundler that finds the result unused drops the
+ * call, and the module with it. Of two modules for one engine, the one with more engines serves.
+ */
+export function withWasm<T>(value: T, module: InlinedModule): T {
+  for (const engine of module.engines) {
+    if (module.engines.length > (offered[engine]?.engines.length ?? 0)) offered[engine] = module;
+  }
+  return value;
+}
+
+/** @internal The modules that have been offered, for engines that are not running yet. */
+export function offers(engines = Object.keys(offered) as Engine[]): InlinedModule[] {
+  return [...new Set(engines.flatMap((engine) => (running[engine] ? [] : (offered[engine] ?? []))))];
+}
+
+/** @internal */
+export function isRunning(engine: Engine): boolean {
+  return engine in running;
+}
+
+/** @internal Resolves when the engine runs, however many attempts that takes. */
+export function whenRunning(engine: Engine): Promise<void> {
+  return new Promise((resolve) => (isRunning(engine) ? resolve() : waiting.push([engine, resolve])));
+}
+
+/** @internal Compiles and instantiates a module without blocking the thread. */
+export async function start(module: WasmModule, source: BufferSource | WebAssembly.Module): Promise<void> {
+  const compiled = source instanceof WebAssembly.Module ? source : await WebAssembly.compile(source);
+  adopt(module, await WebAssembly.instantiate(compiled, importsOf(module)));
+}
+
+function importsOf({ glue }: WasmModule): WebAssembly.Imports {
+  return { './bindings_bg.js': glue as unknown as WebAssembly.ModuleImports };
+}
+
+/** An engine that is running keeps its instance, since its objects live there. */
+function adopt({ engines, glue }: WasmModule, { exports }: WebAssembly.Instance): void {
+  // A first use may have started the module while it was being compiled.
+  if (engines.every(isRunning)) return;
+  glue.__wbg_set_wasm(guard(exports, glue.recover));
+  (exports.__wbindgen_start as () => void)();
+  glue.setUp((code: ErrorCode, message: string) => new MotionlabError(code, message));
+  memories.push(exports.memory as WebAssembly.Memory);
+  for (const engine of engines) running[engine] ??= glue;
+  for (const [engine, resolve] of waiting) if (isRunning(engine)) resolve();
+  waiting = waiting.filter(([engine]) => !isRunning(engine));
+}
+
+/** The size in bytes of the wasm memory of all engines. Freed space is used again, but never given back. */
+export function memorySize(): number {
+  return memories.reduce((sum, memory) => sum + memory.buffer.byteLength, 0);
+}

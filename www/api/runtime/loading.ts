@@ -1,0 +1,72 @@
+// Starts engines ahead of their first use, without blocking the thread.
+
+import { MotionlabError } from '../error.js';
+import { cannotStart } from './failure.js';
+import { type Engine, isRunning, offers, start, type WasmModule } from './index.js';
+
+/** Fetches the module of one engine. */
+type Loader = (engine: Engine) => Promise<void>;
+
+let loader: Loader | undefined;
+let hasOwnWasm = false;
+/** The load of core.wasm that is under way. */
+let loadingCore: Promise<void> | undefined;
+let lastFailure: MotionlabError | undefined;
+
+/** @internal Returns `value`, and notes that the entry brings its own wasm, so that `init` needs no source. */
+export function withOwnWasm<T>(value: T): T {
+  hasOwnWasm = true;
+  return value;
+}
+
+/** @internal The widget's entries fetch an engine's module when a demo first needs it. */
+export function useLoader(load: Loader): void {
+  loader = withOwnWasm(load);
+}
+
+/** @internal Reads bytes, where streaming would refuse a server that sends the wrong MIME type. */
+export async function startFrom(module: WasmModule, given: unknown): Promise<void> {
+  let source = await given;
+  if (typeof source === 'string' || source instanceof URL) source = await fetch(source);
+  if (typeof Response === 'function' && source instanceof Response) {
+    if (!source.ok) throw new Error(`${source.url} answered ${source.status}`);
+    source = await source.arrayBuffer();
+  }
+  await start(module, source as BufferSource);
+}
+
+/** @internal Calls that overlap share one load. */
+export function loadCore(core: WasmModule, source: unknown): Promise<void> {
+  if (core.engines.every(isRunning)) return Promise.resolve();
+  loadingCore ??= startFrom(core, source)
+    .catch((cause: unknown) => {
+      lastFailure = cannotStart(cause, 'source could not be loaded as core.wasm');
+      throw lastFailure;
+    })
+    .finally(() => {
+      loadingCore = undefined;
+    });
+  return loadingCore;
+}
+
+/** @internal Starts one engine, or every one that the program has imported. */
+export async function prepare(engine?: Engine): Promise<void> {
+  if (engine && isRunning(engine)) return;
+  if (loadingCore) return loadingCore;
+  // Without wasm of its own, an entry has all the engines from core.wasm, or none.
+  if (!hasOwnWasm && offers().length === 0 && !isRunning(engine ?? 'flow')) {
+    throw (
+      lastFailure ??
+      new MotionlabError(
+        'invalid-argument',
+        'source is needed by motionlab/slim: call init with the URL or the bytes of core.wasm',
+      )
+    );
+  }
+  try {
+    if (engine && offers([engine]).length === 0) await loader?.(engine);
+    await Promise.all(offers(engine && [engine]).map((module) => start(module, module.bytes())));
+  } catch (cause) {
+    throw cannotStart(cause, 'its wasm could not be loaded');
+  }
+}

@@ -1,0 +1,2 @@
+export type { SphereContainer, SphereOptions, SpherePhysics } from './options.js';
+export { type PresetOptions, type Sphere, type SphereContact, SphereWorld } from './world.js';
