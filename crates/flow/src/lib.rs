@@ -1,30 +1,37 @@
 //! Flow fields, which lead from every cell of a grid to the nearest goal, and crowds that follow them.
 //!
-//! [`SharedGrid`] and [`FlowField`] are handles: a clone is the same object, and it lives as long as
-//! anything uses it. A field follows the edits to its grid, and a crowd follows its fields.
+//! A [`Field`] and a crowd of [`Agents`] are plain data, and are given their [`Grid`] in each call that needs it.
+//! Those that follow one field are a group, whose number is the field's place in the list given to a step.
 //!
 //! ```
-//! use motionlab_flow::{AgentOptions, Cell, Crowd, CrowdOptions, FieldOptions, FlowField, Grid, SharedGrid};
+//! use motionlab_flow::{AgentOptions, Agents, Cell, CrowdOptions, Field, FieldOptions, Grid};
 //!
-//! let grid = SharedGrid::new(Grid::parse("....\n.##.\n....")?);
-//! let field = FlowField::new(&grid, Some(&[Cell::new(3, 2)]), FieldOptions::default())?;
-//! let mut crowd = Crowd::new(&grid, CrowdOptions::default())?;
-//! crowd.spawn(&field, 10, AgentOptions::default())?;
-//! crowd.step(10.0)?;
+//! let mut grid = Grid::parse("....\n.##.\n....")?;
+//! let mut fields = [Field::new(&grid, Some(&[Cell::new(3, 2)]), FieldOptions::default())?];
+//! let mut crowd = Agents::new(&grid, CrowdOptions::default())?;
+//! crowd.spawn(&grid, (0, &fields[0]), 10, AgentOptions::default())?;
+//! grid.set(Cell::new(3, 1), 255)?; // The step repairs the field.
+//! crowd.step(&grid, &mut fields, 10.0)?;
 //! assert_eq!((crowd.count(), crowd.arrived()), (0, 10));
 //! # Ok::<(), motionlab_flow::Error>(())
 //! ```
 
+// The helpers of the inner loops are `#[inline]`, which makes a build without LTO about twice as fast.
+
 mod crowd;
 mod field;
+mod roster;
 mod shared;
 
-pub use crowd::{Agent, AgentOptions, Change, Crowd, CrowdOptions, OnArrive};
-pub use field::{FieldOptions, FlowField};
+pub use crowd::{Agent, AgentOptions, Agents, CrowdOptions, Edit, OnArrive};
+pub use field::{Field, FieldOptions};
 pub use glam::DVec2;
 pub use motionlab_base::{Error, ErrorKind, Result};
 pub use motionlab_grid::{Cell, Grid, Neighbors};
-pub use shared::SharedGrid;
+#[doc(hidden)]
+pub use roster::Roster;
+#[allow(deprecated)]
+pub use shared::{Change, Crowd, FlowField, SharedGrid};
 
 /// The most agents in a crowd at one time.
 pub const MAX_AGENTS: usize = 2_000_000;
@@ -36,3 +43,18 @@ pub const MIN_RADIUS: f64 = 0.001;
 pub const MAX_RADIUS: f64 = 64.0;
 /// The highest speed of an agent, in cells a second.
 pub const MAX_SPEED: f64 = 10_000.0;
+
+/// The first `len` places of an output array.
+fn room<T>(out: &mut [T], len: usize) -> Result<&mut [T]> {
+    let given = out.len();
+    out.get_mut(..len)
+        .ok_or_else(|| Error::invalid("out", format_args!("must hold {len} values, not {given}")))
+}
+
+/// Refuses a grid or a field that cannot be the one for which something of `size` was made.
+fn check_size(name: &str, given: [usize; 2], size @ [width, height]: [usize; 2]) -> Result<()> {
+    if given == size {
+        return Ok(());
+    }
+    Err(Error::invalid(name, format_args!("must be {width} × {height}, not {} × {}", given[0], given[1])))
+}

@@ -1,4 +1,5 @@
 //! What a crowd promises: walls hold, agents keep apart, and everyone who can arrive does.
+#![allow(deprecated, reason = "the handles keep a grid and its fields together, and wrap the plain types")]
 
 #[path = "../../grid/tests/oracle/mod.rs"]
 #[allow(dead_code, reason = "only the random grids are needed")]

@@ -1,4 +1,5 @@
 //! Fields against a plain Dijkstra, and repairs against rebuilds.
+#![allow(deprecated, reason = "the handles keep a grid and its fields together, and wrap the plain types")]
 
 #[path = "../../grid/tests/oracle/mod.rs"]
 mod oracle;

@@ -1,4 +1,5 @@
 //! The memory that a field and a crowd hold, counted by the allocator.
+#![allow(deprecated, reason = "the handles keep a grid and its fields together, and wrap the plain types")]
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 
 use motionlab_flow::{AgentOptions, Cell, Crowd, CrowdOptions, FieldOptions, FlowField, Grid, SharedGrid};

@@ -1,4 +1,4 @@
-import type { Agents } from '#bindings';
+import type { CrowdHandle } from '#bindings';
 import * as check from '../arguments.js';
 import { idList, point } from '../grid/arguments.js';
 import { type Grid, gridIn } from '../grid/grid.js';
@@ -30,7 +30,13 @@ export interface Agent extends Point {
   vy: number;
 }
 
-const ARRIVALS: OnArrive[] = ['leave', 'gather', 'respawn'];
+const BODY = { speed: check.number, radius: check.number };
+const MANNERS = { separation: check.boolean, onArrive: /* @__PURE__ */ check.oneOf('leave', 'gather', 'respawn') };
+const CHANGES = {
+  field: (name: string, value: unknown) => fieldOf(value, name),
+  speed: check.number,
+  position: check.point,
+};
 const NOWHERE = /* @__PURE__ */ new Float64Array(0);
 const oneAgent = /* @__PURE__ */ new Float64Array(4);
 
@@ -56,25 +62,16 @@ export class Crowd extends Owned {
 
   /** With another `onArrive`, agents that have gathered walk again. */
   configure(options: Pick<CrowdOptions, 'separation' | 'onArrive'>): void {
-    const { separation, onArrive } = check.object('options', options);
-    core(this).configure(
-      check.optional('separation', separation, check.boolean),
-      check.optional('onArrive', onArrive, arrival),
-    );
+    const checked = check.options('options', options, MANNERS);
+    core(this).configure(checked);
   }
 
   /** Adds agents that follow `field`: that many on random reachable cells, or one at each x, y pair. Returns their ids. */
   spawn(field: FlowField, agents: number | ArrayLike<number>, options: AgentOptions = {}): Uint32Array {
-    const { speed, radius } = check.object('options', options);
+    const checked = check.options('options', options, BODY);
     const places = typeof agents === 'number' ? NOWHERE : readPlaces(agents);
     const count = typeof agents === 'number' ? agents : places.length / 2;
-    const first = core(this).spawn(
-      fieldOf(field),
-      count,
-      places,
-      check.optional('speed', speed, check.number),
-      check.optional('radius', radius, check.number),
-    );
+    const first = core(this).spawn(fieldOf(field), count, places, checked);
     const ids = new Uint32Array(count);
     for (let i = 0; i < count; i++) ids[i] = first + i;
     return ids;
@@ -89,12 +86,9 @@ export class Crowd extends Owned {
   /** Ids that are gone are ignored. A `position` must be on open ground, and the agents start there at rest. */
   change(ids: ArrayLike<number>, change: { field?: FlowField; speed?: number; position?: Point }): void {
     const list = idList('ids', ids);
-    const { field, speed, position } = check.object('change', change);
-    const pace = check.optional('speed', speed, check.number);
-    const to = check.optional('position', position, check.point);
-    const place = to ? Float64Array.of(to.x, to.y) : NOWHERE;
-    if (field === undefined) core(this).change(list, pace, place);
-    else core(this).redirect(list, fieldOf(field), pace, place);
+    const { field, ...checked } = check.options('change', change, CHANGES);
+    if (field) core(this).changeWithField(list, field, checked);
+    else core(this).change(list, checked);
   }
 
   /** Returns the time simulated, which is less than `dt` only when the step's work limit was reached. */
@@ -121,12 +115,16 @@ export class Crowd extends Owned {
 
   /** As x, y pairs. */
   positions(out?: Float32Array): Float32Array {
-    return pairs(this, false, out);
+    const pairs = check.output<Float32Array>(out, 2 * this.count, Float32Array);
+    core(this).positions(pairs);
+    return pairs;
   }
 
   /** As x, y pairs, in cells a second. */
   velocities(out?: Float32Array): Float32Array {
-    return pairs(this, true, out);
+    const pairs = check.output<Float32Array>(out, 2 * this.count, Float32Array);
+    core(this).velocities(pairs);
+    return pairs;
   }
 
   ids(out?: Uint32Array): Uint32Array {
@@ -154,40 +152,17 @@ export class Crowd extends Owned {
   }
 }
 
-function core(crowd: Crowd): Agents {
+function core(crowd: Crowd): CrowdHandle {
   return handleOf(crowd, Crowd, 'This Crowd');
 }
 
-function arrival(name: string, value: unknown): number {
-  return check.choice(name, value, ARRIVALS);
-}
-
-function create(grid: Grid, options: CrowdOptions): Agents {
-  const {
-    radius = 0.25,
-    speed = 3,
-    separation = true,
-    onArrive = 'leave',
-    seed = 1,
-  } = check.object('options', options);
-  return new (wasm('flow').Agents)(
-    gridIn(wasm('flow'), grid),
-    check.number('radius', radius),
-    check.number('speed', speed),
-    check.boolean('separation', separation),
-    arrival('onArrive', onArrive),
-    check.number('seed', seed),
-  );
+function create(grid: Grid, options: CrowdOptions): CrowdHandle {
+  const checked = check.options('options', options, { ...BODY, ...MANNERS, seed: check.number });
+  return new (wasm('flow').CrowdHandle)(gridIn(wasm('flow'), grid), checked);
 }
 
 function readPlaces(agents: unknown): Float64Array {
   const places = check.numbers('agents', agents, 2 * limits.flow.MAX_AGENTS);
   if (places.length % 2 === 1) throw check.invalid('agents', `must hold x, y pairs, not ${places.length} numbers`);
   return places;
-}
-
-function pairs(crowd: Crowd, velocities: boolean, out: Float32Array | undefined): Float32Array {
-  const numbers = check.output<Float32Array>(out, 2 * crowd.count, Float32Array);
-  core(crowd).pairs(velocities, numbers);
-  return numbers;
 }

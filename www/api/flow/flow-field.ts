@@ -1,6 +1,6 @@
-import type { Field } from '#bindings';
+import type { FieldHandle } from '#bindings';
 import * as check from '../arguments.js';
-import { pointList, unpack } from '../grid/arguments.js';
+import { pointList } from '../grid/arguments.js';
 import { type Grid, gridIn } from '../grid/grid.js';
 import { handleOf, Owned } from '../owned.js';
 import { wasm } from '../runtime/index.js';
@@ -16,6 +16,9 @@ export interface FlowFieldOptions {
   /** The unit covers this many cells each way from its top-left one. Default 1. */
   unitSize?: number;
 }
+
+const OPTIONS = { goals: pointList, neighbors: check.number, smooth: check.boolean, unitSize: check.number };
+const onePoint = /* @__PURE__ */ new Float64Array(2);
 
 /**
  * The way from every cell of a grid to the nearest goal. It follows the edits to its grid, and goes on working if
@@ -38,7 +41,7 @@ export class FlowField extends Owned {
 
   /** Repairs the field after edits to its grid. Queries do it themselves when needed, so they are never stale. */
   update(): void {
-    core(this).revision();
+    core(this).update();
   }
 
   /** The cost of a cheapest path. Infinity on walls and where no goal can be reached. */
@@ -48,51 +51,42 @@ export class FlowField extends Owned {
 
   /** Every `costAt`, row by row. */
   integration<A extends Floats = Float64Array>(out?: A): A {
-    const costs = check.floatOutput(out, core(this).cells());
+    const costs = check.floatOutput(out, core(this).cellCount());
     core(this).integration(costs);
     return costs;
   }
 
   /** The next cell of a cheapest path; null on a goal, on a wall, and where there is none. */
   nextClosestTile(x: number, y: number): Point | null {
-    const cell = core(this).nextClosestTile(check.number('x', x), check.number('y', y));
-    return cell < 0 ? null : unpack(cell);
+    const found = core(this).nextClosestTile(check.number('x', x), check.number('y', y), onePoint);
+    return found ? { x: onePoint[0], y: onePoint[1] } : null;
   }
 
   /** The unit vector that agents follow, or zero where there is no next tile. */
   directionAt(x: number, y: number): Point {
-    const field = core(this);
-    return {
-      x: field.directionAt(check.number('x', x), check.number('y', y), false) + 0,
-      y: field.directionAt(x, y, true) + 0,
-    };
+    core(this).directionAt(check.number('x', x), check.number('y', y), onePoint);
+    // Adding zero turns -0 into 0.
+    return { x: onePoint[0] + 0, y: onePoint[1] + 0 };
   }
 
   /** Every `directionAt` as an x, y pair, row by row. */
   directions(out?: Float32Array): Float32Array {
-    const pairs = check.output<Float32Array>(out, 2 * core(this).cells(), Float32Array);
+    const pairs = check.output<Float32Array>(out, 2 * core(this).cellCount(), Float32Array);
     core(this).directions(pairs);
     return pairs;
   }
 }
 
 /** @internal */
-export function fieldOf(field: unknown, name = 'field'): Field {
+export function fieldOf(field: unknown, name = 'field'): FieldHandle {
   return handleOf(field, FlowField, name);
 }
 
-function core(field: FlowField): Field {
+function core(field: FlowField): FieldHandle {
   return fieldOf(field, 'This FlowField');
 }
 
-function create(grid: Grid, options: FlowFieldOptions): Field {
-  const { goals, neighbors = 8, smooth = false, unitSize = 1 } = check.object('options', options);
-  const pairs = check.optional('goals', goals, pointList);
-  return new (wasm('flow').Field)(
-    gridIn(wasm('flow'), grid),
-    pairs,
-    check.number('neighbors', neighbors),
-    check.boolean('smooth', smooth),
-    check.number('unitSize', unitSize),
-  );
+function create(grid: Grid, options: FlowFieldOptions): FieldHandle {
+  const { goals, ...checked } = check.options('options', options, OPTIONS);
+  return new (wasm('flow').FieldHandle)(gridIn(wasm('flow'), grid), goals, checked);
 }

@@ -1,16 +1,16 @@
-//! Keeps the agents sorted by bins, and finds the pairs that are near each other.
+//! The broad phase: a spatial hash, by which a counting sort orders the agents, and the near pairs in it.
 //!
 //! A bin is as high as the reach and twice as wide. All of an agent's later neighbours are then in two runs of
 //! slots: the rest of its own row, as far as one more bin, and two bins of the row below.
 
-use super::agents::{Agents, LANES};
-use super::lanes::{chosen_lanes, inlined, load};
+use super::columns::{Columns, LANES};
+use super::lanes::{chosen_lanes, load};
 use wide::bytemuck::cast;
 use wide::{f32x4, i32x4, u32x4};
 
 /// Agents notice each other within this multiple of the distance at which they touch.
 pub const NOTICE: f32 = 1.25;
-/// Lower bins would be mostly empty, and a row of them very long.
+/// The least height of a bin. Lower bins would be mostly empty, and a row of them very long.
 const MIN_HEIGHT: f32 = 0.125;
 /// Agents are handled this many at a time, which keeps their pairs in the nearest cache.
 const CHUNK: usize = 512;
@@ -33,7 +33,7 @@ pub struct Pairs<'a> {
 
 impl Pairs<'_> {
     /// The slots of four pairs at a time. Unused lanes pair the slot `count` with itself.
-    #[inline(always)]
+    #[inline]
     pub fn slots(self, count: usize) -> impl Iterator<Item = [[u32; LANES]; 2]> {
         self.packed.iter().map(move |&packed| {
             let packed = u32x4::from(packed);
@@ -48,7 +48,7 @@ impl Pairs<'_> {
 
 /// The rows of bins wrap round a table whose size follows the number of agents, not the area. Agents from
 /// far apart may then share a bin, which costs only a distance test.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Bins {
     /// The first slot of each bin.
     starts: Vec<u32>,
@@ -62,7 +62,7 @@ pub struct Bins {
 impl Bins {
     /// Sorts the agents, whose radii lie between the two given. The sort is stable.
     #[inline(never)]
-    pub fn sort(&mut self, agents: &mut Agents, [smallest, largest]: [f32; 2], [width, height]: [usize; 2]) {
+    pub fn sort(&mut self, agents: &mut Columns, [smallest, largest]: [f32; 2], [width, height]: [usize; 2]) {
         let count = agents.count;
         (self.reach, self.has_mixed_sizes) = (2.0 * NOTICE * largest, smallest < largest);
         self.rows_per_cell = 1.0 / self.reach.max(MIN_HEIGHT);
@@ -80,7 +80,7 @@ impl Bins {
         for (keys, (&x, &y)) in keys.0.as_chunks_mut::<LANES>().0.iter_mut().zip(places) {
             *keys = cast(self.row_start(y.into(), 0) + self.column(x.into(), 1.0));
         }
-        // Counts sit one bin late, so handing out the slots leaves each entry at the start of its bin.
+        // Each count is stored in the next bin's entry, so that handing out the slots advances that entry to its start.
         let (keys, late) = (&keys.0[..count], &mut self.starts[1..]);
         keys.iter().for_each(|&key| late[key as usize] += 1);
         let mut total = 0;
@@ -114,11 +114,11 @@ impl Bins {
         &self,
         bodies @ [xs, ys, _]: [&[f32]; 3],
         limit: usize,
-        report: &mut dyn FnMut(Pairs),
+        mut report: impl FnMut(Pairs),
     ) -> usize {
         let (count, limit) = (xs.len() - LANES, limit.min(MAX_LIMIT));
         let scan = if self.has_mixed_sizes { Self::scan::<true> } else { Self::scan::<false> };
-        // Empty bins and missed candidates take time too.
+        // The work includes empty bins and candidates that are not near, since they take time too.
         let mut work = self.starts.len() / 16 + count * (limit / 128);
         let mut found = [0; ROOM + LANES];
         let (mut own_keys, mut lower_keys) = ([0; CHUNK], [0; CHUNK]);
@@ -134,7 +134,7 @@ impl Bins {
             while base < chunk + len {
                 let keys = [&own_keys[base - chunk..len], &lower_keys[base - chunk..len]];
                 let (agents, pairs) = scan(self, bodies, base, keys, limit, &mut found);
-                // A pair with the slot after the last agent stands for none.
+                // The last lanes are padded with the slot after the last agent, which `Pairs::slots` pairs with itself.
                 let padded = pairs.next_multiple_of(LANES);
                 found[pairs..padded].fill(count as u32);
                 report(Pairs { base: base as u32, packed: found[..padded].as_chunks().0 });
@@ -165,18 +165,15 @@ impl Bins {
             }
             let (x, y) = (f32x4::splat(x), f32x4::splat(y));
             // Hits are kept without a branch, and the first four are tested even if the run is empty.
-            let mut test = inlined(
-                #[inline(always)]
-                |first: usize, left: usize| {
-                    let (dx, dy) = (load(xs, first) - x, load(ys, first) - y);
-                    let reach = if MIXED { (load(radii, first) + radii[base + i]) * NOTICE } else { reach };
-                    let hits = (dx * dx + dy * dy).simd_lt(reach * reach).to_bitmask()
-                        & FIRST_LANES[left.min(LANES)];
-                    let packed = chosen_lanes(hits, (i << SLOT_BITS | first) as u32);
-                    found[pairs % ROOM..][..LANES].copy_from_slice(&packed);
-                    pairs += hits.count_ones() as usize;
-                },
-            );
+            let mut test = |first: usize, left: usize| {
+                let (dx, dy) = (load(xs, first) - x, load(ys, first) - y);
+                let reach = if MIXED { (load(radii, first) + radii[base + i]) * NOTICE } else { reach };
+                let hits =
+                    (dx * dx + dy * dy).simd_lt(reach * reach).to_bitmask() & FIRST_LANES[left.min(LANES)];
+                let packed = chosen_lanes(hits, (i << SLOT_BITS | first) as u32);
+                found[pairs % ROOM..][..LANES].copy_from_slice(&packed);
+                pairs += hits.count_ones() as usize;
+            };
             let (beside, below) = (base + i + 1, starts[lower as usize] as usize);
             let (end_beside, end_below) =
                 (starts[own as usize + 2] as usize, starts[lower as usize + 2] as usize);
@@ -195,7 +192,7 @@ impl Bins {
 }
 
 /// The whole parts of numbers from 0 to 2²³. Adding 2²³ leaves them in the low bits, and is quicker than a conversion.
-#[inline(always)]
+#[inline]
 fn whole_parts(values: f32x4) -> i32x4 {
     let shift = f32x4::splat(8_388_608.0);
     cast((values.floor() + shift) ^ shift)
@@ -212,7 +209,7 @@ mod tests {
         for round in 0..200 {
             let size = [1 + random.below(40), 1 + random.below(40)];
             let radii = [[0.25, 0.25], [0.02, 0.02], [0.1, 1.5], [9.0, 9.0]][round % 4];
-            let (mut agents, mut bins) = (Agents::default(), Bins::default());
+            let (mut agents, mut bins) = (Columns::default(), Bins::default());
             agents.resize(1 + random.below(300));
             let count = agents.count;
             for slot in 0..count {
@@ -224,7 +221,7 @@ mod tests {
             let bodies @ [x, y, radius] =
                 [&agents.x, &agents.y, &agents.radius].map(|column| column.floats());
             let mut found = Vec::new();
-            bins.pairs(bodies, MAX_LIMIT, &mut |pairs| {
+            bins.pairs(bodies, MAX_LIMIT, |pairs| {
                 let all = pairs.slots(count).flat_map(|[a, b]| a.into_iter().zip(b));
                 found
                     .extend(all.filter(|(a, b)| a != b).map(|(a, b)| (a.min(b) as usize, a.max(b) as usize)));

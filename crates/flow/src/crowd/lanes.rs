@@ -1,24 +1,18 @@
 //! Reading four agents' values at once.
 
-use super::agents::LANES;
+use super::columns::LANES;
 use wide::bytemuck::{cast_slice, pod_read_unaligned};
 use wide::{f32x4, u32x4};
 
-#[inline(always)]
+#[inline]
 pub fn load(column: &[f32], first: usize) -> f32x4 {
-    // As bytes, the four are one load.
+    // Reading the four values as bytes compiles to one unaligned load.
     pod_read_unaligned(cast_slice(&column[first..first + LANES]))
 }
 
-#[inline(always)]
+#[inline]
 pub fn gather<T: Copy>(column: &[T], [a, b, c, d]: [u32; LANES]) -> [T; LANES] {
     [column[a as usize], column[b as usize], column[c as usize], column[d as usize]]
-}
-
-/// A closure takes an attribute only where it is an argument.
-#[inline(always)]
-pub fn inlined<F>(closure: F) -> F {
-    closure
 }
 
 /// For each set of four lanes, their numbers, packed to the front.
@@ -34,13 +28,13 @@ static PACKED: [[u32; LANES]; 16] = {
 };
 
 /// `first` plus the number of each lane in `set`, packed to the front.
-#[inline(always)]
+#[inline]
 pub fn chosen_lanes(set: u32, first: u32) -> [u32; LANES] {
     (u32x4::from(PACKED[set as usize & 15]) + u32x4::splat(first)).to_array()
 }
 
-/// A constant for a hot loop. Engines build a literal anew in each turn, and this is only read.
-#[inline(always)]
-pub fn kept(value: f32) -> f32x4 {
+/// A constant for a hot loop. V8 rebuilds a SIMD literal in every iteration, but only loads this one.
+#[inline]
+pub fn hoisted(value: f32) -> f32x4 {
     std::hint::black_box(f32x4::splat(value))
 }

@@ -3,8 +3,8 @@
 //! The passes of a substep are never inlined. A wasm engine optimises a function only for its next call, so one
 //! large function would run unoptimised through a long first step.
 
-mod agents;
 mod bins;
+mod columns;
 mod groups;
 mod ids;
 mod lanes;
@@ -14,64 +14,66 @@ mod steer;
 mod step;
 mod walk;
 
-use crate::field::room;
-use crate::{FlowField, MAX_AGENTS, SharedGrid};
-use agents::{Agents, Column, State};
+use crate::{Field, MAX_AGENTS, check_size, room};
+use columns::{Column, Columns, State};
 use glam::DVec2;
+use groups::check_group;
 use motionlab_base::{Error, Random, Result, check};
-pub use options::{Agent, AgentOptions, Change, CrowdOptions, OnArrive};
+use motionlab_grid::Grid;
+pub use options::{Agent, AgentOptions, CrowdOptions, Edit, OnArrive};
 use options::{check_radius, check_speed};
-use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::ops::Range;
 
-/// Agents on one grid. Those that follow the same field are a group.
+/// A crowd of agents on one grid, which every call that takes a grid must be given.
 ///
 /// ```
-/// use motionlab_flow::{AgentOptions, Cell, Crowd, CrowdOptions, DVec2, FieldOptions, FlowField, Grid, SharedGrid};
+/// use motionlab_flow::{AgentOptions, Agents, Cell, CrowdOptions, DVec2, Field, FieldOptions, Grid};
 ///
-/// let grid = SharedGrid::new(Grid::new(20, 3)?);
-/// let base = FlowField::new(&grid, Some(&[Cell::new(19, 1)]), FieldOptions::default())?;
-/// let mut creeps = Crowd::new(&grid, CrowdOptions::default())?;
-/// creeps.spawn_at(&base, &[DVec2::new(0.5, 1.5), DVec2::new(12.5, 1.5)], AgentOptions::default())?;
-/// creeps.step(1.0)?;
+/// let grid = Grid::new(20, 3)?;
+/// let mut base = Field::new(&grid, Some(&[Cell::new(19, 1)]), FieldOptions::default())?;
+/// let mut creeps = Agents::new(&grid, CrowdOptions::default())?;
+/// creeps.spawn_at(&grid, 0, &[[0.5, 1.5], [12.5, 1.5]], AgentOptions::default())?;
+/// creeps.step(&grid, [&mut base], 1.0)?;
 ///
 /// let in_range = creeps.within(DVec2::new(3.0, 0.0), 2.5)?;
 /// creeps.remove(&in_range);
-/// creeps.step(2.0)?;
+/// creeps.step(&grid, [&mut base], 2.0)?;
 /// assert_eq!((in_range, creeps.take_arrivals()), (vec![0], vec![1]));
 /// # Ok::<(), motionlab_flow::Error>(())
 /// ```
-pub struct Crowd {
-    grid: SharedGrid,
+#[derive(Clone, Debug)]
+pub struct Agents {
+    /// The width and the height of the grid.
+    size: [usize; 2],
     options: CrowdOptions,
     random: Random,
-    agents: Agents,
+    agents: Columns,
     groups: groups::Groups,
     bins: bins::Bins,
-    ids: RefCell<ids::Ids>,
+    ids: ids::Ids,
     next_id: u32,
-    /// `None` after agents were added or changed, until the next step looks at them.
+    /// `None` after agents were added or changed, until the next step measures them.
     extremes: Option<step::Extremes>,
     steering: Box<steer::Steering>,
     arrivals: VecDeque<u32>,
     arrived: u64,
 }
 
-impl Crowd {
+impl Agents {
     /// An empty crowd.
-    pub fn new(grid: &SharedGrid, options: CrowdOptions) -> Result<Self> {
+    pub fn new(grid: &Grid, options: CrowdOptions) -> Result<Self> {
         check_radius(options.radius)?;
         check_speed(options.speed)?;
         Ok(Self {
-            grid: grid.clone(),
+            size: [grid.width(), grid.height()],
             options,
             random: Random::new(options.seed),
-            agents: Agents::default(),
+            agents: Columns::default(),
             groups: groups::Groups::default(),
             bins: bins::Bins::default(),
-            ids: RefCell::default(),
+            ids: ids::Ids::default(),
             next_id: 0,
             extremes: None,
             steering: steer::Steering::new(),
@@ -88,41 +90,54 @@ impl Crowd {
     /// Sets what arriving does from now on. Agents that have gathered walk again.
     pub fn set_on_arrive(&mut self, on_arrive: OnArrive) {
         if std::mem::replace(&mut self.options.on_arrive, on_arrive) != on_arrive {
-            self.agents.release(&|_| true);
+            self.agents.release(|_| true);
             self.extremes = None;
         }
     }
 
-    /// Adds `count` agents on random cells from which a goal can be reached. Returns their ids.
-    pub fn spawn(&mut self, field: &FlowField, count: usize, options: AgentOptions) -> Result<Range<u32>> {
-        let admission = self.admit(field, count, options)?;
+    /// Adds `count` agents to a group, on random cells from which its field leads to a goal. Returns their ids.
+    pub fn spawn(
+        &mut self,
+        grid: &Grid,
+        (group, field): (usize, &Field),
+        count: usize,
+        options: AgentOptions,
+    ) -> Result<Range<u32>> {
+        let admission = self.admit(grid, group, count, options)?;
+        check_size("field", field.size(), self.size)?;
         let (mut places, mut random) = (places::Places::default(), self.random.clone());
-        if count > 0 && places.random(&field.current(), &mut random).is_none() {
+        if count > 0 && places.random(field, &mut random).is_none() {
             return Err(Error::invalid("field", "has no goal on open ground, so no cell can reach one"));
         }
-        let ids = self.add(field, count, admission, &mut |_| {
-            places.random(&field.current(), &mut random).unwrap_or_default()
-        });
+        let ids = self.add(count, admission, |_| places.random(field, &mut random).unwrap_or_default());
         self.random = random;
         Ok(ids)
     }
 
-    /// Adds an agent at each position, which must be on open ground. Returns their ids.
+    /// Adds an agent to a group at each position, which must be on open ground. Returns their ids.
     pub fn spawn_at(
         &mut self,
-        field: &FlowField,
+        grid: &Grid,
+        group: usize,
         agents: &[impl Into<DVec2> + Copy],
         options: AgentOptions,
     ) -> Result<Range<u32>> {
-        let admission = self.admit(field, agents.len(), options)?;
+        let admission = self.admit(grid, group, agents.len(), options)?;
         for (i, &position) in agents.iter().enumerate() {
-            self.check_position(&format_args!("agents[{i}]"), position.into())?;
+            check_position(grid, format_args!("agents[{i}]"), position.into())?;
         }
-        Ok(self.add(field, agents.len(), admission, &mut |i| narrow(agents[i].into())))
+        Ok(self.add(agents.len(), admission, |i| narrow(agents[i].into())))
     }
 
     /// Checks that `count` more agents may join, and returns their group, speed and radius.
-    fn admit(&self, field: &FlowField, count: usize, options: AgentOptions) -> Result<(usize, f32, f32)> {
+    fn admit(
+        &self,
+        grid: &Grid,
+        group: usize,
+        count: usize,
+        options: AgentOptions,
+    ) -> Result<(usize, f32, f32)> {
+        self.check_grid(grid)?;
         if count > MAX_AGENTS - self.agents.count {
             return Err(Error::limit("agents", format_args!("would take the crowd past {MAX_AGENTS}")));
         }
@@ -130,34 +145,18 @@ impl Crowd {
             return Err(Error::limit("agents", "would use up this crowd's ids; make a new crowd"));
         }
         let speed = check_speed(options.speed.unwrap_or(self.options.speed))?;
-        Ok((self.group_for(field)?, speed, check_radius(options.radius.unwrap_or(self.options.radius))?))
+        Ok((check_group(group)?, speed, check_radius(options.radius.unwrap_or(self.options.radius))?))
     }
 
-    fn group_for(&self, field: &FlowField) -> Result<usize> {
-        if !field.grid().is(&self.grid) {
-            return Err(Error::invalid("field", "must be on the same grid as the crowd"));
-        }
-        self.groups.number_for(field)
-    }
-
-    fn check_position(&self, name: &dyn Display, position: DVec2) -> Result<()> {
-        let grid = self.grid.read();
-        let cell = grid.cell_at(name, position.x, position.y)?;
-        if grid.is_open(cell) {
-            return Ok(());
-        }
-        Err(Error::invalid(
-            name,
-            format_args!("must be on open ground, but cell ({}, {}) is a wall", cell.x, cell.y),
-        ))
+    fn check_grid(&self, grid: &Grid) -> Result<()> {
+        check_size("grid", [grid.width(), grid.height()], self.size)
     }
 
     fn add(
         &mut self,
-        field: &FlowField,
         count: usize,
         (group, speed, radius): (usize, f32, f32),
-        position: &mut dyn FnMut(usize) -> [f32; 2],
+        mut position: impl FnMut(usize) -> [f32; 2],
     ) -> Range<u32> {
         let (first_slot, first_id, agents) = (self.count(), self.next_id, &mut self.agents);
         agents.resize(first_slot + count);
@@ -165,8 +164,8 @@ impl Crowd {
             agents.place(slot, position(i));
             (agents.speed.floats_mut()[slot], agents.radius.floats_mut()[slot]) = (speed, radius);
             (agents.id.0[slot], agents.state.0[slot]) = (self.next_id, State::fresh(group).0);
-            self.groups.join(group, field);
-            self.ids.get_mut().insert(self.next_id, slot);
+            self.groups.join(group);
+            self.ids.insert(self.next_id, slot);
             self.next_id += 1;
         }
         self.extremes = None;
@@ -186,39 +185,55 @@ impl Crowd {
     fn remove_slot(&mut self, slot: usize) {
         self.groups.leave(self.agents.state(slot).group());
         self.agents.swap_remove(slot);
-        self.ids.get_mut().insert(self.agents.id.0[slot], slot);
+        self.ids.insert(self.agents.id.0[slot], slot);
     }
 
-    /// Changes agents. Ids that are gone are ignored. With another field or a position, a gathered agent walks again.
-    pub fn change(&mut self, ids: &[u32], change: Change) -> Result<()> {
-        let group = change.field.map(|field| self.group_for(field)).transpose()?;
-        let speed = change.speed.map(check_speed).transpose()?;
-        change.position.map(|position| self.check_position(&"position", position)).transpose()?;
+    /// Makes the edits in turn to each agent. Ids that are gone are ignored. With another group or a position, a
+    /// gathered agent walks again.
+    pub fn change(&mut self, grid: &Grid, ids: &[u32], edits: &[Edit]) -> Result<()> {
+        self.check_grid(grid)?;
+        for &edit in edits {
+            match edit {
+                Edit::Group(group) => _ = check_group(group)?,
+                Edit::Speed(speed) => _ = check_speed(speed)?,
+                Edit::Position(position) => check_position(grid, "position", position)?,
+            }
+        }
         for &id in ids {
-            let Some(slot) = self.slot_of(id) else { continue };
-            let (old, agents) = (self.agents.state(slot).group(), &mut self.agents);
-            if let Some((group, field)) = group.zip(change.field).filter(|&(group, _)| group != old) {
-                self.groups.join(group, field);
-                self.groups.leave(old);
-                agents.state.0[slot] = State::fresh(group).0;
-            }
-            if let Some(position) = change.position {
-                agents.place(slot, narrow(position));
-                agents.state.0[slot] = State::fresh(group.unwrap_or(old)).0;
-            }
-            if let Some(speed) = speed {
-                let before = std::mem::replace(&mut agents.speed.floats_mut()[slot], speed);
-                let scale = if speed < before { speed / before } else { 1.0 };
-                agents.vx.floats_mut()[slot] *= scale;
-                agents.vy.floats_mut()[slot] *= scale;
+            if let Some(slot) = self.slot_of(id) {
+                edits.iter().for_each(|&edit| self.edit(slot, edit));
             }
         }
         self.extremes = None;
         Ok(())
     }
 
+    fn edit(&mut self, slot: usize, edit: Edit) {
+        let (old, agents) = (self.agents.state(slot).group(), &mut self.agents);
+        match edit {
+            Edit::Group(group) if group == old => {}
+            Edit::Group(group) => {
+                self.groups.join(group);
+                self.groups.leave(old);
+                agents.state.0[slot] = State::fresh(group).0;
+            }
+            Edit::Position(position) => {
+                agents.place(slot, narrow(position));
+                agents.state.0[slot] = State::fresh(old).0;
+            }
+            Edit::Speed(speed) => {
+                // Adding zero turns -0 into 0.
+                let speed = speed as f32 + 0.0;
+                let before = std::mem::replace(&mut agents.speed.floats_mut()[slot], speed);
+                let scale = if speed < before { speed / before } else { 1.0 };
+                agents.vx.floats_mut()[slot] *= scale;
+                agents.vy.floats_mut()[slot] *= scale;
+            }
+        }
+    }
+
     fn slot_of(&self, id: u32) -> Option<usize> {
-        self.ids.borrow_mut().find(self.ids(), id)
+        self.ids.find(self.ids(), id)
     }
 
     /// The number of agents present.
@@ -276,13 +291,11 @@ impl Crowd {
     }
 
     /// Every agent's x, and every agent's y.
-    #[doc(hidden)]
     pub fn position_columns(&self) -> [&[f32]; 2] {
         [&self.agents.x, &self.agents.y].map(|column| &column.floats()[..self.count()])
     }
 
-    /// The same for velocities.
-    #[doc(hidden)]
+    /// Every agent's velocity along x, and along y.
     pub fn velocity_columns(&self) -> [&[f32]; 2] {
         [&self.agents.vx, &self.agents.vy].map(|column| &column.floats()[..self.count()])
     }
@@ -298,7 +311,6 @@ impl Crowd {
     }
 
     /// The number of each agent's group.
-    #[doc(hidden)]
     pub fn each_group(&self) -> impl Iterator<Item = u16> {
         self.agents.state.0[..self.count()].iter().map(|&state| State(state).group() as u16)
     }
@@ -309,11 +321,21 @@ impl Crowd {
         Ok(())
     }
 
-    /// The number of the group that follows `field`, which stays the same while it has members.
-    /// A new group takes the lowest free number.
-    pub fn group_of(&self, field: &FlowField) -> Option<usize> {
-        self.groups.find(field)
+    /// The number of agents in a group.
+    pub fn members(&self, group: usize) -> usize {
+        self.groups.0.get(group).map_or(0, |group| group.members)
     }
+}
+
+fn check_position(grid: &Grid, name: impl Display, position: DVec2) -> Result<()> {
+    let cell = grid.cell_at(&name, position.x, position.y)?;
+    if grid.is_open(cell) {
+        return Ok(());
+    }
+    Err(Error::invalid(
+        name,
+        format_args!("must be on open ground, but cell ({}, {}) is a wall", cell.x, cell.y),
+    ))
 }
 
 fn write_pairs([x, y]: [&[f32]; 2], out: &mut [f32]) -> Result<()> {

@@ -1,4 +1,4 @@
-use crate::{FlowField, MAX_RADIUS, MAX_SPEED, MIN_RADIUS};
+use crate::{MAX_RADIUS, MAX_SPEED, MIN_RADIUS};
 use glam::DVec2;
 use motionlab_base::{Result, check};
 
@@ -14,7 +14,7 @@ pub enum OnArrive {
     Respawn,
 }
 
-/// The settings of a [`Crowd`](crate::Crowd).
+/// The settings of a crowd of [`Agents`](crate::Agents).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CrowdOptions {
     /// In cells, for agents that are given none.
@@ -44,15 +44,16 @@ pub struct AgentOptions {
     pub radius: Option<f64>,
 }
 
-/// What [`Crowd::change`](crate::Crowd::change) replaces.
-#[derive(Clone, Copy, Default)]
-pub struct Change<'a> {
-    /// The field to follow from now on.
-    pub field: Option<&'a FlowField>,
+/// One thing that [`Agents::change`](crate::Agents::change) does to agents.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Edit {
+    /// They join this group, and follow its field.
+    Group(usize),
     /// In cells a second.
-    pub speed: Option<f64>,
-    /// A place on open ground, where the agents are put at rest.
-    pub position: Option<DVec2>,
+    Speed(f64),
+    /// They are put at rest on this point, which must be on open ground.
+    Position(DVec2),
 }
 
 /// One agent as it is now.

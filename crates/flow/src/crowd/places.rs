@@ -19,7 +19,7 @@ pub struct Places {
 impl Places {
     /// A point in a random cell that leads to a goal, or in a goal if no other cell does.
     pub fn random(&mut self, field: &Field, random: &mut Random) -> Option<[f32; 2]> {
-        let cells = field.headings.len();
+        let cells = field.terrain.costs().len();
         let tries = if self.starts.is_none() { TRIES } else { 0 };
         let index =
             (0..tries).map(|_| random.below(cells)).find(|&index| field.leads_on(index)).or_else(|| {

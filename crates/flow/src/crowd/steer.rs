@@ -1,4 +1,4 @@
-//! Turns headings and neighbours into velocities.
+//! A social force model, which turns headings and neighbours into velocities.
 //!
 //! An agent's velocity relaxes toward its speed times the sum of its heading and these pushes:
 //! - a spring from each agent that it overlaps;
@@ -9,9 +9,9 @@
 //! An agent that is stuck without anyone to wait for grows impatient and ignores more and more of the pushes,
 //! which is why no jam lasts.
 
-use super::agents::{Agents, LANES, State};
 use super::bins::{Bins, NOTICE, Pairs};
-use super::lanes::{gather, inlined, kept};
+use super::columns::{Columns, LANES, State};
+use super::lanes::{gather, hoisted};
 use crate::field::heading;
 use wide::bytemuck::cast;
 use wide::{f32x4, i32x4};
@@ -33,8 +33,8 @@ const SAME_WAY: f32 = 0.1;
 /// An agent is stuck while it makes less than this share of its speed.
 const STUCK: f32 = 0.25;
 /// The change in impatience, while stuck and while not, in the time that it takes to walk a radius.
-const FRET: f32 = 0.05;
-const CALM: f32 = 0.04;
+const IMPATIENCE_GAIN: f32 = 0.05;
+const IMPATIENCE_DECAY: f32 = 0.04;
 /// An agent is waiting for one ahead whose push is above this share of the most.
 const WAITING: f32 = 0.15;
 /// Agents count as touching within this multiple of their radii, since separation holds them about there.
@@ -43,7 +43,6 @@ const TOUCH: f32 = 1.05;
 const TURNS: [f32; 2] = [0.05, 0.5];
 
 /// The distance in which an agent turns: its radius, within bounds.
-#[inline]
 pub fn turning_distance(radius: f32x4) -> f32x4 {
     radius.fast_max(f32x4::splat(TURNS[0])).fast_min(f32x4::splat(TURNS[1]))
 }
@@ -60,6 +59,7 @@ pub struct Contact {
 }
 
 /// Works out the velocities. The pushes are summed in the agents' spare columns.
+#[derive(Clone, Debug)]
 pub struct Steering {
     /// For each heading, x and y in the first two lanes.
     vectors: [f32x4; 256],
@@ -81,7 +81,7 @@ impl Steering {
     }
 
     /// Starts a substep with no pushes.
-    pub fn clear(&mut self, agents: &mut Agents) {
+    pub fn clear(&mut self, agents: &mut Columns) {
         agents.spare.iter_mut().for_each(|column| column.0.fill(0));
         self.flags.resize(agents.count + LANES, 0);
         self.flags.fill(0);
@@ -92,7 +92,7 @@ impl Steering {
         self.flags[slot] & JOINS != 0
     }
 
-    #[inline(always)]
+    #[inline]
     fn aims(&self, states: [u32; LANES]) -> [f32x4; 2] {
         let [a, b, c, d] = states;
         let vector = |state| self.vectors[usize::from(State(state).heading())];
@@ -101,12 +101,12 @@ impl Steering {
     }
 
     /// Sums what neighbours do to each other, and returns the work done.
-    pub fn meet(&mut self, agents: &mut Agents, bins: &Bins, contact: Contact) -> usize {
-        let Agents { x, y, radius, state, spare: [push_x, push_y], .. } = agents;
+    pub fn sum_forces(&mut self, agents: &mut Columns, bins: &Bins, contact: Contact) -> usize {
+        let Columns { x, y, radius, state, spare: [push_x, push_y], .. } = agents;
         let bodies = Bodies { x: x.floats(), y: y.floats(), radius: radius.floats(), state: &state.0 };
         // Springs soften in a long substep, in which they would otherwise overshoot.
         let stiffness = STIFFNESS.min(0.5 / (contact.blend * contact.blend).max(1e-6));
-        bins.pairs([bodies.x, bodies.y, bodies.radius], contact.limit, &mut |pairs| {
+        bins.pairs([bodies.x, bodies.y, bodies.radius], contact.limit, |pairs| {
             if contact.separates {
                 self.push_apart(bodies, pairs, stiffness, [push_x.floats_mut(), push_y.floats_mut()]);
             }
@@ -130,10 +130,7 @@ impl Steering {
         let (push_x, push_y) = (&mut push_x[..len], &mut push_y[..len]);
         let (zero, one) = (f32x4::ZERO, f32x4::ONE);
         for [a, b] in pairs.slots(len - LANES) {
-            let read = inlined(
-                #[inline(always)]
-                |column, slots| f32x4::from(gather(column, slots)),
-            );
+            let read = |column, slots| f32x4::from(gather(column, slots));
             let [nudge_x, nudge_y] = nudge(a, b);
             let (dx, dy) = (read(x, b) - read(x, a) + nudge_x, read(y, b) - read(y, a) + nudge_y);
             let (radius_a, radius_b) = (read(radius, a), read(radius, b));
@@ -149,8 +146,7 @@ impl Steering {
             let b_leads = (along_a + along_b).simd_gt(zero);
 
             // The push on one agent, given its aim, the direction to the other, and how squarely that is ahead.
-            let feel = inlined(
-                #[inline(always)]
+            let force_on =
                 |aim_x: f32x4, aim_y: f32x4, nx: f32x4, ny: f32x4, along: f32x4, follows: f32x4| {
                     let ahead = near * along.fast_max(zero);
                     let waiting = ahead & same_way & follows;
@@ -160,29 +156,21 @@ impl Steering {
                         ^ (to_left & f32x4::splat(-0.0));
                     let waits = waiting.simd_gt(f32x4::splat(WAITING)).to_bitmask();
                     ((back * nx + right * aim_y).to_array(), (back * ny - right * aim_x).to_array(), waits)
-                },
-            );
+                };
             let (on_a, on_b) =
-                (feel(ax, ay, nx, ny, along_a, b_leads), feel(bx, by, -nx, -ny, -along_b, !b_leads));
+                (force_on(ax, ay, nx, ny, along_a, b_leads), force_on(bx, by, -nx, -ny, -along_b, !b_leads));
             let flags = &mut self.flags[..len];
             for (slots, (away_x, away_y, waits)) in [(a, on_a), (b, on_b)] {
-                let mut add = inlined(
-                    #[inline(always)]
-                    |lane: usize| {
-                        let slot = slots[lane] as usize;
-                        push_x[slot] -= away_x[lane];
-                        push_y[slot] -= away_y[lane];
-                        flags[slot] |= (waits >> lane) as u8 & WAITS;
-                    },
-                );
-                add(0);
-                add(1);
-                add(2);
-                add(3);
+                for (lane, slot) in slots.map(|slot| slot as usize).into_iter().enumerate() {
+                    push_x[slot] -= away_x[lane];
+                    push_y[slot] -= away_y[lane];
+                    flags[slot] |= (waits >> lane) as u8 & WAITS;
+                }
             }
         }
     }
 
+    /// Flags each walker that touches a gathered agent of its group.
     fn find_joiners(&mut self, Bodies { x, y, radius, state }: Bodies, pairs: Pairs) {
         for (a, b) in pairs.slots(x.len() - LANES).flat_map(|[a, b]| a.into_iter().zip(b)) {
             let (a, b) = (a as usize, b as usize);
@@ -200,16 +188,17 @@ impl Steering {
 
     /// Updates the velocities for a substep of `dt`.
     #[inline(never)]
-    pub fn accelerate(&self, agents: &mut Agents, dt: f32) {
+    pub fn accelerate(&self, agents: &mut Columns, dt: f32) {
         let blocks = agents.count.div_ceil(LANES);
-        let Agents { vx, vy, speed, radius, impatience, state, spare: [push_x, push_y], .. } = agents;
+        let Columns { vx, vy, speed, radius, impatience, state, spare: [push_x, push_y], .. } = agents;
         let [vxs, vys, speeds, radii, impatiences, push_xs, push_ys] =
             [vx, vy, speed, radius, impatience, push_x, push_y]
                 .map(|column| column.floats_mut().as_chunks_mut::<LANES>().0);
         let (states, flags) = (state.0.as_chunks().0, self.flags.as_chunks::<LANES>().0);
-        let (one, stuck_below, fret, calm) = (kept(1.0), kept(STUCK), kept(FRET), kept(-CALM));
-        let (top_speed, tiny, negligible) = (kept(TOP_SPEED), kept(1e-20), kept(1e-7));
-        let (shortest, longest) = (kept(TURNS[0]), kept(TURNS[1]));
+        let (one, stuck_below, gain, decay) =
+            (hoisted(1.0), hoisted(STUCK), hoisted(IMPATIENCE_GAIN), hoisted(-IMPATIENCE_DECAY));
+        let (top_speed, tiny, negligible) = (hoisted(TOP_SPEED), hoisted(1e-20), hoisted(1e-7));
+        let (shortest, longest) = (hoisted(TURNS[0]), hoisted(TURNS[1]));
         for block in 0..blocks {
             let read = |column: &[[f32; LANES]]| f32x4::from(column[block]);
             let (speed, old_x, old_y, [aim_x, aim_y]) =
@@ -221,8 +210,8 @@ impl Steering {
             let wanted = speed * (aim_x * aim_x + aim_y * aim_y);
             let stuck = (old_x * aim_x + old_y * aim_y).simd_lt(wanted * stuck_below)
                 & cast::<_, f32x4>(waits.simd_eq(i32x4::splat(0)));
-            let mood = stuck.select(fret, calm);
-            let impatience = (read(impatiences) + blend * mood).fast_max(f32x4::ZERO).fast_min(one);
+            let change = stuck.select(gain, decay);
+            let impatience = (read(impatiences) + blend * change).fast_max(f32x4::ZERO).fast_min(one);
             let heed = (one - impatience) * (one - impatience);
 
             let new_x = old_x + blend * (speed * (aim_x + heed * read(push_xs)) - old_x);
@@ -247,7 +236,7 @@ struct Bodies<'a> {
 }
 
 /// A tiny offset that differs from pair to pair, which gives agents at the same point a way to part.
-#[inline(always)]
+#[inline]
 fn nudge(a: [u32; LANES], b: [u32; LANES]) -> [f32x4; 2] {
     let mixed =
         ((cast::<_, i32x4>(a) * i32x4::splat(0x2c1b_3c6d)) ^ cast::<_, i32x4>(b)) * i32x4::splat(0x297a_2d39);

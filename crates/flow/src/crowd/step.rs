@@ -1,15 +1,15 @@
 //! Advancing a crowd through time.
 
-use super::agents::{Agents, LANES, State};
+use super::columns::{Columns, LANES, State};
 use super::lanes::{chosen_lanes, load};
 use super::places::Places;
 use super::steer::{self, Contact, TOP_SPEED};
-use super::{Crowd, OnArrive, walk};
+use super::{Agents, OnArrive, walk};
 use crate::MAX_AGENTS;
 use crate::field::{Field, heading};
-use motionlab_base::{Result, check};
-use motionlab_grid::Cell;
-use std::cell::RefMut;
+use motionlab_base::{Error, Result, check};
+use motionlab_grid::{Cell, Grid};
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use wide::bytemuck::cast;
 use wide::f32x4;
 
@@ -25,7 +25,7 @@ const BUDGET: usize = 1 << 26;
 const CANDIDATES: usize = 24;
 
 /// The extremes among the agents, which set the substep and the bins.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Extremes {
     speed: f32,
     /// Turning distances a second.
@@ -35,7 +35,7 @@ pub struct Extremes {
 }
 
 impl Extremes {
-    fn of(agents: &Agents) -> Self {
+    fn of(agents: &Columns) -> Self {
         let [mut speed, mut pace, mut largest] = [f32x4::ZERO; 3];
         let mut smallest = f32x4::splat(f32::MAX);
         for first in (0..agents.count).step_by(LANES) {
@@ -51,31 +51,31 @@ impl Extremes {
     }
 }
 
-/// A group's field, held for the length of a step.
+/// A group's field, for the length of a step.
 struct Guide<'a> {
-    field: RefMut<'a, Field>,
+    field: &'a Field,
     places: Places,
 }
 
 /// What agents read of a field.
 #[derive(Default)]
 struct View<'a> {
-    headings: &'a [u8],
+    headings: &'a [AtomicU8],
     legal: &'a [u8],
 }
 
 impl<'a> View<'a> {
-    fn of(guide: &'a Guide) -> Self {
-        Self { headings: &guide.field.headings, legal: guide.field.terrain.legal() }
+    fn of(guide: &Guide<'a>) -> Self {
+        Self { headings: &guide.field.headings.0, legal: guide.field.terrain.legal() }
     }
 }
 
 /// Updates agents' states from their cells, and returns the slots of those that need more than that.
 /// Unless `all` must, only those without a direction read their cells.
 #[inline(never)]
-fn read_cells(agents: &mut Agents, views: &[View], stride: usize, all: bool) -> Vec<u32> {
-    let Agents { count, x, y, speed, state, spare: [slots, _], .. } = agents;
-    // Listing them first takes no branch, which could not be predicted.
+fn read_cells(agents: &mut Columns, views: &[View], stride: usize, all: bool) -> Vec<u32> {
+    let Columns { count, x, y, speed, state, spare: [slots, _], .. } = agents;
+    // The slots are listed first, without a branch, since a branch on each agent would be mispredicted.
     let mut listed = 0;
     for (block, &states) in state.0.as_chunks::<LANES>().0[..count.div_ceil(LANES)].iter().enumerate() {
         let chosen = if all { 15 } else { !State::have_directions(cast(states)).to_bitmask() & 15 };
@@ -86,7 +86,7 @@ fn read_cells(agents: &mut Agents, views: &[View], stride: usize, all: bool) -> 
     for slot in slots.0[..listed].iter().map(|&slot| slot as usize).take_while(|slot| slot < count) {
         let (old, cell) = (State(state.0[slot]), (y[slot] as usize + 1) * stride + x[slot] as usize + 1);
         let view = &views[old.group()];
-        let mut found = view.headings[cell];
+        let mut found = view.headings[cell].load(Relaxed);
         if !heading::is_direction(found) || old.heading() == heading::SETTLED || speed.0[slot] == 0 {
             if !heading::is_direction(found) && found != heading::LOST {
                 unusual.push(slot as u32);
@@ -98,39 +98,64 @@ fn read_cells(agents: &mut Agents, views: &[View], stride: usize, all: bool) -> 
     unusual
 }
 
-impl Crowd {
-    /// Advances by `dt` seconds, in substeps short enough that nobody crosses a wall.
+impl Agents {
+    /// Repairs the fields, and advances by `dt` seconds, in substeps short enough that nobody crosses a wall.
+    /// `fields` gives the field of each group in turn, and may give `None` for a group without members.
     ///
     /// Returns the time simulated, which is less than `dt` only if the limit on the work of a call was reached.
-    #[inline(never)]
-    pub fn step(&mut self, dt: f64) -> Result<f64> {
+    pub fn step<'a>(
+        &mut self,
+        grid: &Grid,
+        fields: impl IntoIterator<Item = impl Into<Option<&'a mut Field>>>,
+        dt: f64,
+    ) -> Result<f64> {
+        self.check_step(grid, dt)?;
+        let mut ready = Vec::new();
+        for field in fields {
+            let mut field = field.into();
+            field.as_deref_mut().map(|field| field.update(grid)).transpose()?;
+            ready.push(field.map(|field| &*field));
+        }
+        self.advance(grid, &ready, dt)
+    }
+
+    fn check_step(&self, grid: &Grid, dt: f64) -> Result<()> {
         check::within("dt", dt, 0.0, f64::MAX)?;
-        self.ids.get_mut().forget();
-        let fields: Vec<_> =
-            self.groups.0.iter().map(|group| group.as_ref().map(|group| group.field.clone())).collect();
-        let mut guides: Vec<_> = Vec::with_capacity(fields.len());
+        self.check_grid(grid)
+    }
+
+    /// The part of a [step](Self::step) that only reads the fields, which must be up to date.
+    #[doc(hidden)]
+    pub fn advance(&mut self, grid: &Grid, fields: &[Option<&Field>], dt: f64) -> Result<f64> {
+        self.check_step(grid, dt)?;
+        let field_of = |number: usize| fields.get(number).copied().flatten();
+        if let Some(number) = (0..self.groups.0.len()).find(|&n| self.members(n) > 0 && field_of(n).is_none())
+        {
+            return Err(Error::invalid("fields", format_args!("must hold a field for group {number}")));
+        }
+        self.ids.forget();
+        let mut guides = Vec::with_capacity(self.groups.0.len());
         let mut is_stale = self.extremes.is_none();
-        for (number, (group, field)) in self.groups.0.iter_mut().zip(&fields).enumerate() {
-            guides.push(group.as_mut().zip(field.as_ref()).map(|(group, field)| {
-                let field = field.current();
-                is_stale |= std::mem::replace(&mut group.revision, field.revision) != field.revision;
+        for (number, group) in self.groups.0.iter_mut().enumerate() {
+            guides.push(field_of(number).map(|field| {
+                is_stale |= std::mem::replace(&mut group.revision, field.revision()) != field.revision();
                 if std::mem::replace(&mut group.goals_revision, field.goals_revision) != field.goals_revision
                     && self.options.on_arrive == OnArrive::Gather
                 {
-                    self.agents.release(&|of| of == number);
+                    self.agents.release(|of| of == number);
                 }
                 Guide { field, places: Places::default() }
             }));
         }
         if is_stale {
-            self.look(&mut guides, true);
+            self.read_fields(&mut guides, true);
         }
 
         let extremes = *self.extremes.get_or_insert_with(|| Extremes::of(&self.agents));
         let blend = if dt as f32 * extremes.pace <= MAX_SINGLE_BLEND { MAX_SINGLE_BLEND } else { MAX_BLEND };
         let for_springs = if self.options.separation { extremes.pace / blend } else { 0.0 };
         let rate = f64::from(for_springs.max(extremes.speed * TOP_SPEED / walk::MAX_STRIDE)).max(1e-3);
-        // No budget lasts this long, and the bound keeps the product finite.
+        // The bound keeps the number of substeps finite. The work limit ends any step long before it.
         let span = dt.min(1e12);
         let substeps = (span * rate).ceil();
         let (mut done, mut work) = (0.0, 0);
@@ -139,7 +164,7 @@ impl Crowd {
                 return Ok(span * done / substeps);
             }
             work += self.substep(extremes, (span / substeps) as f32);
-            self.look(&mut guides, false);
+            self.read_fields(&mut guides, false);
             done += 1.0;
         }
         Ok(dt)
@@ -150,12 +175,7 @@ impl Crowd {
         let mut work = 64 + self.agents.count + self.groups.0.len();
         let (separates, gathers) = (self.options.separation, self.options.on_arrive == OnArrive::Gather);
         if separates || gathers {
-            let grid = self.grid.read();
-            self.bins.sort(
-                &mut self.agents,
-                [extremes.smallest, extremes.largest],
-                [grid.width(), grid.height()],
-            );
+            self.bins.sort(&mut self.agents, [extremes.smallest, extremes.largest], self.size);
         }
         self.steering.clear(&mut self.agents);
         if separates || gathers {
@@ -163,7 +183,7 @@ impl Crowd {
             let ratio = extremes.largest.max(0.05) / extremes.smallest;
             let limit = (CANDIDATES as f32 * ratio * ratio) as usize;
             let contact = Contact { blend: extremes.pace * dt, limit, separates, gathers };
-            work += self.steering.meet(&mut self.agents, &self.bins, contact);
+            work += self.steering.sum_forces(&mut self.agents, &self.bins, contact);
         }
         if gathers {
             self.gather();
@@ -173,22 +193,23 @@ impl Crowd {
         work
     }
 
-    fn look(&mut self, guides: &mut [Option<Guide>], all: bool) {
+    /// Gives agents the headings of their cells: `all` of them, or those that have changed cell.
+    fn read_fields(&mut self, guides: &mut [Option<Guide>], all: bool) {
         let views: Vec<_> =
             guides.iter().map(|guide| guide.as_ref().map_or_else(View::default, View::of)).collect();
-        let unusual = read_cells(&mut self.agents, &views, self.grid.read().width() + 2, all);
-        // From the back, since an agent that leaves hands its slot to the last one.
+        let unusual = read_cells(&mut self.agents, &views, self.size[0] + 2, all);
+        // The slots are taken from the back, since an agent that leaves hands its slot to the last one.
         for slot in unusual.into_iter().rev().map(|slot| slot as usize) {
             if let Some(guide) = &mut guides[self.agents.state(slot).group()] {
-                self.attend(slot, guide);
+                self.read_special_cell(slot, guide);
             }
         }
     }
 
     /// Deals with an agent that is in a wall, on a goal, or on a cell whose heading is not yet known.
-    fn attend(&mut self, slot: usize, Guide { field, places, .. }: &mut Guide) {
+    fn read_special_cell(&mut self, slot: usize, Guide { field, places, .. }: &mut Guide) {
         let old = self.agents.state(slot);
-        let read = |field: &mut Field, [x, y]: [f32; 2]| {
+        let read = |field: &Field, [x, y]: [f32; 2]| {
             let index = field.terrain.index(Cell::new(x as i32, y as i32));
             old.with(field.heading(index), field.terrain.legal()[index])
         };
@@ -214,7 +235,7 @@ impl Crowd {
                 }
             }
         }
-        // One that cannot walk has no direction.
+        // An agent of speed 0 has no direction, so that others treat it as standing.
         if self.agents.speed.0[slot] == 0 && heading::is_direction(state.heading()) {
             state = state.with(heading::LOST, state.0 as u8);
         }

@@ -1,7 +1,7 @@
 //! Moves the agents, and stops them at walls.
 
-use super::agents::{Agents, LANES, State};
-use super::lanes::kept;
+use super::columns::{Columns, LANES, State};
+use super::lanes::hoisted;
 use wide::bytemuck::cast;
 use wide::{f32x4, i32x4};
 
@@ -12,13 +12,13 @@ const MARGINS: [f32; 2] = [0.01, 0.25];
 
 /// Moves each agent only to a cell that is a legal move from its own. One that changes cell forgets its direction.
 #[inline(never)]
-pub fn walk(agents: &mut Agents, dt: f32) {
+pub fn walk(agents: &mut Columns, dt: f32) {
     let blocks = agents.count.div_ceil(LANES);
-    let Agents { x, y, vx, vy, radius, state, .. } = agents;
+    let Columns { x, y, vx, vy, radius, state, .. } = agents;
     let [xs, ys, vxs, vys, radii] =
         [x, y, vx, vy, radius].map(|column| &mut column.floats_mut().as_chunks_mut::<LANES>().0[..blocks]);
     let states = &mut state.0.as_chunks_mut::<LANES>().0[..blocks];
-    let (least, most, one) = (kept(MARGINS[0]), kept(MARGINS[1]), kept(1.0));
+    let (least, most, one) = (hoisted(MARGINS[0]), hoisted(MARGINS[1]), hoisted(1.0));
     for block in 0..blocks {
         let legal: i32x4 = cast(states[block]);
         let barred = |step: u32| -> f32x4 { cast(!legal << (31 - step) >> 31_u32) };

@@ -4,7 +4,7 @@ use super::layer::{Distance, Ground};
 use super::queue::{Entry, Queue};
 use motionlab_grid::moves;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Exact(u64);
 
 impl Exact {

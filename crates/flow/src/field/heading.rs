@@ -5,6 +5,7 @@
 use glam::DVec2;
 use motionlab_grid::moves::{self, STEPS};
 use std::f64::consts::FRAC_1_SQRT_2;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 /// The lean of a diagonal. Lesser leans divide its sine evenly.
 pub const FULL_LEAN: u8 = 30;
@@ -53,4 +54,35 @@ pub fn vector(heading: u8) -> DVec2 {
 /// [`vector`] for every byte.
 pub fn vectors() -> [[f32; 2]; 256] {
     std::array::from_fn(|heading| vector(heading as u8).to_array().map(|part| part as f32))
+}
+
+/// The heading of each cell, worked out when it is first read, since agents stand on only some cells.
+///
+/// The bytes are atomic so that a shared reference can fill them in. Any reader would store the same value.
+#[derive(Debug)]
+pub struct Headings(pub Vec<AtomicU8>);
+
+impl Headings {
+    pub fn new(len: usize) -> Self {
+        Self((0..len).map(|_| AtomicU8::new(UNKNOWN)).collect())
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> u8 {
+        self.0[index].load(Relaxed)
+    }
+
+    pub fn set(&self, index: usize, heading: u8) {
+        self.0[index].store(heading, Relaxed);
+    }
+}
+
+impl Clone for Headings {
+    fn clone(&self) -> Self {
+        Self(self.0.iter().map(|heading| heading.load(Relaxed).into()).collect())
+    }
+}
+
+pub fn fill(headings: &mut [AtomicU8], heading: u8) {
+    headings.iter_mut().for_each(|place| *place.get_mut() = heading);
 }

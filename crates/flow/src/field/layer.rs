@@ -1,7 +1,9 @@
 //! Building and repairing the distance from every cell to the nearest goal, in any metric.
 
+use super::heading;
 use super::queue::{Entry, Queue};
 use motionlab_grid::{Neighbors, Terrain};
+use std::sync::atomic::AtomicU8;
 
 /// The ground as a wave sees it.
 #[derive(Clone, Copy)]
@@ -49,6 +51,8 @@ pub struct Damage {
     pub goals: Vec<usize>,
 }
 
+/// A distance for each cell.
+#[derive(Clone, Debug)]
 pub struct Layer<D>(pub Vec<D>);
 
 impl<D: Distance> Layer<D> {
@@ -62,7 +66,7 @@ impl<D: Distance> Layer<D> {
     /// Ramalingam and Reps). Marks in `stale` each cell near one that changed.
     ///
     /// Returns false, and needs a rebuild, if the hole grows so large that a rebuild is quicker.
-    pub fn repair(&mut self, ground: &Ground, damage: &Damage, stale: &mut [u8]) -> bool {
+    pub fn repair(&mut self, ground: &Ground, damage: &Damage, stale: &mut [AtomicU8]) -> bool {
         let (all, terrain) = (&mut self.0[..], ground.terrain);
         let is_open = |index: &usize| terrain.costs()[*index] != motionlab_grid::WALL;
         // A wall also decides the diagonals that pass it, so its neighbours are in doubt too.
@@ -109,9 +113,10 @@ impl<D: Distance> Layer<D> {
         true
     }
 
+    /// Dijkstra's algorithm, from `goals` and from what is already in `queue`.
     #[inline(never)]
-    fn flood(&mut self, ground: &Ground, goals: &[usize], mut queue: Queue, stale: &mut [u8]) {
-        let (all, ground) = (&mut self.0[..], &{ *ground });
+    fn flood(&mut self, ground: &Ground, goals: &[usize], mut queue: Queue, stale: &mut [AtomicU8]) {
+        let all = &mut self.0[..];
         for &goal in goals {
             if std::mem::replace(&mut all[goal], D::ZERO) != D::ZERO {
                 queue.seed(0, goal);
@@ -120,7 +125,7 @@ impl<D: Distance> Layer<D> {
         let mut batch = Vec::new();
         while let Some(bucket) = queue.pop(&mut batch) {
             for &entry in &batch {
-                // Otherwise the cell has been lowered since, and is done.
+                // An entry is out of date if its cell has since been lowered into an earlier bucket.
                 if all[entry.index()].bucket() == bucket {
                     D::spread(ground, all, entry, &mut queue);
                 }
@@ -132,8 +137,8 @@ impl<D: Distance> Layer<D> {
     }
 }
 
-fn mark_around(headings: &mut [u8], index: usize, stride: usize) {
+fn mark_around(headings: &mut [AtomicU8], index: usize, stride: usize) {
     for middle in [index - stride, index, index + stride] {
-        headings[middle - 1..middle + 2].fill(super::heading::UNKNOWN);
+        heading::fill(&mut headings[middle - 1..middle + 2], heading::UNKNOWN);
     }
 }

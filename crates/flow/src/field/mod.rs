@@ -4,163 +4,182 @@ mod exact;
 pub(crate) mod heading;
 mod layer;
 mod queue;
+mod settings;
 mod smooth;
-mod state;
+mod upkeep;
 
-use crate::SharedGrid;
+use crate::room;
+use exact::Exact;
 use glam::DVec2;
+use heading::Headings;
+use layer::{Distance, Ground, Layer};
 use motionlab_base::{Error, Result};
-use motionlab_grid::{Cell, Neighbors, Terrain};
-pub(crate) use state::Field;
-use std::cell::{RefCell, RefMut};
-use std::rc::Rc;
+use motionlab_grid::{Cell, Grid, Neighbors, Terrain, WALL, moves};
+pub use settings::FieldOptions;
+use smooth::Smooth;
 
-/// How a [`FlowField`] moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct FieldOptions {
-    /// Eight by default.
-    pub neighbors: Neighbors,
-    /// Gives directions at any angle. Costs and next tiles stay the same.
-    pub smooth: bool,
-    /// The unit covers this many cells each way from its top-left cell, which the field leads and charges.
-    pub unit_size: usize,
-}
-
-impl Default for FieldOptions {
-    fn default() -> Self {
-        Self { neighbors: Neighbors::Eight, smooth: false, unit_size: 1 }
-    }
-}
-
-/// A handle to a flow field. A clone is the same field. Queries first repair it if the grid has changed.
+/// A flow field: the way from every cell of a grid to the nearest goal.
+///
+/// Every call that takes a grid must be given the one for which the field was made. Queries answer for that grid
+/// as the last such call saw it.
 ///
 /// ```
-/// use motionlab_flow::{Cell, FieldOptions, FlowField, Grid, SharedGrid};
+/// use motionlab_flow::{Cell, Field, FieldOptions, Grid};
 ///
-/// let grid = SharedGrid::new(Grid::parse("1,1,0")?);
-/// let field = FlowField::new(&grid, None, FieldOptions::default())?;
-/// assert_eq!(field.cost_at(Cell::new(0, 0))?, 2.0);
+/// let mut grid = Grid::parse("1,1,1,1,0")?;
+/// let mut field = Field::new(&grid, None, FieldOptions::default())?;
+/// assert_eq!(field.cost_at(Cell::new(0, 0))?, 4.0);
 /// grid.set(Cell::new(1, 0), 5)?;
-/// assert_eq!(field.cost_at(Cell::new(0, 0))?, 6.0);
+/// field.update(&grid)?;
+/// assert_eq!(field.cost_at(Cell::new(0, 0))?, 8.0);
 /// # Ok::<(), motionlab_flow::Error>(())
 /// ```
-#[derive(Clone)]
-pub struct FlowField {
-    grid: SharedGrid,
-    state: Rc<RefCell<Field>>,
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// Cells are addressed by the terrain's indices.
+    pub(crate) terrain: Terrain,
+    pub(crate) headings: Headings,
+    revision: u64,
+    /// Changes when the goals do.
+    pub(crate) goals_revision: u64,
+    neighbors: Neighbors,
+    /// `None` stands for the cells that cost 0.
+    goals: Option<Vec<Cell>>,
+    exact: Layer<Exact>,
+    smooth: Option<Layer<Smooth>>,
 }
 
-impl FlowField {
+impl Field {
     /// A field toward `goals`, or with `None` toward whichever cells cost 0.
     ///
     /// A goal on which the unit does not fit counts only once it does.
-    pub fn new(grid: &SharedGrid, goals: Option<&[Cell]>, options: FieldOptions) -> Result<Self> {
-        let cells = grid.read();
-        cells.check_all("goals", goals.unwrap_or_default())?;
-        let field = Field::new(&cells, Terrain::new(&cells, options.unit_size)?, goals, options);
-        Ok(Self { grid: grid.clone(), state: Rc::new(RefCell::new(field)) })
+    pub fn new(grid: &Grid, goals: Option<&[Cell]>, options: FieldOptions) -> Result<Self> {
+        grid.check_all("goals", goals.unwrap_or_default())?;
+        let terrain = Terrain::new(grid, options.unit_size)?;
+        let mut field = Self {
+            headings: Headings::new(terrain.costs().len()),
+            terrain,
+            revision: 0,
+            goals_revision: 0,
+            neighbors: options.neighbors,
+            goals: goals.map(<[Cell]>::to_vec),
+            exact: Layer(Vec::new()),
+            smooth: options.smooth.then(|| Layer(Vec::new())),
+        };
+        field.mend(grid, None);
+        Ok(field)
     }
 
-    /// The grid that the field follows.
-    pub fn grid(&self) -> &SharedGrid {
-        &self.grid
+    /// The width and the height of the grid.
+    pub fn size(&self) -> [usize; 2] {
+        [self.terrain.width(), self.terrain.height()]
     }
 
-    /// Replaces the goals. With none, no cell has a way.
-    pub fn set_goals(&self, goals: &[Cell]) -> Result<()> {
-        let grid = self.grid.read();
-        grid.check_all("goals", goals)?;
-        self.state.borrow_mut().set_goals(&grid, goals);
-        Ok(())
-    }
-
-    /// Repairs the field now, which the next query would do anyway.
-    pub fn update(&self) {
-        self.current();
+    /// A number that changes whenever the answers may have, so that a picture of them is redrawn only then.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// The cost of a cheapest path to a goal. Infinity on walls and where there is none.
     pub fn cost_at(&self, cell: Cell) -> Result<f64> {
-        self.at(cell).map(|(field, index)| field.cost(index))
+        self.index(cell).map(|index| self.cost(index))
     }
 
     /// The next cell of a cheapest path. `None` on a goal, on a wall, and where there is no path.
     pub fn next_closest_tile(&self, cell: Cell) -> Result<Option<Cell>> {
-        let step = self.at(cell).map(|(field, index)| field.next_step(index))?;
-        Ok(step.map(|step| motionlab_grid::moves::STEPS[step]).map(|(dx, dy)| cell.offset(dx, dy)))
+        let step = self.next_step(self.index(cell)?);
+        Ok(step.map(|step| moves::STEPS[step]).map(|(dx, dy)| cell.offset(dx, dy)))
     }
 
     /// The unit vector along which agents leave `cell`, or zero where there is no next tile.
     pub fn direction_at(&self, cell: Cell) -> Result<DVec2> {
-        self.at(cell).map(|(mut field, index)| heading::vector(field.heading(index)))
+        self.index(cell).map(|index| heading::vector(self.heading(index)))
     }
 
     /// Writes every [cost](Self::cost_at), row by row, to the start of `out`.
     pub fn integration(&self, out: &mut [f64]) -> Result<()> {
-        let out = room(out, self.grid.read().costs().len())?;
-        self.cost_rows(&mut |y, row| out[y * row.len()..][..row.len()].copy_from_slice(row));
+        let out = room(out, self.terrain.width() * self.terrain.height())?;
+        self.cost_rows(|y, row| out[y * row.len()..][..row.len()].copy_from_slice(row));
         Ok(())
     }
 
-    /// Gives each row's number and its costs to `visit`, which must not use the field.
-    #[doc(hidden)]
-    pub fn cost_rows(&self, visit: &mut dyn FnMut(usize, &[f64])) {
-        let field = self.current();
-        let mut row = vec![0.0; field.terrain.width()];
-        for y in 0..field.terrain.height() {
-            let first = field.terrain.index(Cell::new(0, y as i32));
-            (first..).zip(&mut row).for_each(|(index, cost)| *cost = field.cost(index));
+    /// Gives each row's number and its costs to `visit`.
+    pub fn cost_rows(&self, mut visit: impl FnMut(usize, &[f64])) {
+        let mut row = vec![0.0; self.terrain.width()];
+        for y in 0..self.terrain.height() {
+            let first = self.terrain.index(Cell::new(0, y as i32));
+            (first..).zip(&mut row).for_each(|(index, cost)| *cost = self.cost(index));
             visit(y, &row);
         }
     }
 
     /// Writes every [direction](Self::direction_at) as an x, y pair, row by row, to the start of `out`.
     pub fn directions(&self, out: &mut [f32]) -> Result<()> {
-        let out = room(out, 2 * self.grid.read().costs().len())?;
-        self.direction_rows(&mut |y, row| out[y * row.len()..][..row.len()].copy_from_slice(row));
+        let out = room(out, 2 * self.terrain.width() * self.terrain.height())?;
+        self.direction_rows(|y, row| out[y * row.len()..][..row.len()].copy_from_slice(row));
         Ok(())
     }
 
-    /// Gives each row's number and its directions, as x, y pairs, to `visit`, which must not use the field.
-    #[doc(hidden)]
-    pub fn direction_rows(&self, visit: &mut dyn FnMut(usize, &[f32])) {
-        let (mut field, vectors) = (self.current(), heading::vectors());
-        let mut row = vec![[0.0; 2]; field.terrain.width()];
-        for y in 0..field.terrain.height() {
-            let first = field.terrain.index(Cell::new(0, y as i32));
+    /// Gives each row's number and its directions, as x, y pairs, to `visit`.
+    pub fn direction_rows(&self, mut visit: impl FnMut(usize, &[f32])) {
+        let vectors = heading::vectors();
+        let mut row = vec![[0.0; 2]; self.terrain.width()];
+        for y in 0..self.terrain.height() {
+            let first = self.terrain.index(Cell::new(0, y as i32));
             (first..)
                 .zip(&mut row)
-                .for_each(|(index, pair)| *pair = vectors[usize::from(field.heading(index))]);
+                .for_each(|(index, pair)| *pair = vectors[usize::from(self.heading(index))]);
             visit(y, row.as_flattened());
         }
     }
 
-    /// A number that changes whenever the field may have, so that a picture of it is redrawn only then.
-    pub fn revision(&self) -> u64 {
-        self.current().revision
+    fn index(&self, cell: Cell) -> Result<usize> {
+        for (axis, at, size) in [("x", cell.x, self.terrain.width()), ("y", cell.y, self.terrain.height())] {
+            if at as usize >= size {
+                return Err(Error::invalid(
+                    axis,
+                    format_args!("must be at least 0 and less than {size}, not {at}"),
+                ));
+            }
+        }
+        Ok(self.terrain.index(cell))
     }
 
-    pub(crate) fn current(&self) -> RefMut<'_, Field> {
-        let mut field = self.state.borrow_mut();
-        field.follow(&self.grid.read());
-        field
+    pub(crate) fn cost(&self, index: usize) -> f64 {
+        self.exact.0[index].in_cells()
     }
 
-    pub(crate) fn is(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.state, &other.state)
+    /// Whether a cell leads to a goal and is not one.
+    pub(crate) fn leads_on(&self, index: usize) -> bool {
+        ![Exact::ZERO, Exact::UNREACHED].contains(&self.exact.0[index])
     }
 
-    fn at(&self, cell: Cell) -> Result<(RefMut<'_, Field>, usize)> {
-        self.grid.read().check("", cell)?;
-        let field = self.current();
-        let index = field.terrain.index(cell);
-        Ok((field, index))
+    pub(crate) fn is_goal(&self, index: usize) -> bool {
+        self.exact.0[index] == Exact::ZERO
     }
-}
 
-/// The first `len` places of an output array.
-pub(crate) fn room<T>(out: &mut [T], len: usize) -> Result<&mut [T]> {
-    let given = out.len();
-    out.get_mut(..len)
-        .ok_or_else(|| Error::invalid("out", format_args!("must hold {len} values, not {given}")))
+    fn next_step(&self, index: usize) -> Option<usize> {
+        let ground = Ground::new(&self.terrain, self.neighbors);
+        self.leads_on(index).then(|| Exact::best_move(&ground, &self.exact.0, index).1)?
+    }
+
+    pub(crate) fn heading(&self, index: usize) -> u8 {
+        if self.headings.get(index) == heading::UNKNOWN {
+            self.headings.set(index, self.find_heading(index));
+        }
+        self.headings.get(index)
+    }
+
+    fn find_heading(&self, index: usize) -> u8 {
+        if self.terrain.costs()[index] == WALL {
+            return heading::BLOCKED;
+        }
+        if self.is_goal(index) {
+            return heading::GOAL;
+        }
+        let ground = Ground::new(&self.terrain, self.neighbors);
+        (self.smooth.as_ref().and_then(|smooth| Smooth::heading(&ground, &smooth.0, index)))
+            .or_else(|| self.next_step(index).map(heading::of_step))
+            .unwrap_or(heading::LOST)
+    }
 }

@@ -4,14 +4,14 @@ use motionlab_grid::moves::NO_MOVE;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// More buckets than the dearest move spans, in either metric.
+/// The size of the ring, which is more buckets than the dearest move spans, in either metric.
 const RING: usize = 1024;
 const INDEX_BITS: u32 = 25;
 /// An idle bucket keeps no more room than this.
 const IDLE_ROOM: usize = 32;
 
 /// A cell and the move by which the wave reached it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Entry(u32);
 
 impl Entry {
@@ -26,6 +26,7 @@ impl Entry {
     }
 }
 
+#[derive(Clone, Debug)]
 pub struct Queue {
     ring: Box<[Vec<Entry>; RING]>,
     in_ring: usize,
@@ -75,7 +76,8 @@ impl Queue {
         let slot = bucket as usize % RING;
         std::mem::swap(batch, &mut self.ring[slot]);
         self.in_ring -= batch.len();
-        // The spent batch moves just ahead of the wave. Left in place, every bucket would grow as wide as the wave.
+        // The spent batch's allocation is reused just ahead of the wave. If it stayed in its bucket, every bucket of
+        // the ring would end up with room for the whole wavefront.
         if self.ring[slot].capacity() > IDLE_ROOM {
             let spent = std::mem::take(&mut self.ring[slot]);
             let ahead = &mut self.ring[(slot + 2) % RING];

@@ -14,7 +14,7 @@ const UNIT: u32 = 1024;
 /// No cell of cost 1 is nearer than this to a neighbour that it relies on.
 const LEAST_GAIN: u32 = (UNIT as f64 * FRAC_1_SQRT_2) as u32;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Smooth(u32);
 
 impl Smooth {

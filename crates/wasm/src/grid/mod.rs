@@ -3,9 +3,10 @@ mod maps;
 use crate::cells::size;
 use crate::convert::{self, Out};
 use crate::error::Result;
+use crate::guard::Guarded;
 use motionlab_base::{Error, check};
-use motionlab_flow::SharedGrid;
 use motionlab_grid::{Cell, Format, Grid, MapKind, Neighbors, PathOptions};
+use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 pub fn neighbors(count: f64) -> Result<Neighbors> {
@@ -20,8 +21,8 @@ pub fn neighbors(count: f64) -> Result<Neighbors> {
 }
 
 /// The cells that hold these x, y pairs.
-pub fn cells(grid: &SharedGrid, name: &str, pairs: &[f64]) -> Result<Vec<Cell>> {
-    let (grid, mut cells) = (grid.read(), Vec::with_capacity(pairs.len() / 2));
+pub fn cells(grid: &Grid, name: &str, pairs: &[f64]) -> Result<Vec<Cell>> {
+    let mut cells = Vec::with_capacity(pairs.len() / 2);
     for (i, &[x, y]) in pairs.as_chunks().0.iter().enumerate() {
         cells.push(grid.cell_at(format_args!("{name}[{i}]"), x, y)?);
     }
@@ -34,8 +35,7 @@ fn cost(value: f64) -> Result<u8> {
 
 #[wasm_bindgen]
 pub struct CostGrid {
-    #[wasm_bindgen(skip)]
-    pub grid: SharedGrid,
+    grid: Rc<Guarded<Grid>>,
     /// The latest path, until it has been read.
     path: Vec<Cell>,
     cost: f64,
@@ -45,7 +45,14 @@ pub struct CostGrid {
 
 impl From<Grid> for CostGrid {
     fn from(grid: Grid) -> Self {
-        Self { grid: SharedGrid::new(grid), path: Vec::new(), cost: 0.0, first_revision: 0.0 }
+        Self { grid: Rc::new(Guarded::new(grid)), path: Vec::new(), cost: 0.0, first_revision: 0.0 }
+    }
+}
+
+#[cfg(feature = "flow")]
+impl CostGrid {
+    pub fn shared(&self) -> Result<Rc<Guarded<Grid>>> {
+        Ok(self.grid.clone())
     }
 }
 
@@ -83,20 +90,20 @@ impl CostGrid {
     }
 
     #[wasm_bindgen(js_name = toText)]
-    pub fn to_text(&self, format: usize) -> String {
-        self.grid.read().to_text([Format::Table, Format::Maze, Format::MovingAi][format % 3])
+    pub fn to_text(&self, format: usize) -> Result<String> {
+        Ok(self.grid.read()?.to_text([Format::Table, Format::Maze, Format::MovingAi][format % 3]))
     }
 
-    pub fn width(&self) -> usize {
-        self.grid.read().width()
+    pub fn width(&self) -> Result<usize> {
+        Ok(self.grid.read()?.width())
     }
 
-    pub fn height(&self) -> usize {
-        self.grid.read().height()
+    pub fn height(&self) -> Result<usize> {
+        Ok(self.grid.read()?.height())
     }
 
-    pub fn revision(&self) -> f64 {
-        self.first_revision + self.grid.read().revision() as f64
+    pub fn revision(&self) -> Result<f64> {
+        Ok(self.first_revision + self.grid.read()?.revision() as f64)
     }
 
     /// A copy of a grid in another module, whose revisions go on from that one's.
@@ -105,44 +112,44 @@ impl CostGrid {
     }
 
     pub fn get(&self, x: f64, y: f64) -> Result<u8> {
-        let grid = self.grid.read();
+        let grid = self.grid.read()?;
         Ok(grid.get(grid.cell_at("", x, y)?)?)
     }
 
     pub fn set(&self, x: f64, y: f64, value: f64) -> Result<()> {
-        let x = check::whole("x", x, 0.0, (self.width() - 1) as f64)?;
-        let y = check::whole("y", y, 0.0, (self.height() - 1) as f64)?;
-        Ok(self.grid.set(Cell::new(x as i32, y as i32), cost(value)?)?)
+        let x = check::whole("x", x, 0.0, (self.width()? - 1) as f64)?;
+        let y = check::whole("y", y, 0.0, (self.height()? - 1) as f64)?;
+        Ok(self.grid.write()?.set(Cell::new(x as i32, y as i32), cost(value)?)?)
     }
 
     pub fn fill(&self, x0: f64, y0: f64, x1: f64, y1: f64, value: f64) -> Result<()> {
         let whole = |name, at| check::whole(name, at, -1e9, 1e9).map(|at| at as i32);
         let from = Cell::new(whole("from.x", x0)?, whole("from.y", y0)?);
-        self.grid.fill(from, Cell::new(whole("to.x", x1)?, whole("to.y", y1)?), cost(value)?);
+        self.grid.write()?.fill(from, Cell::new(whole("to.x", x1)?, whole("to.y", y1)?), cost(value)?);
         Ok(())
     }
 
-    pub fn costs(&self, out: &Out) {
-        out.bytes(self.grid.read().costs(), 0);
+    pub fn costs(&self, out: &Out) -> Result<()> {
+        self.grid.read().map(|grid| out.bytes(grid.costs(), 0))
     }
 
     #[wasm_bindgen(js_name = setCosts)]
     pub fn set_costs(&self, costs: &[u8]) -> Result<()> {
-        Ok(self.grid.set_costs(costs)?)
+        Ok(self.grid.write()?.set_costs(costs)?)
     }
 
     #[wasm_bindgen(js_name = lineOfSight)]
     pub fn line_of_sight(&self, x0: f64, y0: f64, x1: f64, y1: f64) -> Result<bool> {
-        let grid = self.grid.read();
+        let grid = self.grid.read()?;
         Ok(grid.line_of_sight(grid.cell_at("from", x0, y0)?, grid.cell_at("to", x1, y1)?)?)
     }
 
     /// Each list holds x, y pairs.
     #[wasm_bindgen(js_name = wouldBlock)]
     pub fn would_block(&self, walls: &[f64], starts: &[f64], goals: &[f64]) -> Result<bool> {
-        let read = |name, pairs| cells(&self.grid, name, pairs);
+        let read = |name, pairs| cells(&*self.grid.read()?, name, pairs);
         let (walls, starts, goals) = (read("cells", walls)?, read("starts", starts)?, read("goals", goals)?);
-        Ok(self.grid.read().would_block(&walls, &starts, &goals)?)
+        Ok(self.grid.read()?.would_block(&walls, &starts, &goals)?)
     }
 
     /// Returns eight times the number of cells, plus the status in the order of `PathStatus`.
@@ -158,7 +165,7 @@ impl CostGrid {
         nearest: bool,
         unit_size: f64,
     ) -> Result<usize> {
-        let (grid, unit_size) = (self.grid.read(), convert::count("unit_size", unit_size)?);
+        let (grid, unit_size) = (self.grid.read()?, convert::count("unit_size", unit_size)?);
         let options = PathOptions { neighbors: neighbors(neighbor_count)?, nearest, unit_size };
         let path = grid.find_path(grid.cell_at("start", x0, y0)?, grid.cell_at("goal", x1, y1)?, options)?;
         (self.path, self.cost) = (path.cells, path.cost);

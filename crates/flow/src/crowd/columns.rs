@@ -1,4 +1,4 @@
-//! The agents, as one array for each property.
+//! The agents as a structure of arrays: one column for each property.
 
 use super::lanes::gather;
 use crate::field::heading;
@@ -9,7 +9,7 @@ use wide::{i32x4, u32x4};
 pub const LANES: usize = 4;
 
 /// Four bytes for each agent. All columns have one type so that a single spare one can reorder any of them.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Column(pub Vec<u32>);
 
 impl Column {
@@ -58,21 +58,20 @@ impl State {
         (self.0 >> 8) as u8
     }
 
-    /// Only in a gathering crowd does an agent stay arrived.
-    #[inline]
+    /// Whether the agent has arrived and stayed, which happens only in a gathering crowd.
     pub fn has_arrived(self) -> bool {
         self.0 & Self::ARRIVED != 0
     }
 
     /// Which of four states hold a direction.
-    #[inline(always)]
+    #[inline]
     pub fn have_directions(states: i32x4) -> i32x4 {
         let none = i32x4::splat(i32::from(heading::NO_DIRECTION) << 8);
         !(states & none).simd_eq(none)
     }
 
     /// Makes the directions of the `chosen` unknown. The reasons for having none are kept.
-    #[inline(always)]
+    #[inline]
     pub fn forget_directions(states: i32x4, chosen: i32x4) -> i32x4 {
         let unknown = states & i32x4::splat(!0xff00) | i32x4::splat(i32::from(heading::UNKNOWN) << 8);
         (chosen & Self::have_directions(states)).select(unknown, states)
@@ -88,8 +87,8 @@ impl State {
 }
 
 /// Each column runs [`LANES`] places past the last agent, with finite values that nothing depends on.
-#[derive(Default)]
-pub struct Agents {
+#[derive(Clone, Debug, Default)]
+pub struct Columns {
     pub count: usize,
     pub x: Column,
     pub y: Column,
@@ -105,13 +104,13 @@ pub struct Agents {
     pub spare: [Column; 2],
 }
 
-impl Agents {
+impl Columns {
     fn columns(&mut self) -> ([&mut Column; 9], &mut [Column; 2]) {
         let Self { x, y, vx, vy, speed, radius, impatience, id, state, spare, .. } = self;
         ([x, y, vx, vy, speed, radius, impatience, id, state], spare)
     }
 
-    /// New agents are all zeros.
+    /// Changes the number of agents. Every property of a new one is zero.
     pub fn resize(&mut self, count: usize) {
         let kept = self.count.min(count);
         let (columns, spare) = self.columns();
@@ -122,7 +121,7 @@ impl Agents {
         self.count = count;
     }
 
-    /// The last agent takes the place.
+    /// Removes an agent, and moves the last one into its slot.
     pub fn swap_remove(&mut self, slot: usize) {
         let last = self.count - 1;
         self.columns().0.into_iter().for_each(|column| column.0[slot] = column.0[last]);
@@ -134,7 +133,7 @@ impl Agents {
     pub fn reorder(&mut self) {
         let count = self.count;
         let (columns, [order, spare]) = self.columns();
-        // Most crowds have one speed and one radius, and often nobody is impatient.
+        // A column of equal values needs no reordering, and most crowds have one speed and one radius.
         for column in columns.into_iter().filter(|column| varies(&column.0[..count])) {
             let (source, places) = (&column.0[..], spare.0.as_chunks_mut::<LANES>().0);
             for (four, &from) in places.iter_mut().zip(order.0.as_chunks().0) {
@@ -145,18 +144,16 @@ impl Agents {
         }
     }
 
-    #[inline]
     pub fn state(&self, slot: usize) -> State {
         State(self.state.0[slot])
     }
 
-    #[inline]
     pub fn position(&self, slot: usize) -> [f32; 2] {
         [self.x.floats()[slot], self.y.floats()[slot]]
     }
 
     /// Makes the gathered agents of the chosen groups walk again, once they have read their cells.
-    pub fn release(&mut self, is_chosen: &dyn Fn(usize) -> bool) {
+    pub fn release(&mut self, is_chosen: impl Fn(usize) -> bool) {
         for state in self.state.0.iter_mut().filter(|state| State(**state).has_arrived()) {
             if is_chosen(State(*state).group()) {
                 *state = State::fresh(State(*state).group()).0;

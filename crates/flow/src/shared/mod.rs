@@ -1,3 +1,11 @@
+//! Handles that share one grid through `Rc<RefCell<_>>`. Each wraps a plain type, which does the work.
+#![allow(deprecated)]
+
+mod crowd;
+mod field;
+
+pub use crowd::{Change, Crowd};
+pub use field::FlowField;
 use motionlab_base::Result;
 use motionlab_grid::{Cell, Grid};
 use std::cell::{Ref, RefCell};
@@ -6,6 +14,7 @@ use std::rc::Rc;
 /// A handle to a grid that fields and crowds follow. A clone is the same grid.
 ///
 /// Its cells can change, but not its size.
+#[deprecated(note = "use `Grid` itself, with `Field` and `Agents`")]
 #[derive(Clone, Debug)]
 pub struct SharedGrid(Rc<RefCell<Grid>>);
 
@@ -35,7 +44,7 @@ impl SharedGrid {
         self.0.borrow_mut().set_costs(costs)
     }
 
-    pub(crate) fn is(&self, other: &Self) -> bool {
+    fn is(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
     }
 }

@@ -1,0 +1,4 @@
+//! Fields and crowds. They share their grid, which they only ever read, so a trap in one cannot harm it.
+
+mod crowd;
+mod field;
