@@ -1,8 +1,8 @@
 //! Seeded maps.
 
 use crate::grid::check_size;
-use crate::search::Regions;
-use crate::{Cell, Grid, Result, Terrain, WALL};
+use crate::search::RegionForest;
+use crate::{Cell, Grid, Result, Terrain, WALL, memory};
 use motionlab_base::{Random, check};
 
 /// The style of a generated map. In each, every open cell can reach every other, and there is at least one.
@@ -75,21 +75,18 @@ impl Grid {
     pub fn generate(width: usize, height: usize, kind: MapKind, seed: u64) -> Result<Self> {
         let cells = check_size(width, height)?;
         kind.check()?;
-        let mut map = Canvas { width, height, costs: vec![1; cells], random: Random::new(seed) };
+        let mut map = Canvas { width, height, costs: memory::filled(cells, 1)?, random: Random::new(seed) };
         match kind {
             MapKind::Scatter { density, size } => map.scatter(density, size),
-            MapKind::Rooms { size, door } => map.rooms(size, door),
+            MapKind::Rooms { size, door } => map.rooms(size, door)?,
             // Ground near the middle height forms bands that wind and join up.
-            MapKind::Caves { size } => {
-                map.hills(2 * size, &|level| if level.abs() < 0.22 { 1 } else { WALL })
-            }
-            MapKind::Maze { corridor, loops } => map.maze(corridor, loops),
+            MapKind::Caves { size } => map.hills(2 * size, |level| if level.abs() < 0.22 { 1 } else { WALL }),
+            MapKind::Maze { corridor, loops } => map.maze(corridor, loops)?,
             MapKind::Rough { size, max_cost } => {
-                map.hills(size, &|level| 1 + ((1.5 * level).clamp(0.0, 1.0) * f64::from(max_cost - 1)) as u8);
+                map.hills(size, |level| 1 + ((1.5 * level).clamp(0.0, 1.0) * f64::from(max_cost - 1)) as u8);
             }
         }
-        map.keep_largest_region()?;
-        Self::from_costs(width, height, map.costs)
+        keep_largest_region(Self::from_costs(width, height, map.costs)?)
     }
 }
 
@@ -102,7 +99,6 @@ struct Canvas {
 
 impl Canvas {
     /// Paints what is on the map of a rectangle, and returns how many cells changed.
-    #[inline(never)]
     fn paint(&mut self, [x, y]: [usize; 2], [width, height]: [usize; 2], cost: u8) -> usize {
         let mut changed = 0;
         for row in self.costs.chunks_mut(self.width).skip(y).take(height) {
@@ -122,8 +118,8 @@ impl Canvas {
         }
     }
 
-    /// Divides the map again and again. Doors are cut last, and deep, so that no later wall stands in one.
-    fn rooms(&mut self, size: usize, door: usize) {
+    /// Recursive division. Doors are cut last, and three cells deep, so that no later wall stands in one.
+    fn rooms(&mut self, size: usize, door: usize) -> Result<()> {
         let mut rooms = vec![([0, 0], [self.width, self.height])];
         let mut doors = Vec::new();
         while let Some((corner, extent)) = rooms.pop() {
@@ -140,17 +136,18 @@ impl Canvas {
             self.paint(wall, with(extent, cut, 1), WALL);
             let gap = door.min(extent[along]);
             let gap_at = with(wall, along, corner[along] + self.random.below(extent[along] - gap + 1));
-            doors.push((with(gap_at, cut, wall[cut] - 1), with([3; 2], along, gap)));
+            memory::push(&mut doors, (with(gap_at, cut, wall[cut] - 1), with([3; 2], along, gap)))?;
             rooms.push((corner, with(extent, cut, before)));
             rooms.push((with(wall, cut, wall[cut] + 1), with(extent, cut, extent[cut] - before - 1)));
         }
         for (corner, extent) in doors {
             self.paint(corner, extent, 1);
         }
+        Ok(())
     }
 
-    /// A depth-first walk over junctions, which leaves long dead ends.
-    fn maze(&mut self, corridor: usize, loops: f64) {
+    /// The recursive backtracker: a depth-first walk over junctions, which leaves long dead ends.
+    fn maze(&mut self, corridor: usize, loops: f64) -> Result<()> {
         self.costs.fill(WALL);
         let pitch = corridor + 1;
         let (columns, rows) = (self.width.div_ceil(pitch), self.height.div_ceil(pitch));
@@ -170,7 +167,7 @@ impl Canvas {
             if count > 0 {
                 let next = ways[self.random.below(count)];
                 self.dig((x, y), next, corridor);
-                trail.push(next);
+                memory::push(&mut trail, next)?;
                 continue;
             }
             for next in [(x + 1, y), (x, y + 1)] {
@@ -180,9 +177,9 @@ impl Canvas {
             }
             trail.pop();
         }
+        Ok(())
     }
 
-    #[inline(never)]
     fn dig(&mut self, a: (usize, usize), b: (usize, usize), corridor: usize) {
         let pitch = corridor + 1;
         let extent = [corridor + a.0.abs_diff(b.0) * pitch, corridor + a.1.abs_diff(b.1) * pitch];
@@ -190,8 +187,7 @@ impl Canvas {
     }
 
     /// Sets each cell from two octaves of value noise, whose level is between -1 and 1.
-    #[inline(never)]
-    fn hills(&mut self, size: usize, cost_at: &dyn Fn(f64) -> u8) {
+    fn hills(&mut self, size: usize, cost_at: impl Fn(f64) -> u8) {
         const TILE: usize = 128;
         let heights: Vec<f64> = (0..TILE * TILE).map(|_| self.random.between(-1.0, 1.0)).collect();
         let noise = |x: f64, y: f64| {
@@ -207,22 +203,25 @@ impl Canvas {
             *cost = cost_at(0.75 * noise(x, y) + 0.25 * noise(2.7 * y + 40.5, 2.7 * x + 70.5));
         }
     }
+}
 
-    fn keep_largest_region(&mut self) -> Result<()> {
-        let terrain = Terrain::new(&Grid::from_costs(self.width, self.height, self.costs.clone())?, 1)?;
-        let regions = Regions::new(terrain.costs(), terrain.stride());
-        let mut sizes = vec![0u32; regions.label_count()];
-        (0..terrain.costs().len()).filter_map(|index| regions.of(index)).for_each(|label| sizes[label] += 1);
-        let largest = (0..sizes.len()).max_by_key(|&label| sizes[label]);
-        for (index, cost) in self.costs.iter_mut().enumerate() {
-            let cell = Cell::new((index % self.width) as i32, (index / self.width) as i32);
-            if regions.of(terrain.index(cell)) != largest {
+/// Fills every region but the largest with walls. Of equal ones the last is kept, which seeded maps depend on.
+fn keep_largest_region(grid: Grid) -> Result<Grid> {
+    let terrain = Terrain::new(&grid, 1)?;
+    let forest = RegionForest::new(terrain.costs(), terrain.stride())?;
+    let mut sizes = memory::filled(forest.label_count(), 0u32)?;
+    (0..terrain.costs().len()).filter_map(|index| forest.of(index)).for_each(|label| sizes[label] += 1);
+    let largest = (0..sizes.len()).max_by_key(|&label| sizes[label]);
+    let (width, height, mut costs) = (grid.width(), grid.height(), grid.into_costs());
+    for (y, row) in (0..).zip(costs.chunks_mut(width)) {
+        for (index, cost) in (terrain.index(Cell::new(0, y))..).zip(row) {
+            if forest.of(index) != largest {
                 *cost = WALL;
             }
         }
-        if terrain.open_cells() == 0 {
-            self.costs[0] = 1;
-        }
-        Ok(())
     }
+    if terrain.open_cells() == 0 {
+        costs[0] = 1;
+    }
+    Grid::from_costs(width, height, costs)
 }

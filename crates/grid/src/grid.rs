@@ -1,8 +1,8 @@
-use crate::search::Workspace;
-use crate::{Cell, Error, MAX_CELLS, MAX_SIDE, Result, WALL};
+use crate::workspace::Pool;
+use crate::{Cell, Error, MAX_CELLS, MAX_SIDE, Result, WALL, memory};
 use motionlab_base::check;
-use std::cell::RefCell;
 use std::fmt::{self, Display};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// A rectangle of cells, each with a cost from 1 to 254, or [`WALL`], or [`GOAL`](crate::GOAL).
 ///
@@ -20,14 +20,19 @@ pub struct Grid {
     costs: Vec<u8>,
     /// How many times a cell has changed.
     revision: u64,
-    /// The cells of the latest changes, oldest first, from which whatever follows the grid catches up.
+    /// The cells of the latest changes, oldest first, from which tables and fields patch themselves.
     journal: Vec<u32>,
-    /// What searches keep between queries. It never changes an answer.
-    pub(crate) workspace: RefCell<Workspace>,
+    /// Tells this grid from every other, its clones included, so that a workspace knows whose tables it holds.
+    pub(crate) identity: u64,
+    pub(crate) pool: Pool,
+}
+
+fn new_identity() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 /// The number of cells, if a grid may have this size.
-#[inline(never)]
 pub(crate) fn check_size(width: usize, height: usize) -> Result<usize> {
     check::count("width", width, 1, MAX_SIDE)?;
     check::count("height", height, 1, MAX_SIDE)?;
@@ -44,13 +49,14 @@ fn check_length(costs: &[u8], cells: usize) -> Result<()> {
 impl Grid {
     /// A grid in which every cell costs 1.
     pub fn new(width: usize, height: usize) -> Result<Self> {
-        Self::from_costs(width, height, vec![1; check_size(width, height)?])
+        Self::from_costs(width, height, memory::filled(check_size(width, height)?, 1)?)
     }
 
     /// A grid with these costs, row by row from the top.
     pub fn from_costs(width: usize, height: usize, costs: Vec<u8>) -> Result<Self> {
         check_length(&costs, check_size(width, height)?)?;
-        Ok(Self { width, height, costs, revision: 0, journal: Vec::new(), workspace: RefCell::default() })
+        let (identity, pool) = (new_identity(), Pool::default());
+        Ok(Self { width, height, costs, revision: 0, journal: Vec::new(), identity, pool })
     }
 
     /// The number of columns.
@@ -68,8 +74,11 @@ impl Grid {
         &self.costs
     }
 
+    pub(crate) fn into_costs(self) -> Vec<u8> {
+        self.costs
+    }
+
     /// Where `cell` is in [`costs`](Self::costs), if it is on the grid.
-    #[inline]
     #[doc(hidden)]
     pub fn index(&self, cell: Cell) -> Option<usize> {
         let (x, y) = (cell.x as usize, cell.y as usize);
@@ -77,7 +86,6 @@ impl Grid {
     }
 
     /// Whether `cell` is on the grid and not a wall.
-    #[inline]
     pub fn is_open(&self, cell: Cell) -> bool {
         self.index(cell).is_some_and(|index| self.costs[index] != WALL)
     }
@@ -155,12 +163,15 @@ impl Grid {
         if std::mem::replace(&mut self.costs[index], cost) == cost {
             return;
         }
-        // Whoever is further behind than this does better to start afresh.
+        // The journal keeps only this many edits, since rereading the grid is quicker than replaying more.
         let kept = 64 + self.costs.len() / 32;
         if self.journal.len() == 2 * kept {
             self.journal.drain(..kept);
         }
-        self.journal.push(index as u32);
+        if memory::push(&mut self.journal, index as u32).is_err() {
+            // A journal with a gap would be wrong, while an empty one only makes its readers reread the grid.
+            self.journal.clear();
+        }
         self.revision += 1;
     }
 
@@ -184,7 +195,8 @@ impl Clone for Grid {
         Self {
             costs: self.costs.clone(),
             journal: self.journal.clone(),
-            workspace: RefCell::default(),
+            identity: new_identity(),
+            pool: Pool::default(),
             ..*self
         }
     }

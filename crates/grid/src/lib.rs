@@ -16,20 +16,26 @@
 mod cell;
 mod generate;
 mod grid;
+mod memory;
 #[doc(hidden)]
 pub mod moves;
+mod regions;
 mod search;
 mod sight;
 mod terrain;
 mod text;
+mod workspace;
 
 pub use cell::Cell;
 pub use generate::MapKind;
+pub use glam::DVec2;
 pub use grid::Grid;
 pub use motionlab_base::{Error, ErrorKind, Result};
 pub use moves::Neighbors;
+pub use regions::{NearestOptions, Regions};
 pub use search::{Path, PathOptions, PathStatus};
 pub use text::{Format, Scenario};
+pub use workspace::Workspace;
 // For the crates that build on this one, and not part of its public interface.
 #[doc(hidden)]
 pub use terrain::Terrain;

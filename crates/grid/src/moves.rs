@@ -48,7 +48,6 @@ impl Neighbors {
     }
 
     /// The length of the shortest path where there are no walls.
-    #[inline]
     pub fn distance(self, from: Cell, to: Cell) -> u64 {
         let (dx, dy) = (u64::from(from.x.abs_diff(to.x)), u64::from(from.y.abs_diff(to.y)));
         let saved = if self == Self::Eight { 2 * STRAIGHT - DIAGONAL } else { 0 };
@@ -57,19 +56,16 @@ impl Neighbors {
 }
 
 /// The length of move `step`.
-#[inline]
 pub const fn length(step: usize) -> u64 {
     if step < 4 { STRAIGHT } else { DIAGONAL }
 }
 
 /// A sum of lengths, in cells.
-#[inline]
 pub fn in_cells(length: u64) -> f64 {
     (length / STRAIGHT) as f64 + (length % STRAIGHT) as f64 / STRAIGHT as f64
 }
 
 /// The moves in a set.
-#[inline]
 pub fn each(mut set: u8) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         (set != 0).then(|| {
@@ -81,13 +77,11 @@ pub fn each(mut set: u8) -> impl Iterator<Item = usize> {
 }
 
 /// The two straight moves that diagonal move `step` is made of.
-#[inline]
 pub const fn sides(step: usize) -> [usize; 2] {
     [step & 3, (step + 1) & 3]
 }
 
 /// The two straight moves at right angles to straight move `step`, each with the diagonal between.
-#[inline]
 pub const fn turns(step: usize) -> [(usize, usize); 2] {
     [((step + 1) & 3, 4 + (step & 3)), ((step + 3) & 3, 4 + ((step + 3) & 3))]
 }

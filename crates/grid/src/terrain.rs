@@ -1,11 +1,11 @@
 use crate::moves::{self, STEPS};
-use crate::{Cell, Grid, MAX_SIDE, Result, WALL};
+use crate::{Cell, Grid, MAX_SIDE, Result, WALL, memory};
 use motionlab_base::check;
 use std::ops::Range;
 use wide::bytemuck::pod_read_unaligned;
 use wide::u8x16;
 
-/// Cells are handled this many at a time.
+/// The number of cells in one SIMD vector.
 const LANES: usize = 16;
 
 /// A grid as a unit of one size meets it, laid out for searches.
@@ -31,9 +31,9 @@ impl Terrain {
     pub fn new(grid: &Grid, unit_size: usize) -> Result<Self> {
         check::count("unit_size", unit_size, 1, MAX_SIDE)?;
         let (width, height) = (grid.width(), grid.height());
-        // A tiny grid gets more rows of wall, so that there is room for one run of lanes.
+        // A tiny grid gets more rows of wall, so that one whole vector fits between its first and last rows.
         let len = (width + 2) * (height.max((LANES + 2).div_ceil(width + 2)) + 2);
-        let (costs, legal) = (vec![WALL; len], vec![0; len]);
+        let (costs, legal) = (memory::filled(len, WALL)?, memory::filled(len, 0)?);
         let mut terrain = Self {
             width,
             height,
@@ -54,15 +54,18 @@ impl Terrain {
     pub fn sync(&mut self, grid: &Grid) -> Option<Vec<usize>> {
         let size = self.unit_size;
         let affordable = (1024 + grid.costs().len() / 16) / (size * size);
-        let Some(edits) = grid.changes_since(self.revision).filter(|edits| edits.len() <= affordable) else {
+        let mut changed = Vec::new();
+        let edits = grid.changes_since(self.revision).filter(|edits| {
+            edits.len() <= affordable && memory::reserve(&mut changed, edits.len() * size * size).is_ok()
+        });
+        let Some(edits) = edits else {
             self.read_all(grid);
             return None;
         };
-        let mut changed = Vec::new();
         for edit in edits {
             let covering = |at: i32| (at as usize + 1).saturating_sub(size)..at as usize + 1;
             let (columns, rows) = (covering(edit.x), covering(edit.y));
-            fit(grid, size, columns.clone(), rows.clone(), &mut |index, cost| {
+            fit(grid, size, columns.clone(), rows.clone(), |index, cost| {
                 let old = std::mem::replace(&mut self.costs[index], cost);
                 if old != cost {
                     self.tally(old, cost);
@@ -94,16 +97,14 @@ impl Terrain {
                 self.costs[run..run + LANES].copy_from_slice(costs.as_array());
             }
         } else {
-            fit(grid, self.unit_size, 0..self.width, 0..self.height, &mut |index, cost| {
-                self.costs[index] = cost
-            });
+            fit(grid, self.unit_size, 0..self.width, 0..self.height, |index, cost| self.costs[index] = cost);
         }
         self.find_moves(stride + 1..self.costs.len() - stride - 1);
         self.count();
         self.revision = grid.revision();
     }
 
-    /// It may do a few more cells than it is asked to.
+    /// Sets the legal moves of `cells`. It works on whole SIMD vectors, so it may also renew a few cells beside them.
     fn find_moves(&mut self, cells: Range<usize>) {
         let (offsets, bit) = (self.offsets(), u8x16::splat);
         for run in runs(cells, self.costs.len() - self.stride() - 1) {
@@ -116,6 +117,7 @@ impl Terrain {
         }
     }
 
+    /// Finds the cheapest cost, and counts the open cells and the cheapest ones.
     fn count(&mut self) {
         let (whole, rest) = self.costs.as_chunks::<LANES>();
         let mut last = [WALL; LANES];
@@ -130,6 +132,7 @@ impl Terrain {
         (self.open, self.at_cheapest) = (LANES * (whole.len() + 1) - count(WALL), count(self.cheapest));
     }
 
+    /// Keeps the counts right when one cell's cost changes.
     fn tally(&mut self, old: u8, new: u8) {
         self.open = self.open + usize::from(old == WALL) - usize::from(new == WALL);
         self.at_cheapest -= usize::from(old == self.cheapest);
@@ -160,37 +163,31 @@ impl Terrain {
     }
 
     /// The difference in index from one row to the next.
-    #[inline]
     pub fn stride(&self) -> usize {
         self.width + 2
     }
 
     /// The index of a cell.
-    #[inline]
     pub fn index(&self, cell: Cell) -> usize {
         (cell.y + 1) as usize * self.stride() + (cell.x + 1) as usize
     }
 
     /// The cell at an index.
-    #[inline]
     pub fn cell(&self, index: usize) -> Cell {
         Cell::new((index % self.stride()) as i32 - 1, (index / self.stride()) as i32 - 1)
     }
 
     /// What each move adds to an index, with wrapping.
-    #[inline]
     pub fn offsets(&self) -> [usize; 8] {
         STEPS.map(|(dx, dy)| (dy * self.stride() as i32 + dx) as usize)
     }
 
     /// The cost at each index, from 1 to [`WALL`].
-    #[inline]
     pub fn costs(&self) -> &[u8] {
         &self.costs
     }
 
     /// The set of legal moves from each index. A wall has none.
-    #[inline]
     pub fn legal(&self) -> &[u8] {
         &self.legal
     }
@@ -206,13 +203,11 @@ impl Terrain {
     }
 
     /// Whether all open cells cost the same.
-    #[inline]
     pub fn is_uniform(&self) -> bool {
         self.at_cheapest == self.open
     }
 
     /// The moves that a cheapest-first search must try from `index`, which it reached by move `arrival`.
-    #[inline]
     pub fn onward(&self, index: usize, arrival: usize, neighbors: moves::Neighbors) -> u8 {
         let legal = self.legal[index];
         if neighbors == moves::Neighbors::Eight && (self.is_uniform() || self.is_level(index)) {
@@ -223,7 +218,6 @@ impl Terrain {
     }
 
     /// Whether the 3 × 3 cells around `index` cost the same.
-    #[inline]
     fn is_level(&self, index: usize) -> bool {
         let row = |middle: usize| {
             let costs = &self.costs[middle - 1..middle + 2];
@@ -237,12 +231,13 @@ impl Terrain {
     /// Of the cells within `range` columns and rows of `center`, the one with the lowest score.
     ///
     /// `score` is given a cell and its index. It returns `None` to pass the cell over, or else a pair whose
-    /// first part is at least the squared number of whole cells between it and `center`.
+    /// first part is at least the squared number of whole cells between it and `center`. That bound lets the
+    /// search, which goes outward ring by ring, stop early.
     pub fn nearest(
         &self,
         center: Cell,
         range: usize,
-        score: &dyn Fn(Cell, usize) -> Option<(f64, u64)>,
+        score: &impl Fn(Cell, usize) -> Option<(f64, u64)>,
     ) -> Option<Cell> {
         let mut best: Option<((f64, u64), Cell)> = None;
         let (right, bottom) = (self.width as i32 - 1, self.height as i32 - 1);
@@ -275,7 +270,7 @@ fn fit(
     size: usize,
     columns: Range<usize>,
     rows: Range<usize>,
-    report: &mut dyn FnMut(usize, u8),
+    mut report: impl FnMut(usize, u8),
 ) {
     let right = (columns.end + size - 1).min(grid.width());
     // For each column, how many rows from here down have `size` open cells in a run.
@@ -293,13 +288,11 @@ fn fit(
     }
 }
 
-#[inline(always)]
 fn lanes(costs: &[u8], first: usize) -> u8x16 {
     pod_read_unaligned(&costs[first..first + LANES])
 }
 
-/// The starts of runs of lanes that cover `cells`, and do not pass `end`.
-#[inline(always)]
+/// The first indices of the vectors that cover `cells`, and do not pass `end`.
 fn runs(cells: Range<usize>, end: usize) -> impl Iterator<Item = usize> {
     (0..cells.len().div_ceil(LANES)).map(move |run| (cells.start + LANES * run).min(end - LANES))
 }

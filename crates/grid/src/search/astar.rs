@@ -2,7 +2,7 @@
 
 use super::frontier::{Frontier, Node};
 use crate::moves::{self, Neighbors, STEPS};
-use crate::{Cell, Terrain};
+use crate::{Cell, Result, Terrain};
 
 /// The node of `target`, where a move pays for the cell that it enters.
 pub(super) fn search(
@@ -11,21 +11,21 @@ pub(super) fn search(
     source: Cell,
     target: Cell,
     neighbors: Neighbors,
-) -> Option<Node> {
+) -> Result<Option<Node>> {
     let estimate = |cell| neighbors.distance(cell, target) * u64::from(terrain.cheapest());
     let offsets = terrain.offsets();
-    frontier.start(terrain, source, estimate(source));
-    loop {
-        let (entry, node) = frontier.pop()?;
+    frontier.start(terrain, source, estimate(source))?;
+    while let Some((entry, node)) = frontier.pop() {
         let cell = node.cell();
         if cell == target {
-            return Some(node);
+            return Ok(Some(node));
         }
         let index = terrain.index(cell);
         for step in moves::each(terrain.onward(index, entry.arrival(), neighbors)) {
             let next = Cell::new(cell.x + STEPS[step].0, cell.y + STEPS[step].1);
             let price = moves::length(step) * u64::from(terrain.costs()[index.wrapping_add(offsets[step])]);
-            frontier.offer(entry, next, step, node.cost + price, estimate(next));
+            frontier.offer(entry, next, step, node.cost + price, estimate(next))?;
         }
     }
+    Ok(None)
 }

@@ -1,6 +1,6 @@
 //! Walls as rows and columns of bits, so that a straight run is scanned 56 cells at a time.
 
-use crate::{Cell, Terrain, WALL};
+use crate::{Cell, Result, Terrain, WALL, memory};
 
 /// The cells that one unaligned read covers.
 const WINDOW: usize = 56;
@@ -8,6 +8,7 @@ const WINDOW: usize = 56;
 const MARGIN: usize = 64;
 
 /// Parallel lines of cells, with a line of wall on either side. A set bit is a wall.
+#[derive(Clone, Debug)]
 pub(super) struct Lines {
     bytes: Vec<u8>,
     pitch: usize,
@@ -22,12 +23,11 @@ pub(super) struct Run {
 }
 
 impl Lines {
-    fn new(count: usize, length: usize) -> Self {
+    fn new(count: usize, length: usize) -> Result<Self> {
         let pitch = (length + 2 * MARGIN).div_ceil(8);
-        Self { bytes: vec![0xff; (count + 2) * pitch], pitch }
+        Ok(Self { bytes: memory::filled((count + 2) * pitch, 0xff)?, pitch })
     }
 
-    #[inline]
     fn set(&mut self, line: i32, at: i32, is_wall: bool) {
         let bit = at as usize + MARGIN;
         let byte = &mut self.bytes[(line as usize + 1) * self.pitch + bit / 8];
@@ -35,7 +35,6 @@ impl Lines {
     }
 
     /// Eight bytes each of the line before, the line itself, and the line after.
-    #[inline(always)]
     fn read(&self, line: i32, byte: usize) -> [u64; 3] {
         let first = line as usize * self.pitch + byte;
         let word = |at: usize| self.bytes[at..at + 8].try_into().map_or(u64::MAX, u64::from_le_bytes);
@@ -43,7 +42,6 @@ impl Lines {
     }
 
     /// The run from `at` toward higher positions.
-    #[inline(always)]
     pub fn forward(&self, line: i32, at: i32) -> Run {
         let first = at as usize + MARGIN;
         let mut bit = first;
@@ -62,7 +60,6 @@ impl Lines {
     }
 
     /// The run from `at` toward lower positions.
-    #[inline(always)]
     pub fn backward(&self, line: i32, at: i32) -> Run {
         let first = at as usize + MARGIN;
         let mut bit = first;
@@ -81,23 +78,23 @@ impl Lines {
     }
 }
 
+#[derive(Clone, Debug)]
 pub(super) struct Walls {
     pub rows: Lines,
     pub columns: Lines,
 }
 
 impl Walls {
-    pub fn new(terrain: &Terrain) -> Self {
+    pub fn new(terrain: &Terrain) -> Result<Self> {
         let (width, height) = (terrain.width(), terrain.height());
-        let mut walls = Self { rows: Lines::new(height, width), columns: Lines::new(width, height) };
+        let mut walls = Self { rows: Lines::new(height, width)?, columns: Lines::new(width, height)? };
         for y in 0..height as i32 {
             let row = &terrain.costs()[terrain.index(Cell::new(0, y))..][..width];
             (0..).zip(row).for_each(|(x, &cost)| walls.set(Cell::new(x, y), cost == WALL));
         }
-        walls
+        Ok(walls)
     }
 
-    #[inline]
     pub fn set(&mut self, cell: Cell, is_wall: bool) {
         self.rows.set(cell.y, cell.x, is_wall);
         self.columns.set(cell.x, cell.y, is_wall);

@@ -7,7 +7,7 @@
 use super::bits::Walls;
 use super::frontier::{Entry, Frontier, Node};
 use crate::moves::{self, NO_MOVE, Neighbors, STEPS, STRAIGHT};
-use crate::{Cell, Terrain};
+use crate::{Cell, Result, Terrain};
 
 /// A sweep pauses once its bound has grown by this much, so a short query never scans a whole open map.
 const DETOUR: u64 = 8 * STRAIGHT;
@@ -28,14 +28,13 @@ pub(super) fn search(
     source: Cell,
     target: Cell,
     neighbors: Neighbors,
-) -> Option<Node> {
-    frontier.start(terrain, source, neighbors.distance(source, target));
+) -> Result<Option<Node>> {
+    frontier.start(terrain, source, neighbors.distance(source, target))?;
     let mut search = Search { terrain, walls, frontier, target, neighbors };
-    loop {
-        let (entry, node) = search.frontier.pop()?;
+    while let Some((entry, node)) = search.frontier.pop() {
         let cell = node.cell();
         if cell == target {
-            return Some(node);
+            return Ok(Some(node));
         }
         let legal = terrain.legal()[terrain.index(cell)];
         let (onward, sweeps) = match neighbors {
@@ -43,12 +42,13 @@ pub(super) fn search(
             Neighbors::Four => (onward_of_four(entry.arrival(), legal), 0b1010),
         };
         for step in moves::each(onward & !sweeps) {
-            search.run(entry, cell, node.cost, step);
+            search.run(entry, cell, node.cost, step)?;
         }
         for step in moves::each(onward & sweeps) {
-            search.sweep(entry, cell, node.cost, step);
+            search.sweep(entry, cell, node.cost, step)?;
         }
     }
+    Ok(None)
 }
 
 /// With four neighbours a vertical move may always turn, and a horizontal one only past the end of a wall.
@@ -62,8 +62,7 @@ fn onward_of_four(arrival: usize, legal: u8) -> u8 {
 }
 
 impl Search<'_> {
-    #[inline(always)]
-    fn run(&mut self, parent: Entry, from: Cell, cost: u64, step: usize) {
+    fn run(&mut self, parent: Entry, from: Cell, cost: u64, step: usize) -> Result<()> {
         let (lines, line, at, target_line, target_at) = if step & 1 == 0 {
             (&self.walls.rows, from.y, from.x, self.target.y, self.target.x)
         } else {
@@ -79,11 +78,12 @@ impl Search<'_> {
             let length = if meets_target { to_target } else { run.length };
             let (dx, dy) = STEPS[step];
             let end = Cell::new(from.x + dx * length, from.y + dy * length);
-            self.offer(parent, end, step, cost + length as u64 * STRAIGHT);
+            self.offer(parent, end, step, cost + length as u64 * STRAIGHT)?;
         }
+        Ok(())
     }
 
-    fn sweep(&mut self, parent: Entry, mut at: Cell, mut cost: u64, step: usize) {
+    fn sweep(&mut self, parent: Entry, mut at: Cell, mut cost: u64, step: usize) -> Result<()> {
         let (dx, dy) = STEPS[step];
         let [first, second] = if step < 4 { [0, 2] } else { moves::sides(step) };
         loop {
@@ -93,16 +93,15 @@ impl Search<'_> {
             if estimate == 0 || cost + estimate > parent.bound + DETOUR {
                 return self.offer(parent, at, step, cost);
             }
-            self.run(parent, at, cost, first);
-            self.run(parent, at, cost, second);
+            self.run(parent, at, cost, first)?;
+            self.run(parent, at, cost, second)?;
             if self.terrain.legal()[self.terrain.index(at)] & 1 << step == 0 {
-                return;
+                return Ok(());
             }
         }
     }
 
-    #[inline(never)]
-    fn offer(&mut self, parent: Entry, cell: Cell, arrival: usize, cost: u64) {
-        self.frontier.offer(parent, cell, arrival, cost, self.neighbors.distance(cell, self.target));
+    fn offer(&mut self, parent: Entry, cell: Cell, arrival: usize, cost: u64) -> Result<()> {
+        self.frontier.offer(parent, cell, arrival, cost, self.neighbors.distance(cell, self.target))
     }
 }

@@ -2,15 +2,16 @@
 
 mod astar;
 mod bits;
+mod forest;
 mod frontier;
 mod jump;
-mod regions;
 
 use crate::moves::{self, Neighbors};
-use crate::{Cell, Grid, MAX_SIDE, Result, Terrain, WALL};
+use crate::{Cell, Grid, MAX_SIDE, Result, Terrain, WALL, Workspace};
 use bits::Walls;
+pub(crate) use forest::RegionForest;
 use frontier::Frontier;
-pub(crate) use regions::Regions;
+use motionlab_base::check;
 
 /// How many unit sizes keep their tables between queries.
 const KEPT_SIZES: usize = 4;
@@ -64,82 +65,117 @@ impl Path {
     }
 }
 
-#[derive(Default)]
-pub(crate) struct Workspace {
+/// The part of a [`Workspace`] for searches from cell to cell.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CellSearch {
+    /// The identity of the grid that `tables` were made from.
+    grid: u64,
     /// The most recently used is last.
-    finders: Vec<Finder>,
+    tables: Vec<Tables>,
     frontier: Frontier,
 }
 
-/// The tables for one unit size.
-struct Finder {
+impl CellSearch {
+    /// Runs `query` with tables that are up to date.
+    fn run<T>(
+        &mut self,
+        grid: &Grid,
+        unit_size: usize,
+        query: impl FnOnce(&mut Tables, &mut Frontier) -> Result<T>,
+    ) -> Result<T> {
+        check::count("unit_size", unit_size, 1, MAX_SIDE)?;
+        let answer =
+            self.prepare(grid, unit_size).and_then(|last| query(&mut self.tables[last], &mut self.frontier));
+        if answer.is_err() {
+            // Memory ran out, perhaps in the middle of a patch, so the tables are given up.
+            *self = Self::default();
+        }
+        answer
+    }
+
+    /// Moves the tables for `unit_size` to the end of the list, patched or new, and returns their place.
+    fn prepare(&mut self, grid: &Grid, unit_size: usize) -> Result<usize> {
+        if std::mem::replace(&mut self.grid, grid.identity) != grid.identity {
+            self.tables.clear();
+        }
+        if let Some(place) = self.tables.iter().position(|kept| kept.terrain.unit_size() == unit_size) {
+            self.tables[place].sync(grid)?;
+            self.tables[place..].rotate_left(1);
+        } else {
+            if self.tables.len() == KEPT_SIZES {
+                self.tables.remove(0);
+            }
+            let terrain = Terrain::new(grid, unit_size)?;
+            self.tables.push(Tables { walls: Walls::new(&terrain)?, terrain, regions: None });
+        }
+        Ok(self.tables.len() - 1)
+    }
+}
+
+/// What is prepared for one unit size.
+#[derive(Clone, Debug)]
+struct Tables {
     terrain: Terrain,
     walls: Walls,
     /// Made when a search first fails.
-    regions: Option<Regions>,
+    regions: Option<RegionForest>,
 }
 
-impl Finder {
-    fn new(terrain: Terrain) -> Self {
-        Self { walls: Walls::new(&terrain), terrain, regions: None }
-    }
-
-    fn sync(&mut self, grid: &Grid) {
+impl Tables {
+    fn sync(&mut self, grid: &Grid) -> Result<()> {
         let Some(changed) = self.terrain.sync(grid) else {
-            (self.walls, self.regions) = (Walls::new(&self.terrain), None);
-            return;
+            (self.walls, self.regions) = (Walls::new(&self.terrain)?, None);
+            return Ok(());
         };
         for index in changed {
             let is_wall = self.terrain.costs()[index] == WALL;
             self.walls.set(self.terrain.cell(index), is_wall);
             if !is_wall && let Some(regions) = &mut self.regions {
-                regions.open(index);
+                regions.open(index)?;
             }
         }
+        Ok(())
     }
 
-    fn label_regions(&self) -> Regions {
-        Regions::new(self.terrain.costs(), self.terrain.stride())
+    fn label_regions(&self) -> Result<RegionForest> {
+        RegionForest::new(self.terrain.costs(), self.terrain.stride())
     }
 
-    /// A cheapest path between open cells. A failure refreshes the regions, which then foresee the next one.
+    /// A cheapest path between open cells. A failure labels the regions anew, so the next such query needs no search.
     fn connect(
         &mut self,
         frontier: &mut Frontier,
         start: Cell,
         end: Cell,
         neighbors: Neighbors,
-    ) -> Option<Path> {
+    ) -> Result<Option<Path>> {
         let terrain = &self.terrain;
         if self.regions.as_ref().is_some_and(|all| all.of(terrain.index(start)) != all.of(terrain.index(end)))
         {
-            return None;
+            return Ok(None);
         }
         // Searching from the end makes the chain of parents run from the start.
         let found = if terrain.is_uniform() {
-            jump::search(terrain, &self.walls, frontier, end, start, neighbors)
+            jump::search(terrain, &self.walls, frontier, end, start, neighbors)?
         } else {
-            astar::search(terrain, frontier, end, start, neighbors)
+            astar::search(terrain, frontier, end, start, neighbors)?
         };
         let path = found.map(|node| {
             let scale = if terrain.is_uniform() { terrain.cheapest().into() } else { 1 };
-            let cost = moves::in_cells(node.cost * scale);
-            Path {
-                status: PathStatus::Found,
-                cells: frontier.trace(node, neighbors == Neighbors::Eight),
-                cost,
-            }
+            let cells = frontier.trace(node, neighbors == Neighbors::Eight)?;
+            Ok(Path { status: PathStatus::Found, cells, cost: moves::in_cells(node.cost * scale) })
         });
         frontier.trim();
         if path.is_none() {
-            self.regions = Some(self.label_regions());
+            self.regions = None;
+            self.regions = Some(self.label_regions()?);
         }
-        path
+        path.transpose()
     }
 
     /// The cell of the start's region that is nearest to the goal, and among equals to the start.
-    fn nearest(&mut self, start: Cell, goal: Cell, neighbors: Neighbors) -> Cell {
-        let regions = self.regions.take().unwrap_or_else(|| self.label_regions());
+    fn nearest(&mut self, start: Cell, goal: Cell, neighbors: Neighbors) -> Result<Cell> {
+        let regions = self.regions.take().map_or_else(|| self.label_regions(), Ok)?;
         let home = regions.of(self.terrain.index(start));
         let nearest = self.terrain.nearest(goal, MAX_SIDE, &|cell, index| {
             let (dx, dy) = (cell.x - goal.x, cell.y - goal.y);
@@ -147,28 +183,44 @@ impl Finder {
                 .then(|| (f64::from(dx * dx + dy * dy), neighbors.distance(start, cell)))
         });
         self.regions = Some(regions);
-        nearest.unwrap_or(start)
+        Ok(nearest.unwrap_or(start))
     }
 
-    fn find(&mut self, frontier: &mut Frontier, start: Cell, goal: Cell, options: PathOptions) -> Path {
+    fn find(
+        &mut self,
+        frontier: &mut Frontier,
+        start: Cell,
+        goal: Cell,
+        options: PathOptions,
+    ) -> Result<Path> {
         let [start_blocked, goal_blocked] =
             [start, goal].map(|at| self.terrain.costs()[self.terrain.index(at)] == WALL);
         if start_blocked {
-            return Path::none(PathStatus::StartBlocked);
+            return Ok(Path::none(PathStatus::StartBlocked));
         }
-        if !goal_blocked && let Some(path) = self.connect(frontier, start, goal, options.neighbors) {
-            return path;
+        if !goal_blocked && let Some(path) = self.connect(frontier, start, goal, options.neighbors)? {
+            return Ok(path);
         }
         if !options.nearest {
-            return Path::none(if goal_blocked { PathStatus::GoalBlocked } else { PathStatus::NoPath });
+            return Ok(Path::none(if goal_blocked { PathStatus::GoalBlocked } else { PathStatus::NoPath }));
         }
-        // New walls may have split the region. One failure makes it exact, so this runs at most twice.
+        // New walls may have split the region. One failure makes the labels exact, so this runs at most twice.
         loop {
-            let end = self.nearest(start, goal, options.neighbors);
-            if let Some(path) = self.connect(frontier, start, end, options.neighbors) {
-                return Path { status: PathStatus::Partial, ..path };
+            let end = self.nearest(start, goal, options.neighbors)?;
+            if let Some(path) = self.connect(frontier, start, end, options.neighbors)? {
+                return Ok(Path { status: PathStatus::Partial, ..path });
             }
         }
+    }
+}
+
+impl Workspace {
+    /// [`Grid::find_path`], in this workspace.
+    pub fn find_path(&mut self, grid: &Grid, start: Cell, goal: Cell, options: PathOptions) -> Result<Path> {
+        grid.check("start", start)?;
+        grid.check("goal", goal)?;
+        self.cells
+            .run(grid, options.unit_size, |tables, frontier| tables.find(frontier, start, goal, options))
     }
 }
 
@@ -185,36 +237,6 @@ impl Grid {
     /// # Ok::<(), motionlab_grid::Error>(())
     /// ```
     pub fn find_path(&self, start: Cell, goal: Cell, options: PathOptions) -> Result<Path> {
-        self.check("start", start)?;
-        self.check("goal", goal)?;
-        let Workspace { finders, frontier } = &mut *self.workspace.borrow_mut();
-        let mut finder = match finders.iter().position(|kept| kept.terrain.unit_size() == options.unit_size) {
-            Some(place) => finders.remove(place),
-            None => Finder::new(Terrain::new(self, options.unit_size)?),
-        };
-        finder.sync(self);
-        let path = finder.find(frontier, start, goal, options);
-        if finders.len() == KEPT_SIZES {
-            finders.remove(0);
-        }
-        finders.push(finder);
-        Ok(path)
-    }
-
-    /// Whether, with walls on `cells`, some start would have no path to any goal. Changes nothing.
-    ///
-    /// The answer is the same for four and eight neighbours, since no move cuts a corner.
-    pub fn would_block(&self, cells: &[Cell], starts: &[Cell], goals: &[Cell]) -> Result<bool> {
-        self.check_all("cells", cells)?;
-        self.check_all("starts", starts)?;
-        self.check_all("goals", goals)?;
-        let terrain = Terrain::new(self, 1)?;
-        let mut costs = terrain.costs().to_vec();
-        cells.iter().for_each(|&cell| costs[terrain.index(cell)] = WALL);
-        let regions = Regions::new(&costs, terrain.stride());
-        let region = |&cell: &Cell| regions.of(terrain.index(cell));
-        let mut has_goal = vec![false; regions.label_count()];
-        goals.iter().filter_map(region).for_each(|label| has_goal[label] = true);
-        Ok(starts.iter().any(|start| region(start).is_none_or(|label| !has_goal[label])))
+        self.with_workspace(|workspace| workspace.find_path(self, start, goal, options))
     }
 }

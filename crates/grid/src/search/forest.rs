@@ -1,4 +1,4 @@
-use crate::WALL;
+use crate::{Result, WALL, memory};
 
 /// The label of a cell that has been a wall ever since the regions were made.
 const NONE: u32 = 0;
@@ -7,25 +7,26 @@ const NONE: u32 = 0;
 ///
 /// Opening a cell joins regions, but a new wall never splits one. So cells in different regions are
 /// certainly apart, while cells in the same region are certainly connected only until the first new wall.
-pub(crate) struct Regions {
+#[derive(Clone, Debug)]
+pub(crate) struct RegionForest {
     stride: usize,
     labels: Vec<u32>,
     /// A label's parent is never greater than the label.
     parents: Vec<u32>,
 }
 
-impl Regions {
+impl RegionForest {
     /// `costs` has a border of walls.
-    pub fn new(costs: &[u8], stride: usize) -> Self {
-        let mut regions = Self { stride, labels: vec![NONE; costs.len()], parents: vec![NONE] };
+    pub fn new(costs: &[u8], stride: usize) -> Result<Self> {
+        let mut regions = Self { stride, labels: memory::filled(costs.len(), NONE)?, parents: vec![NONE] };
         for index in (0..costs.len()).filter(|&index| costs[index] != WALL) {
             let label = regions.join(regions.labels[index - 1], regions.labels[index - stride]);
-            regions.labels[index] = if label == NONE { regions.new_label() } else { label };
+            regions.labels[index] = if label == NONE { regions.new_label()? } else { label };
         }
         for label in 0..regions.parents.len() {
             regions.parents[label] = regions.parents[regions.parents[label] as usize];
         }
-        regions
+        Ok(regions)
     }
 
     /// All regions are below this number.
@@ -43,19 +44,19 @@ impl Regions {
     }
 
     /// Joins a cell to its neighbours.
-    pub fn open(&mut self, index: usize) {
+    pub fn open(&mut self, index: usize) -> Result<()> {
         let around = [index, index - 1, index + 1, index - self.stride, index + self.stride];
         let label = around.into_iter().fold(NONE, |label, cell| self.join(label, self.labels[cell]));
-        self.labels[index] = if label == NONE { self.new_label() } else { label };
+        self.labels[index] = if label == NONE { self.new_label()? } else { label };
+        Ok(())
     }
 
-    fn new_label(&mut self) -> u32 {
+    fn new_label(&mut self) -> Result<u32> {
         let label = self.parents.len() as u32;
-        self.parents.push(label);
-        label
+        memory::push(&mut self.parents, label)?;
+        Ok(label)
     }
 
-    #[inline]
     fn join(&mut self, a: u32, b: u32) -> u32 {
         if a == b || a == NONE || b == NONE {
             return a.max(b);
