@@ -20,6 +20,17 @@ const markdown = new Marked({
     heading({ tokens, depth, text }) {
       return `<h${depth} id="${slug(text)}">${this.parser.parseInline(tokens)}</h${depth}>\n`;
     },
+    // On a phone a row becomes a block, in which each cell needs the name of its column.
+    table({ header, rows }) {
+      const names = header.map(({ text }) => escapeText(text.replaceAll('`', '')));
+      const head = header.map((cell) => this.tablecell(cell)).join('');
+      const body = rows.map((row) => {
+        const cells = row.map((cell, i) => this.tablecell(cell).replace('<td', () => `<td data-column="${names[i]}"`));
+        return `<tr>${cells.join('')}</tr>`;
+      });
+      const table = `<table><thead><tr>${head}</tr></thead><tbody>${body.join('\n')}</tbody></table>`;
+      return `<div class="table" tabindex="0" role="group" aria-label="Table">${table}</div>\n`;
+    },
     link({ href, tokens }) {
       const text = this.parser.parseInline(tokens);
       const target = href.replace(/^([\w-]+)\.md/, '$1.html').replace(/^(\.\.\/examples\/[\w-]+)\/?$/, '$1/index.html');
@@ -35,10 +46,7 @@ export function inlineHtml(text: string): string {
 }
 
 function toHtml(text: string): string {
-  return markdown
-    .parse(text, { async: false })
-    .replaceAll('<table>', '<div class="table" tabindex="0" role="group" aria-label="Table"><table>')
-    .replaceAll('</table>', '</table></div>');
+  return markdown.parse(text, { async: false });
 }
 
 /** An example imports 'motionlab' by name, as a user's code would. */
