@@ -49,10 +49,11 @@ async function play(items: Item[], seconds: number): Promise<void> {
   document.body.append(screen);
   screen.showModal();
   // Without a press there is no full screen, but the window is still filled.
-  document.documentElement.requestFullscreen?.().catch(() => {});
+  const enlarging = document.documentElement.requestFullscreen?.().catch(() => {});
   keepAwake(signal);
   for (const type of ['click', 'close']) screen.addEventListener(type, () => stop.abort());
   document.addEventListener('fullscreenchange', () => document.fullscreenElement || stop.abort(), { signal });
+  const stopped = new Promise((resolve) => signal.addEventListener('abort', resolve));
 
   for (let turn = 0; !signal.aborted; turn++) {
     const { demo, values } = items[turn % items.length];
@@ -60,7 +61,7 @@ async function play(items: Item[], seconds: number): Promise<void> {
     lab.scene = { version: SCENE_VERSION, demo, parameters: { ...values, ...seed } };
     lab.play();
     // A demo that cannot run here shows why for its turn.
-    await lab.ready.catch(() => {});
+    await Promise.race([lab.ready.catch(() => {}), stopped]);
     screen.classList.add('showing');
     await wait(1000 * seconds, signal);
     screen.classList.remove('showing');
@@ -68,6 +69,7 @@ async function play(items: Item[], seconds: number): Promise<void> {
   }
   screen.close();
   screen.remove();
+  await enlarging;
   if (document.fullscreenElement) await document.exitFullscreen();
 }
 
@@ -76,21 +78,29 @@ export function setUpIdleScreen(form: HTMLFormElement): void {
   const seconds = form.elements.namedItem('seconds') as HTMLInputElement;
   const status = form.querySelector('[role=status]') as HTMLElement;
   const query = new URLSearchParams(location.search);
-  const wanted = query.get('demos')?.split(',');
-  for (const box of boxes) box.checked = wanted?.includes(box.value) ?? true;
+  // A form that was sent before this script arrived names each demo by itself.
+  const wanted = query.getAll('demos').flatMap((names) => names.split(','));
+  for (const box of boxes) box.checked = wanted.length === 0 || wanted.includes(box.value);
   seconds.value = query.get('seconds') ?? seconds.value;
+
+  const choices = (): string => {
+    const names = boxes.filter((box) => box.checked).map((box) => box.value);
+    return `?demos=${names.join()}&seconds=${encodeURIComponent(seconds.value)}`;
+  };
+  const link = form.querySelector('a') as HTMLAnchorElement;
+  const updateLink = (): void => {
+    link.href = `${choices()}&start`;
+    link.textContent = link.href;
+  };
+  form.addEventListener('input', updateLink);
+  updateLink();
 
   form.addEventListener('submit', (event) => {
     event.preventDefault();
     const chosen = boxes.filter((box) => box.checked);
     status.textContent = chosen.length === 0 ? 'Choose at least one demo.' : '';
     if (chosen.length === 0) return;
-    const names = chosen.map((box) => box.value).join();
-    history.replaceState(
-      null,
-      '',
-      `?demos=${names}&seconds=${seconds.valueAsNumber}${query.has('start') ? '&start' : ''}`,
-    );
+    history.replaceState(null, '', choices() + (query.has('start') ? '&start' : ''));
     const items = chosen.map((box) => ({ demo: box.value, values: JSON.parse(box.dataset.values ?? '{}') }));
     play(items, seconds.valueAsNumber);
   });
