@@ -14,5 +14,7 @@ await writeManual(writePage);
 await writeReference(writePage);
 await bundleScript(`${OUT}/motionlab.js`, { inSite: true });
 await cp('www/site/icon.svg', `${OUT}/icon.svg`);
+// By this file, motionlab.js knows that it is in a site, and has not been copied out of one.
+await cp('www/site/icon.svg', `${OUT}/embed/motionlab.svg`);
 await cp('www/site/previews', `${OUT}/previews`, { recursive: true });
 await cp('dist/package/THIRD-PARTY-LICENSES.txt', `${OUT}/THIRD-PARTY-LICENSES.txt`);

@@ -8,9 +8,11 @@ import { escapeText, type Markup, template } from './template.js';
 
 function attributeRows(demo: Demo): Markup[] {
   return Object.entries(demo.parameters).map(([key, parameter]) => {
-    const cells = [parameter.about, allowedValues(parameter), parameter.default].map(
-      (text) => `<td>${escapeText(text)}</td>`,
-    );
+    const cells = Object.entries({
+      Meaning: parameter.about,
+      Values: allowedValues(parameter),
+      Default: parameter.default,
+    }).map(([column, text]) => `<td data-column="${column}">${escapeText(text)}</td>`);
     return { html: `<tr><td><code>${attributeName(key)}</code></td>${cells.join('')}</tr>` };
   });
 }
@@ -43,6 +45,7 @@ export async function writeDemoPages(writePage: WritePage): Promise<void> {
     path: 'embed/index.html',
     title: 'motionlab',
     description: DESCRIPTION,
+    framed: true,
     content: { html: '<p id="embed">This simulation needs JavaScript.</p>' },
   });
   await writePage({

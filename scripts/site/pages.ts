@@ -28,6 +28,8 @@ export interface Page {
   preview?: string;
   /** It has no widget, and so needs no script. */
   still?: boolean;
+  /** It is shown in other people's frames, which may be sandboxed. */
+  framed?: boolean;
 }
 
 export type WritePage = (page: Page) => Promise<void>;
@@ -52,16 +54,19 @@ export function link(href: string, text: string, isCurrent: boolean): Markup {
 
 export async function pageWriter(): Promise<WritePage> {
   const code = await asset('www/site/main.ts', { format: 'esm', splitting: true });
+  const define = { MAIN_SCRIPT: JSON.stringify(`../${code}`) };
+  const frameCode = await asset('www/site/frame.ts', { format: 'iife', define });
   const styles = await asset('www/site/styles/site.css', { loader: { '.css': 'css' } });
   // Most programs that show a link's preview want the picture's whole address.
   const address = process.env.SITE_URL?.replace(/\/?$/, '/');
 
-  return async ({ path, title, description, content, section, preview = 'gallery', still }) => {
+  return async ({ path, title, description, content, section, preview = 'gallery', still, framed }) => {
     const root = path.includes('/') ? '../' : '';
     const links = Object.entries(SECTIONS).map(([name, href]) => link(root + href, name, name === section));
     const body = section ? template('www/site/chrome.html', { root, links, content }) : content;
     const image = `${address ?? root}previews/${preview}.jpg`;
-    const script = { html: still ? '' : `<script type="module" src="${root}${code}"></script>` };
+    const source = framed ? `defer src="${root}${frameCode}"` : `type="module" src="${root}${code}"`;
+    const script = { html: still ? '' : `<script ${source}></script>` };
     const { html } = template('www/site/layout.html', { title, description, image, root, script, styles, body });
     await mkdir(dirname(`${OUT}/${path}`), { recursive: true });
     await writeFile(`${OUT}/${path}`, html);

@@ -86,6 +86,26 @@ test('the manual, the reference and the idle page are accessible, and fit a phon
   }
 });
 
+test("on a phone, every cell of the manual's tables and of a demo's is in sight, with the name of its column", async () => {
+  const manual = readdirSync(new URL('docs/', site)).map((name) => `docs/${name}`);
+  page = await browser.open(manual[0], { viewport: { width: 320, height: 640 }, reducedMotion: 'reduce' });
+  for (const path of [...manual, 'repulsion/index.html']) {
+    await page.goto(browser.site + path);
+    const lost = await page.locator('td:not(:empty)').evaluateAll((cells) => {
+      const isNamed = (cell) => {
+        const { cells: names } = cell.closest('table').tHead.rows[0];
+        const name = names[cell.cellIndex].textContent;
+        return (
+          cell.cellIndex === 0 || names.length < 3 || !name || getComputedStyle(cell, '::before').content !== 'none'
+        );
+      };
+      const fits = (cell) => cell.getBoundingClientRect().left + cell.scrollWidth <= 320;
+      return cells.filter((cell) => !fits(cell) || !isNamed(cell)).map((cell) => cell.textContent);
+    });
+    assert.deepEqual(lost, [], path);
+  }
+});
+
 test('the examples run', async () => {
   const says = (pattern) => page.locator('output').filter({ hasText: pattern }).waitFor();
   const click = (x, y) => page.locator('canvas').click({ position: { x, y } });
@@ -141,4 +161,23 @@ test('the idle screen cycles full screen, turns its camera and keeps the screen 
   await page.waitForFunction(() => !document.fullscreenElement);
   assert.deepEqual(await state(), [0, false, 0]);
   assert.deepEqual(page.problems, []);
+});
+
+test('the idle page gives an address that starts by itself, and a click ends it while a demo is loading', async () => {
+  page = await browser.open('idle/');
+  await page.getByRole('link', { name: /demos=/ }).waitFor();
+  for (const box of (await page.getByRole('checkbox').all()).slice(1)) await box.uncheck();
+  await page.getByRole('spinbutton').fill('7');
+  const address = await page.getByRole('link', { name: /start$/ }).textContent();
+  assert.equal(
+    address,
+    `${browser.site}idle/?demos=${await page.getByRole('checkbox').first().inputValue()}&seconds=7&start`,
+  );
+
+  // The wasm never arrives.
+  await page.route('**/*.wasm', () => {});
+  await page.goto(address);
+  await page.getByRole('dialog').click();
+  await page.getByRole('dialog', { includeHidden: true }).waitFor({ state: 'detached' });
+  await page.waitForFunction(() => !document.fullscreenElement);
 });

@@ -13,5 +13,5 @@ const address = (globalThis.document?.currentScript as HTMLScriptElement | null 
 home.source = async () => `(${motionlabScript})();`;
 if (address?.startsWith('http')) {
   home.script = address;
-  if (IN_SITE) home.site = new URL('.', address).href;
+  if (IN_SITE) home.folder = new URL('.', address).href;
 }

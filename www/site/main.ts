@@ -14,14 +14,6 @@ home.source = async () => {
   return response.text();
 };
 
-/** The iframe page has no element until its address says which. */
-function setUpFrame(place: Element): void {
-  const lab = document.createElement('motion-lab');
-  followAddress(lab);
-  lab.toggleAttribute('fill', true);
-  place.replaceWith(lab);
-}
-
 function setUpDemoPage(lab: MotionLabElement): void {
   const { demo } = lab;
   const changed = keepInAddress(lab, demo);
@@ -35,9 +27,6 @@ function setUpDemoPage(lab: MotionLabElement): void {
     });
   }
 }
-
-const frame = document.querySelector('#embed');
-if (frame) setUpFrame(frame);
 
 const lab = document.querySelector<MotionLabElement>('main > motion-lab');
 if (lab) setUpDemoPage(lab);

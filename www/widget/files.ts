@@ -7,16 +7,35 @@ import { codeIn } from './link.js';
 const LARGEST_MEGABYTES = 128;
 
 export interface FileTarget {
-  open(content: Promise<Uint8Array | string>): void;
+  /** Pasted text has no name. */
+  open(content: Promise<Uint8Array | string>, name?: string): void;
 }
 
-const TYPES: Record<string, string | undefined> = { csv: 'text/csv', json: 'application/json', html: 'text/html' };
+const TYPES: Record<string, string | undefined> = {
+  csv: 'text/csv',
+  html: 'text/html',
+  js: 'text/javascript',
+  json: 'application/json',
+};
 
-export function save(name: string, extension: string, content: Blob | string): void {
+/** Asks the browser to download a file, and returns the file's name. */
+export function save(name: string, extension: string, content: Blob | string): string {
   const blob = content instanceof Blob ? content : new Blob([content], { type: TYPES[extension] ?? 'text/plain' });
   const url = URL.createObjectURL(blob);
-  Object.assign(document.createElement('a'), { href: url, download: `${name}.${extension}` }).click();
+  const file = `${name}.${extension}`;
+  Object.assign(document.createElement('a'), { href: url, download: file }).click();
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
+  return file;
+}
+
+export function isFramed(): boolean {
+  return window.top !== window;
+}
+
+/** No page can learn whether a download arrived, and a sandboxed frame's is dropped without a word. */
+export function downloadNotice(file: string): string {
+  const asked = `Your browser was asked to download ${file}.`;
+  return isFramed() ? `${asked} If nothing came, the page round this frame does not allow downloads.` : asked;
 }
 
 /** The text of a scene file, a scene link or a saved page. Anything else, such as a map, gives nothing. */
@@ -34,20 +53,43 @@ async function read(file: File): Promise<Uint8Array> {
   return new Uint8Array(await file.arrayBuffer());
 }
 
+const pickers = new WeakMap<FileTarget, HTMLInputElement>();
+
+/** Opens the browser's file chooser for a target that `listenForFiles` was given. */
 export function pickFile(target: FileTarget): void {
-  const input = Object.assign(document.createElement('input'), { type: 'file' });
-  input.addEventListener('change', () => input.files?.[0] && target.open(read(input.files[0])));
-  input.click();
+  pickers.get(target)?.click();
 }
 
-/** Takes what is dropped on `element`, or pasted while the focus is in it. */
+/** Takes what is picked, dropped on `element`, or pasted while the focus is in it. */
 export function listenForFiles(element: HTMLElement, target: FileTarget): void {
+  // Safari may collect a file input that is not in the tree before its chooser closes.
+  const picker = element.appendChild(Object.assign(document.createElement('input'), { type: 'file', hidden: true }));
+  pickers.set(target, picker);
+  picker.addEventListener('change', () => {
+    const file = picker.files?.[0];
+    if (file) target.open(read(file), file.name);
+    // Otherwise the same file, picked again, would not count as a change.
+    picker.value = '';
+  });
+
   const take = (event: Event, data: DataTransfer | null): void => {
-    if (!data || event.target instanceof HTMLInputElement) return;
+    if (!data || event.defaultPrevented) return;
     event.preventDefault();
-    target.open(data.files[0] ? read(data.files[0]) : Promise.resolve(data.getData('text/plain')));
+    const file = data.files[0];
+    if (file) target.open(read(file), file.name);
+    else target.open(Promise.resolve(data.getData('text/plain')));
   };
   element.addEventListener('dragover', (event) => event.preventDefault());
   element.addEventListener('drop', (event) => take(event, event.dataTransfer));
-  element.addEventListener('paste', (event) => take(event, event.clipboardData));
+
+  const paste = (event: ClipboardEvent): void => {
+    if (!element.querySelector('[type=number]:focus')) take(event, event.clipboardData);
+  };
+  element.addEventListener('paste', paste);
+  // Safari sends a paste to the body, unless the focus is in a text field.
+  const pasteInDocument = (event: ClipboardEvent): void => {
+    if (element.matches(':focus-within')) paste(event);
+  };
+  element.addEventListener('focusin', () => document.addEventListener('paste', pasteInDocument));
+  element.addEventListener('focusout', () => document.removeEventListener('paste', pasteInDocument));
 }

@@ -4,11 +4,13 @@ import { html, nothing, render, svg, type TemplateResult } from 'lit-html';
 import { keyed } from 'lit-html/directives/keyed.js';
 import type { Stats } from './contract.js';
 import { control, timeline } from './controls.js';
-import type { Action, Readout, Run } from './demo.js';
-import { save } from './files.js';
+import type { Action, Download, Readout, Run } from './demo.js';
+import { downloadNotice, isFramed, save } from './files.js';
 import { formatNumber } from './format.js';
+import { type IconName, icon } from './icons.js';
 import type { Values } from './parameters.js';
 import type { Session } from './session.js';
+import type { Shell } from './shell.js';
 
 export type ShareView = 'Share' | 'Embed' | 'Save';
 
@@ -36,19 +38,9 @@ export interface PanelState {
   canRedo: boolean;
   /** Whether the panel is cut off at the widget's height. Nothing where the page shows all of it. */
   folded: boolean | undefined;
+  /** Whether the page has asked for the picture alone. */
+  bare: boolean;
 }
-
-const ICONS = {
-  Play: 'M7 4.5v11l9-5.5z',
-  Pause: 'M7 5v10M13 5v10',
-  Step: 'M5.5 5.5v9l6.5-4.5zM15 5v10',
-  Restart: 'M4.5 10a5.5 5.5 0 1 0 1.9-4.2M5.5 3v3.5H9',
-  Undo: 'M7 4 3.5 7.5 7 11M4 7.5h7.5a4.2 4.2 0 0 1 0 8.5H8',
-  Redo: 'm13 4 3.5 3.5L13 11M16 7.5H8.5a4.2 4.2 0 0 0 0 8.5H12',
-  'Full screen': 'M3.5 7.5v-4h4M12.5 3.5h4v4M16.5 12.5v4h-4M7.5 16.5h-4v-4',
-  'Zoom in': 'M5 10h10M10 5v10',
-  'Zoom out': 'M5 10h10',
-};
 
 const FRAME_RATE: Readout = {
   key: 'fps',
@@ -56,12 +48,10 @@ const FRAME_RATE: Readout = {
   format: (rate) => (rate ? `${Math.round(rate)} fps` : '–'),
 };
 
-function iconButton(label: keyof typeof ICONS, press: () => void, enabled = true): TemplateResult {
+function iconButton(label: IconName, press: () => void, enabled = true): TemplateResult {
   // A button that was really disabled would lose the keyboard's focus.
   return html`<button type="button" class="icon" part="button" aria-label=${label} title=${label}
-    aria-disabled=${enabled ? nothing : 'true'} @click=${press}>
-    <svg viewBox="0 0 20 20" aria-hidden="true">${svg`<path d=${ICONS[label]} />`}</svg>
-  </button>`;
+    aria-disabled=${enabled ? nothing : 'true'} @click=${press}>${icon(label)}</button>`;
 }
 
 function readout({ key, label, format = formatNumber }: Readout, stats: Stats): TemplateResult | typeof nothing {
@@ -83,17 +73,34 @@ function legend(run: Run): TemplateResult | typeof nothing {
   return entries.length > 0 ? html`<ul class="legend" aria-label="Legend">${entries.map(entry)}</ul>` : nothing;
 }
 
+/** A demo that can have a status keeps a line free for it, so that nothing jumps when one appears. */
 function overlay({ session: { run } }: PanelState, commands: Commands): TemplateResult {
   const status = run.status?.();
-  const zoom = (factor: number) => () => commands.act(() => run.zoom?.(factor));
   const pad = run.pad?.() ?? [];
-  return html`${legend(run)}
-    ${pad.length > 0 ? html`<div class="pad">${pad.map((action) => actionButton(action, commands))}</div>` : nothing}
-    <p class="status" role="status" ?hidden=${!status}>
-      ${status?.text}
-      ${status?.progress === undefined ? nothing : html`<progress aria-label="Progress" .value=${status.progress}></progress>`}
-    </p>
-    ${run.pan ? html`<div class="zoom">${iconButton('Zoom in', zoom(1.25))}${iconButton('Zoom out', zoom(0.8))}</div>` : nothing}`;
+  const zoom = (factor: number) => () => commands.act(() => run.zoom?.(factor));
+  return html`<div class="captions">
+      ${pad.length > 0 ? html`<div class="pad">${pad.map((action) => actionButton(action, commands))}</div>` : legend(run)}
+      ${
+        run.status
+          ? html`<p class="status" role="status" ?hidden=${!status}>
+            ${status?.text}
+            ${status?.progress === undefined ? nothing : html`<progress aria-label="Progress" .value=${status.progress}></progress>`}
+          </p>`
+          : nothing
+      }
+    </div>
+    ${run.pan ? html`<div class="zoom">${iconButton('Zoom out', zoom(0.8))}${iconButton('Zoom in', zoom(1.25))}</div>` : nothing}`;
+}
+
+/** The widgets whose corner button has been pressed. A visitor who could start the motion must be able to stop it. */
+const startedByHand = new WeakSet<Commands>();
+
+function corner({ paused }: PanelState, commands: Commands): TemplateResult | typeof nothing {
+  const press = (): void => {
+    startedByHand.add(commands);
+    commands.togglePause();
+  };
+  return paused || startedByHand.has(commands) ? iconButton(paused ? 'Play' : 'Pause', press) : nothing;
 }
 
 function toolbar({ session, paused, canUndo, canRedo }: PanelState, commands: Commands): TemplateResult {
@@ -108,15 +115,20 @@ function toolbar({ session, paused, canUndo, canRedo }: PanelState, commands: Co
     <p class="hint for-keyboard" id="keys">${keyboard}</p>`;
 }
 
-function panel({ session, stats }: PanelState, commands: Commands): TemplateResult {
-  const { demo, run, values, history, name } = session;
+function panel({ session, stats }: PanelState, commands: Commands, shell: Shell): TemplateResult {
+  const { demo, run, values, name } = session;
   const shown = Object.entries(demo.parameters).filter(
     ([, { hidden }]) => !(typeof hidden === 'function' ? hidden(values) : hidden),
   );
   const downloads = [
-    { label: 'Readouts', extension: 'csv', text: () => history.toCsv() },
+    { label: 'Readouts', extension: 'csv', text: () => session.history.toCsv() },
     ...(run.downloads?.() ?? []),
   ];
+  const download = ({ extension, text }: Download): void => {
+    const file = save(name, extension, text());
+    // Elsewhere the browser shows the download itself.
+    if (isFramed()) shell.note(downloadNotice(file));
+  };
   return html`<div class="actions" part="actions">
       ${run.actions?.().map((action) => actionButton(action, commands))}
       ${run.open ? actionButton({ label: 'Open a file', perform: commands.pickFile }, commands) : nothing}
@@ -133,9 +145,9 @@ function panel({ session, stats }: PanelState, commands: Commands): TemplateResu
     <dl class="readouts" part="readouts">${[...demo.readouts, FRAME_RATE].map((entry) => readout(entry, stats))}</dl>
     <div class="downloads" part="downloads">
       ${downloads.map(
-        (download) =>
-          html`<button type="button" @click=${() => commands.act(() => save(name, download.extension, download.text()))}>
-            <span aria-hidden="true">↓</span> ${download.label} (${download.extension.toUpperCase()})
+        (entry) =>
+          html`<button type="button" @click=${() => commands.act(() => download(entry))}>
+            ${icon('Download')} ${entry.label} (${entry.extension.toUpperCase()})
           </button>`,
       )}
     </div>`;
@@ -149,13 +161,23 @@ function footer({ folded }: PanelState, commands: Commands): TemplateResult {
   return html`${folded === undefined ? nothing : fold} ${open('Share')} ${open('Embed')} ${open('Save')}`;
 }
 
-export function renderPanel(
-  parts: Record<'overlay' | 'toolbar' | 'panel' | 'footer', HTMLElement>,
-  state: PanelState | undefined,
-  commands: Commands,
-): void {
-  render(state && overlay(state, commands), parts.overlay);
-  render(state && toolbar(state, commands), parts.toolbar);
-  render(state && panel(state, commands), parts.panel);
-  render(state && footer(state, commands), parts.footer);
+/** A control that is disabled or removed drops the focus to the page, where the widget's keys are not heard. */
+function passFocusOn(from: Element, { root, frame, canvas }: Shell): void {
+  if (root.activeElement && !root.activeElement.matches(':disabled')) return;
+  const controls = [...frame.querySelectorAll<HTMLElement>('button, input, select')];
+  const later = from.isConnected ? controls.slice(controls.indexOf(from as HTMLElement) + 1) : [];
+  (later.find((each) => each.offsetParent && !each.matches(':disabled')) ?? canvas).focus({ preventScroll: true });
+}
+
+export function renderPanel(shell: Shell, state: PanelState | undefined, commands: Commands): void {
+  const focused = shell.root.activeElement;
+  const full = state?.bare ? undefined : state;
+  shell.frame.classList.toggle('running', state !== undefined);
+  shell.frame.classList.toggle('open', full !== undefined && full.folded !== true);
+  render(state?.bare ? corner(state, commands) : undefined, shell.corner);
+  render(full && overlay(full, commands), shell.overlay);
+  render(full && toolbar(full, commands), shell.toolbar);
+  render(full && panel(full, commands, shell), shell.panel);
+  render(full && footer(full, commands), shell.footer);
+  if (state && focused) passFocusOn(focused, shell);
 }

@@ -192,13 +192,16 @@ export class Player {
 
   private async share(view: ShareView): Promise<void> {
     const { ShareDialog } = await import('./share/dialog.js');
-    this.dialog ??= new ShareDialog(this.shell, { pickFile: this.commands.pickFile, closed: this.invalidate });
+    this.dialog ??= new ShareDialog(this.shell, {
+      pickFile: this.commands.pickFile,
+      isPaused: () => this.owner.paused,
+      closed: this.invalidate,
+    });
     if (this.session) await this.dialog.show(view, this.session, this.palette());
   }
 
   private unfold(unfolded: boolean): void {
     this.unfolded = unfolded;
-    this.shell.frame.classList.toggle('unfolded', unfolded);
     this.shell.panel.scrollTop = 0;
     this.act(() => this.updatePanel());
   }
@@ -245,11 +248,15 @@ export class Player {
     const { session, shell } = this;
     this.panelAge = 0;
     const controls = this.owner.getAttribute('controls');
-    if (!session || !this.undo || controls === 'none') return;
+    if (!session || !this.undo) return;
+    const bare = controls === 'none';
     const { canUndo, canRedo } = this.undo;
-    const folded = controls === 'full' ? undefined : !this.unfolded;
-    const state = { session, stats: this.stats(), paused: this.owner.paused, canUndo, canRedo, folded };
+    // Full screen is for the picture, so the controls fold there even if the page shows them all.
+    const isFullScreen = (this.owner.element.getRootNode() as Document).fullscreenElement === this.owner.element;
+    const folded = controls === 'full' && !isFullScreen ? undefined : !this.unfolded;
+    const state = { session, stats: this.stats(), paused: this.owner.paused, canUndo, canRedo, folded, bare };
     renderPanel(shell, state, this.commands);
+    if (bare) return;
     if (this.plots) this.plots.update(session, this.palette());
     else if (session.demo.plots) this.loadPlots().catch((error) => this.owner.report(error));
   }

@@ -51,6 +51,20 @@ export class Session {
     }
   }
 
+  /** The steps since the scene on show began. */
+  get age(): number {
+    return this.steps;
+  }
+
+  /** A private session at the start of this scene. Free its run when done. */
+  fork(): Session {
+    return new Session(this.name, this.demo, { ...this.values }, this.run.edits?.(), {
+      set() {},
+      edited() {},
+      finished() {},
+    });
+  }
+
   stats(): Stats {
     return { ...this.run.stats(), steps: this.steps };
   }

@@ -1,5 +1,7 @@
 // The fixed skeleton in the shadow root. It is there at once, so the page does not jump when a demo arrives.
 
+import { Banner } from './banner.js';
+import { guardSliders } from './sliders.js';
 import controlsCss from './styles/controls.css';
 import frameCss from './styles/frame.css';
 import layoutCss from './styles/layout.css';
@@ -23,12 +25,15 @@ export class Shell {
   readonly frame: HTMLElement;
   readonly stage: HTMLElement;
   readonly canvas: HTMLCanvasElement;
+  /** Holds the play button of a widget that has no controls. */
+  readonly corner: HTMLElement;
+  /** The strip under the picture, with the legend, the status and the zoom buttons. */
   readonly overlay: HTMLElement;
   readonly toolbar: HTMLElement;
   readonly panel: HTMLElement;
   readonly plots: HTMLElement;
   readonly footer: HTMLElement;
-  private readonly message: HTMLElement;
+  private readonly banner: Banner;
 
   constructor(host: HTMLElement) {
     const add = (parent: Node, name: string, tag = 'div'): HTMLElement => {
@@ -40,6 +45,8 @@ export class Shell {
     this.root = host.attachShadow({ mode: 'open' });
     for (const css of [frameCss, controlsCss, readoutsCss, layoutCss]) adoptStyles(this.root, css);
     this.frame = add(this.root, 'frame');
+    // Safari does not focus a button that is clicked. The frame then takes the focus, so Ctrl+Z and paste still arrive.
+    this.frame.tabIndex = -1;
     this.stage = add(this.frame, 'stage');
     this.canvas = add(this.stage, 'picture', 'canvas') as HTMLCanvasElement;
     this.canvas.tabIndex = 0;
@@ -47,17 +54,24 @@ export class Shell {
     this.canvas.setAttribute('role', 'application');
     this.canvas.setAttribute('aria-label', 'Simulation');
     this.canvas.setAttribute('aria-describedby', 'keys');
-    this.overlay = add(this.stage, 'overlay');
-    this.message = add(this.stage, 'message', 'p');
-    this.message.setAttribute('role', 'alert');
+    this.corner = add(this.stage, 'play');
+    this.banner = new Banner(this.canvas);
+    this.frame.append(this.banner.element);
+    this.overlay = add(this.frame, 'overlay');
     this.toolbar = add(this.frame, 'toolbar');
     this.panel = add(this.frame, 'panel');
     this.plots = add(this.frame, 'plots');
     this.footer = add(this.frame, 'footer');
+    guardSliders(this.root);
   }
 
-  /** An empty text takes the message away. */
+  /** Shows an error. An empty text takes any message away. */
   tell(text: string): void {
-    this.message.textContent = text;
+    this.banner.show(text);
+  }
+
+  /** Shows a message that is not an error. */
+  note(text: string): void {
+    this.banner.show(text, 'notice');
   }
 }

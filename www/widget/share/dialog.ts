@@ -4,18 +4,20 @@ import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { messageOf } from '../../api/error.js';
 import type { Palette } from '../../render/palette.js';
 import { control } from '../controls.js';
-import { save } from '../files.js';
+import { downloadNotice, save } from '../files.js';
 import { home } from '../home.js';
 import type { ShareView } from '../panel.js';
 import type { Parameters, Values } from '../parameters.js';
 import type { Session } from '../session.js';
 import { adoptStyles, type Shell } from '../shell.js';
 import css from '../styles/dialog.css';
-import { type Recording, recordGif, recordPng, recordVideo, type Take } from './recording.js';
+import { type Recording, recordGif, recordPng, recordVideo, replay, type Take } from './recording.js';
+import { findSite, isLocal } from './site.js';
 import { type Attributes, describeScene, frameSnippet, link, offlinePage, scriptSnippet } from './snippets.js';
 
 interface Owner {
   pickFile(): void;
+  isPaused(): boolean;
   closed(): void;
 }
 
@@ -30,6 +32,8 @@ interface Subject {
 const TITLES = { Share: 'Share this scene', Embed: 'Put this scene in your page', Save: 'Save a picture or a film' };
 /** Chat programs cut a link that is much longer. */
 const LONG_LINK = 8000;
+/** The dialog opens without its links rather than wait longer for a slow host. They appear when it answers. */
+const PATIENCE_MILLISECONDS = 1000;
 
 const CHOICES = {
   controls: { kind: 'toggle', label: 'Show the controls', about: '', default: true },
@@ -45,6 +49,22 @@ const CHOICES = {
   fromStart: { kind: 'toggle', label: 'Film from the start', about: '', default: false },
 } as const satisfies Parameters;
 
+/** The text of motionlab.js. A browser's own word for a failed request, such as "Failed to fetch", names nothing. */
+async function scriptText(source: () => Promise<string>): Promise<string> {
+  try {
+    return await source();
+  } catch (error) {
+    const cause =
+      error instanceof TypeError ? 'the site could not be reached. Check your connection' : messageOf(error);
+    throw new Error(`Nothing was downloaded. The file needs motionlab.js, but ${cause}.`);
+  }
+}
+
+function localWarning(address: string | undefined): TemplateResult | typeof nothing {
+  if (!address || !isLocal(address)) return nothing;
+  return html`<p>${new URL(address).host} is this computer, so others cannot open it. A file works anywhere.</p>`;
+}
+
 export class ShareDialog {
   private readonly dialog = document.createElement('dialog');
   private readonly canvas = document.createElement('canvas');
@@ -55,8 +75,8 @@ export class ShareDialog {
   ) as Values<typeof CHOICES>;
   private subject: Subject | undefined;
   private preview: HTMLElement | undefined;
-  private recording: { stop: AbortController; progress: number } | undefined;
-  private notice = '';
+  private recording: { stop: AbortController; stage: string; progress: number } | undefined;
+  private notice: { text: string; failed?: boolean } = { text: '' };
 
   constructor(shell: Shell, owner: Owner) {
     this.shell = shell;
@@ -76,8 +96,12 @@ export class ShareDialog {
   }
 
   async show(view: ShareView, session: Session, palette: Palette): Promise<void> {
+    if (view !== 'Save') {
+      const found = findSite().then(() => this.update());
+      await Promise.race([found, new Promise((resolve) => setTimeout(resolve, PATIENCE_MILLISECONDS))]);
+    }
     this.subject = { view, session, palette, ...(await describeScene(session)) };
-    this.notice = '';
+    this.notice = { text: '' };
     if (view === 'Save') {
       const { canvas } = this.shell;
       Object.assign(this.canvas, { width: canvas.width, height: canvas.height });
@@ -97,7 +121,7 @@ export class ShareDialog {
   }
 
   private update(): void {
-    const { subject } = this;
+    const { subject, recording, notice } = this;
     const views = { Share: this.shareView, Embed: this.embedView, Save: this.saveView };
     const content =
       subject &&
@@ -106,8 +130,13 @@ export class ShareDialog {
           <h2 id="title">${TITLES[subject.view]}</h2>
           <button type="button" @click=${() => this.close()}>Close</button>
         </header>
-        ${views[subject.view].call(this, subject)}
-        <p class="notice" role="status">${this.notice}</p>
+        <div class="body">${views[subject.view].call(this, subject)}</div>
+        <div class="working" ?hidden=${!recording}>
+          <span>${recording?.stage}</span>
+          <progress aria-label="Recording" .value=${recording?.progress ?? 0}></progress>
+          <button type="button" id="cancel" @click=${() => recording?.stop.abort()}>Cancel</button>
+        </div>
+        <p class="notice ${notice.failed ? 'error' : ''}" role="status">${notice.text}</p>
       </div>`;
     render(content, this.dialog);
   }
@@ -116,9 +145,10 @@ export class ShareDialog {
   private button(label: string, perform: () => Promise<string> | string): TemplateResult {
     const press = async (): Promise<void> => {
       try {
-        this.notice = await perform();
+        this.notice = { text: await perform() };
       } catch (error) {
-        this.notice = error instanceof DOMException && error.name === 'AbortError' ? 'Cancelled.' : messageOf(error);
+        const cancelled = error instanceof DOMException && error.name === 'AbortError';
+        this.notice = cancelled ? { text: 'Cancelled.' } : { text: messageOf(error), failed: true };
       }
       this.update();
     };
@@ -158,8 +188,8 @@ export class ShareDialog {
     if (!source) return nothing;
     return this.button('Download as one HTML file', async () => {
       const attributes = { demo: session.name, ...extras, scene: code };
-      save(session.name, 'html', offlinePage(session.demo.title, attributes, await source()));
-      return 'Saved. It runs with no connection.';
+      const page = offlinePage(session.demo.title, attributes, await scriptText(source));
+      return `${downloadNotice(save(session.name, 'html', page))} The file runs with no connection.`;
     });
   }
 
@@ -167,8 +197,8 @@ export class ShareDialog {
     const { session, code } = subject;
     const address = home.site && link(home.site, session.name, code);
     const saveScene = (): string => {
-      save(session.name, 'json', `${JSON.stringify(session.scene())}\n`);
-      return 'Saved. To open it, drop it on the picture.';
+      const file = save(session.name, 'json', `${JSON.stringify(session.scene())}\n`);
+      return `${downloadNotice(file)} To open the file, drop it on the picture.`;
     };
     const openScene = (): string => {
       this.close();
@@ -177,6 +207,7 @@ export class ShareDialog {
     };
     return html`<p>All your settings and edits go with it, so it runs the same way for everyone.</p>
       ${address ? this.copyable('link', 'Link', address) : nothing}
+      ${localWarning(address)}
       ${address && address.length > LONG_LINK ? html`<p>This link is very long. A file will travel more safely.</p>` : nothing}
       <div class="actions">
         ${this.button('Save scene file', saveScene)} ${this.button('Open scene file', openScene)}
@@ -197,51 +228,63 @@ export class ShareDialog {
       for (const [name, value] of Object.entries(attributes)) this.preview.setAttribute(name, value);
     }
     const frame = home.site && frameSnippet(home.site, subject.session.demo.title, attributes);
+    const { script, source } = home;
+    const saveScript = source && (async () => downloadNotice(save('motionlab', 'js', await scriptText(source))));
+    const need = saveScript
+      ? 'The page needs motionlab.js in its own folder. Download it below.'
+      : "The page must import 'motionlab/element', as this one does.";
     return html`<div class="columns">
       <div>
         ${this.choices('controls', 'paused', 'theme')}
         ${this.copyable('script', 'Paste this into your HTML', scriptSnippet(attributes))}
+        ${script ? nothing : html`<p>${need}</p>`}
         ${frame ? this.copyable('iframe', 'Or this, where scripts are not allowed', frame) : nothing}
-        <div class="actions">${this.offlineButton(subject, extras)}</div>
+        ${localWarning(script)}
+        <div class="actions">
+          ${!script && saveScript ? this.button('Download motionlab.js', saveScript) : nothing}
+          ${this.offlineButton(subject, extras)}
+        </div>
       </div>
       <figure><figcaption>Preview</figcaption>${this.preview}</figure>
     </div>`;
   }
 
   private saveView(subject: Subject): TemplateResult {
-    const { recording } = this;
+    const isReplayed = this.owner.isPaused() && !this.chosen.fromStart && subject.session.age > 0;
     const record = (label: string, how: (take: Take) => Promise<Recording>): TemplateResult =>
       this.button(label, () => this.record(subject, how));
     return html`<div class="monitor" role="img" aria-label=${subject.session.demo.description}>${this.canvas}</div>
       ${this.choices('seconds', 'fromStart')}
       <div class="actions">${record('PNG', recordPng)} ${record('GIF', recordGif)} ${record('Video', recordVideo)}</div>
-      <div class="working" ?hidden=${!recording}>
-        <progress aria-label="Recording" .value=${recording?.progress ?? 0}></progress>
-        <button type="button" id="cancel" @click=${() => recording?.stop.abort()}>Cancel</button>
-      </div>`;
+      <p ?hidden=${!isReplayed}>
+        A paused scene stays as it is, so its film is made from a replay. To film the effect of a push or a change that
+        you made on the way, press Play first.
+      </p>`;
   }
 
   private async record({ session, palette }: Subject, how: (take: Take) => Promise<Recording>): Promise<string> {
-    const recording = { stop: new AbortController(), progress: 0 };
+    const recording = { stop: new AbortController(), stage: 'Recording', progress: 0 };
     const pressed = this.shell.root.activeElement as HTMLElement | null;
-    Object.assign(this, { recording, notice: '' });
+    const { seconds, fromStart } = this.chosen;
+    // A film steps what it records. That may be the scene on show only if it would have run on anyway.
+    const copy = how !== recordPng && (fromStart || this.owner.isPaused()) ? session.fork() : undefined;
+    Object.assign(this, { recording, notice: { text: '' } });
     this.update();
     this.dialog.querySelector<HTMLElement>('#cancel')?.focus();
     try {
-      if (this.chosen.fromStart && how !== recordPng) session.restart();
       const { clientWidth: width, clientHeight: height } = this.shell.canvas;
       const { signal } = recording.stop;
-      const progress = (share: number): void => {
-        recording.progress = share;
+      const progressOf = (stage: string) => (progress: number) => {
+        Object.assign(recording, { stage, progress });
         this.update();
       };
-      const { seconds } = this.chosen;
-      const take = { session, palette, width, height, canvas: this.canvas, seconds, signal, progress };
-      const { extension, content } = await how(take);
+      const take = { session: copy ?? session, palette, width, height, canvas: this.canvas, seconds, signal };
+      if (copy && !fromStart) await replay({ ...take, progress: progressOf('Replaying') }, session);
+      const { extension, content } = await how({ ...take, progress: progressOf('Recording') });
       signal.throwIfAborted();
-      save(session.name, extension, content);
-      return `Saved ${session.name}.${extension}.`;
+      return downloadNotice(save(session.name, extension, content));
     } finally {
+      copy?.run.free();
       this.recording = undefined;
       this.update();
       if (this.isOpen) pressed?.focus();

@@ -1,6 +1,8 @@
 // A session as a picture, a GIF or a video. Each draws on a canvas of its own, so its size is not the screen's.
 
 import { MotionlabError } from '../../api/error.js';
+import { releaseSharedCanvas } from '../../render/gl.js';
+import { drawLegend, legendHeight } from '../../render/legend.js';
 import type { Palette } from '../../render/palette.js';
 import { STEP } from '../demo.js';
 import { Pace } from '../loop.js';
@@ -28,23 +30,51 @@ export interface Recording {
 /** A GIF counts time in hundredths of a second, and this is the highest rate that is also whole steps. */
 const STEPS_IN_A_GIF_FRAME = 3;
 const SEARCH_MILLISECONDS = 10;
+const REPLAY_MILLISECONDS = 30;
 const VIDEO_TYPES = ['video/mp4;codecs=avc1', 'video/webm;codecs=vp9', 'video/webm', 'video/mp4'];
 
-/** Sizes the canvas, and returns what draws a frame on it. */
+/** Sizes the canvas for the picture and its legend, and returns what draws a frame on it. */
 function prepare({ session, palette, width, height, canvas }: Take, longSide: number): () => CanvasRenderingContext2D {
-  const ratio = longSide / Math.max(width, height);
-  // Video encoders want even sides.
-  [canvas.width, canvas.height] = [width, height].map((side) => 2 * Math.ceil((side * ratio) / 2));
   const context = canvas.getContext('2d') as CanvasRenderingContext2D;
+  const legend = () => session.run.legend?.() ?? [];
+  const strip = { top: height, width, height: legendHeight(context, legend(), width) };
+  const whole = height + strip.height;
+  const ratio = longSide / Math.max(width, whole);
+  // Video encoders want even sides.
+  [canvas.width, canvas.height] = [width, whole].map((side) => 2 * Math.round((side * ratio) / 2));
   return () => {
-    context.setTransform(canvas.width / width, 0, 0, canvas.height / height, 0, 0);
+    context.setTransform(canvas.width / width, 0, 0, canvas.height / whole, 0, 0);
     session.run.draw({ context, width, height, ratio, palette });
+    if (strip.height > 0) drawLegend(context, legend(), strip, palette);
     return context;
   };
 }
 
+function letThePageBreathe(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve));
+}
+
+/** Brings a fresh copy of `original` to the same moment of its run. */
+export async function replay({ session, signal, progress }: Take, original: Session): Promise<void> {
+  for (let steps = 0; steps < original.age; ) {
+    const deadline = performance.now() + REPLAY_MILLISECONDS;
+    while (steps < original.age && performance.now() < deadline) {
+      if (session.run.search?.(SEARCH_MILLISECONDS)) continue;
+      session.step();
+      steps++;
+    }
+    progress(steps / original.age);
+    await letThePageBreathe();
+    signal.throwIfAborted();
+  }
+  // The visitor may have moved along the timeline since.
+  const [wanted, line] = [original, session].map(({ run }) => run.timeline?.());
+  if (wanted && line && wanted.position !== line.position) line.seek(Math.min(wanted.position, line.length));
+}
+
 export async function recordPng(take: Take): Promise<Recording> {
   prepare(take, 2000)();
+  releaseSharedCanvas();
   const content = await new Promise<Blob | null>((resolve) => take.canvas.toBlob(resolve));
   if (!content) throw new MotionlabError('limit', 'This browser could not make the picture');
   return { extension: 'png', content };
@@ -52,7 +82,9 @@ export async function recordPng(take: Take): Promise<Recording> {
 
 /** Every frame is there, however long the device takes over it. */
 export async function recordGif(take: Take): Promise<Recording> {
-  const { GIFEncoder, applyPalette, quantize } = await import('gifenc/dist/gifenc.esm.js');
+  const { GIFEncoder, applyPalette, quantize } = await import('gifenc/dist/gifenc.esm.js').catch((error: unknown) => {
+    throw new MotionlabError('not-initialized', 'The GIF encoder could not be loaded. Check your connection', error);
+  });
   const { session, canvas, signal } = take;
   const [draw, gif] = [prepare(take, 640), GIFEncoder()];
   const frames = Math.round(take.seconds / (STEPS_IN_A_GIF_FRAME * STEP));
@@ -64,7 +96,7 @@ export async function recordGif(take: Take): Promise<Recording> {
     session.run.search?.(SEARCH_MILLISECONDS);
     for (let i = 0; i < STEPS_IN_A_GIF_FRAME; i++) session.step();
     take.progress((frame + 1) / frames);
-    await new Promise((resolve) => setTimeout(resolve));
+    await letThePageBreathe();
   }
   gif.finish();
   return { extension: 'gif', content: new Blob([gif.bytes()], { type: 'image/gif' }) };

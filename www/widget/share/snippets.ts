@@ -38,7 +38,9 @@ export function link(site: string, demo: string, code: string): string {
   return `${site}${demo}/index.html#scene=${code}`;
 }
 
+/** A program that was bundled with the package has no script to point to, and its pages need only the element. */
 export function scriptSnippet(attributes: Attributes): string {
+  if (!home.script && !home.source) return element(attributes);
   return `<script src="${escapeText(home.script ?? 'motionlab.js')}"></script>\n${element(attributes)}`;
 }
 
