@@ -49,6 +49,13 @@ impl Error {
         Self::new(ErrorKind::Parse { line, column }, &"", &problem)
     }
 
+    /// Makes an error about a named part of a text an [`ErrorKind::Parse`], which reads
+    /// "`name` `problem` (line `line`, column `column`)".
+    pub fn found_at(mut self, line: usize, column: usize) -> Self {
+        self.0.kind = ErrorKind::Parse { line, column };
+        self
+    }
+
     #[cold]
     fn new(kind: ErrorKind, name: &dyn Display, problem: &dyn Display) -> Self {
         Self(Box::new(Details { kind, name: name.to_string(), problem: problem.to_string() }))
@@ -69,7 +76,10 @@ impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Details { kind, name, problem } = &*self.0;
         match kind {
-            ErrorKind::Parse { line, column } => write!(f, "line {line}, column {column}: {problem}"),
+            ErrorKind::Parse { line, column } if name.is_empty() => {
+                write!(f, "line {line}, column {column}: {problem}")
+            }
+            ErrorKind::Parse { line, column } => write!(f, "{name} {problem} (line {line}, column {column})"),
             _ => write!(f, "{name} {problem}"),
         }
     }

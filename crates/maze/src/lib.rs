@@ -16,6 +16,7 @@
 
 mod bot;
 mod maze;
+mod rendered;
 mod sight;
 
 pub use bot::{Bot, Knowledge, Status, Strategy};

@@ -105,17 +105,17 @@ impl Maze {
     /// sees it. `view_range` is at least 1, and may be infinite.
     pub fn surroundings(&self, position: Cell, view_range: f64) -> Result<Context> {
         let mut context = self.empty_context();
-        self.look(position, view_range, &mut |cell, is_open| context.add(cell, is_open))?;
+        self.look(position, view_range, |cell, is_open| context.add(cell, is_open))?;
         Ok(context)
     }
 
     /// Reports each cell of [`surroundings`](Self::surroundings), with whether it is open.
     #[doc(hidden)]
-    pub fn look(&self, position: Cell, view_range: f64, report: &mut dyn FnMut(Cell, bool)) -> Result<()> {
+    pub fn look(&self, position: Cell, view_range: f64, report: impl FnMut(Cell, bool)) -> Result<()> {
         self.grid.check("position", position)?;
         let (range, mut count) = (Range::new(view_range)?, 0);
         if range.window(&self.grid) > MAX_CONTEXT_CELLS {
-            sight::look(&self.grid, position, range, &mut |_, _| count += 1);
+            sight::look(&self.grid, position, range, |_, _| count += 1);
         }
         if count > MAX_CONTEXT_CELLS {
             let problem = format_args!(
@@ -140,7 +140,7 @@ impl Maze {
         let cells = self.grid.costs().len();
         if cells > MAX_CONTEXT_CELLS {
             let problem = format_args!(
-                "has {cells} cells, and a full context holds {MAX_CONTEXT_CELLS}; use getSurroundings"
+                "has {cells} cells, and a full context holds {MAX_CONTEXT_CELLS}; use surroundings"
             );
             return Err(Error::limit("maze", problem));
         }

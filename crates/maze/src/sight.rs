@@ -41,7 +41,7 @@ struct Beam {
 }
 
 /// Reports each cell that is seen from `eye` once, with whether it is open.
-pub(crate) fn look(grid: &Grid, eye: Cell, range: Range, report: &mut dyn FnMut(Cell, bool)) {
+pub(crate) fn look(grid: &Grid, eye: Cell, range: Range, mut report: impl FnMut(Cell, bool)) {
     report(eye, grid.is_open(eye));
     let (right, bottom) = (grid.width() as i32 - 1 - eye.x, grid.height() as i32 - 1 - eye.y);
     let reach = (range.radius as i32).min(right.max(bottom).max(eye.x).max(eye.y));

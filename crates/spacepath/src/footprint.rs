@@ -41,7 +41,6 @@ impl Footprint {
         &self.counts
     }
 
-    #[inline]
     pub(crate) fn record(&mut self, position: Vector) {
         let [column, row] = position.map(|c| ((c as u64 * self.inverse) >> 32) as usize);
         let count = &mut self.counts[row * self.columns + column];

@@ -45,7 +45,6 @@ impl Memory {
     }
 
     /// Makes room for `len` items in all, at least doubling.
-    #[inline]
     pub fn fit<T>(&mut self, items: &mut Vec<T>, len: usize) -> Result<(), Full> {
         if len <= items.capacity() {
             Ok(())
@@ -54,7 +53,6 @@ impl Memory {
         }
     }
 
-    #[inline]
     pub fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Full> {
         self.fit(items, items.len() + 1)?;
         items.push(item);

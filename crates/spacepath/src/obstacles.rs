@@ -83,7 +83,6 @@ impl Obstacles {
     }
 
     /// Whether any disc meets the segment between two points of the arena.
-    #[inline]
     pub fn block(&self, from: Vector, to: Vector) -> bool {
         for (group, axes) in self.index.iter().enumerate() {
             let overlapping = |axis: usize| {

@@ -53,7 +53,7 @@ pub fn plan(scene: &Scene, options: &Options) -> Result<Plan> {
     Ok(planner.plan)
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Phase {
     Begin,
     /// `last` is set once the heuristic is as strong as it will be.
@@ -83,7 +83,7 @@ enum Phase {
 /// assert_eq!(planner.plan(), &plan(&scene, &options)?);
 /// # Ok::<(), motionlab_spacepath::Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Planner {
     rules: Rules,
     algorithm: Algorithm,

@@ -61,7 +61,6 @@ impl Rules {
     }
 
     /// Whether a ship at `position`, in the arena, survives a step at `velocity`.
-    #[inline(always)]
     pub(crate) fn is_clear(&self, position: Vector, velocity: Vector) -> bool {
         let end = add(position, velocity);
         (0..=self.size[0]).contains(&end[0])
@@ -69,7 +68,6 @@ impl Rules {
             && !self.obstacles.block(position, end)
     }
 
-    #[inline]
     pub(crate) fn is_goal(&self, state: State) -> bool {
         state.velocity == [0, 0] && !self.dynamics.of(state).spinning && self.goal.contains(state.position)
     }

@@ -80,13 +80,13 @@ impl Scene {
             if side.is_finite() {
                 check::count(name, side as usize, 0, MAX_SIDE)?;
             }
-            multiple(&name, side, [1.0, MAX_SIDE as f64], 1)?;
+            multiple(name, side, [1.0, MAX_SIDE as f64], 1)?;
         }
         self.start.check("scene.start", [self.width, self.height], model)?;
-        self.goal.check(&"scene.goal")?;
+        self.goal.check("scene.goal")?;
         check::count("scene.obstacles.length", self.obstacles.len(), 0, MAX_OBSTACLES)?;
         for (i, obstacle) in self.obstacles.iter().enumerate() {
-            obstacle.check(&format_args!("scene.obstacles[{i}]"))?;
+            obstacle.check(format_args!("scene.obstacles[{i}]"))?;
         }
         Ok(())
     }
@@ -109,14 +109,13 @@ fn bars_the_way(obstacles: &[Circle]) -> bool {
     obstacles.iter().zip(joined).any(|(c, joined)| joined && by_wall(c, c.y, c.x))
 }
 
-/// Checks for a whole number if `scale` is 1, and otherwise for tenths. One copy keeps the wasm small.
-#[inline(never)]
-fn multiple(name: &dyn Display, value: f64, [min, max]: [f64; 2], scale: i32) -> Result<()> {
+/// Checks for a whole number if `scale` is 1, and otherwise for tenths.
+fn multiple(name: impl Display, value: f64, [min, max]: [f64; 2], scale: i32) -> Result<()> {
     if scale == 1 {
         return check::whole(name, value, min, max).map(drop);
     }
     // Tenths are not exact in binary, so a sum of them may be a little off.
-    let scaled = check::within(name, value, min, max)? * f64::from(scale);
+    let scaled = check::within(&name, value, min, max)? * f64::from(scale);
     if (scaled - scaled.round()).abs() > 1e-6 {
         return Err(Error::invalid(name, format_args!("must be a multiple of 0.1, not {}", Number(value))));
     }
@@ -124,10 +123,10 @@ fn multiple(name: &dyn Display, value: f64, [min, max]: [f64; 2], scale: i32) ->
 }
 
 impl Circle {
-    fn check(&self, name: &dyn Display) -> Result<()> {
+    fn check(&self, name: impl Display) -> Result<()> {
         let far = MAX_COORDINATE;
         for (field, value, min) in [("x", self.x, -far), ("y", self.y, -far), ("radius", self.radius, 0.0)] {
-            multiple(&format_args!("{name}.{field}"), value, [min, far], 1)?;
+            multiple(format_args!("{name}.{field}"), value, [min, far], 1)?;
         }
         Ok(())
     }
@@ -149,7 +148,7 @@ impl ShipState {
             ("heading", self.heading.into(), 0.0, (headings - 1).into(), 1),
             ("spin", self.spin.into(), (-max_spin).into(), max_spin.into(), 1),
         ] {
-            multiple(&format_args!("{name}.{field}"), value, [min, max], scale)?;
+            multiple(format_args!("{name}.{field}"), value, [min, max], scale)?;
         }
         Ok(())
     }

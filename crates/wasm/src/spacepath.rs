@@ -1,11 +1,13 @@
 use crate::clock::Deadline;
 use crate::convert::{self, Out};
 use crate::error::Result;
-use motionlab_base::check;
+use crate::guard::{Guarded, releases};
+use motionlab_base::{Error, check};
 use motionlab_spacepath::{
-    Action, Algorithm, Circle, Headings, MAX_SPIN, Model, Options, Planner, Rules, Scene, ShipState, Status,
-    Turn,
+    Action, Algorithm, Circle, Headings, MAX_SPIN, Model, Options, Plan, Planner, Rules, Scene, ShipState,
+    Status, Turn,
 };
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 /// Units of work between two looks at the clock.
@@ -16,145 +18,235 @@ fn allowance(name: &str, value: f64) -> Result<u64> {
     Ok(if value == f64::INFINITY { u64::MAX } else { convert::count(name, value)? as u64 })
 }
 
-fn read_model(headings: f64, angular_momentum: bool) -> Result<Model> {
-    Ok(Model { headings: Headings::new(headings)?, angular_momentum })
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct OptionsByName {
+    headings: Option<f64>,
+    angular_momentum: Option<bool>,
+    algorithm: Option<String>,
+    weight: Option<f64>,
+    max_expanded: Option<f64>,
+    max_memory: Option<f64>,
 }
 
-fn read_state(name: &str, flat: &[f64], model: Model) -> Result<ShipState> {
+fn read_options(options: JsValue) -> Result<Options> {
+    let (given, default) = (convert::options::<OptionsByName>(options)?, Options::default());
+    let limit = |name, value: Option<f64>| value.map(|value| allowance(name, value)).transpose();
+    Ok(Options {
+        model: Model {
+            headings: given.headings.map_or(Ok(default.model.headings), Headings::new)?,
+            angular_momentum: given.angular_momentum.unwrap_or(default.model.angular_momentum),
+        },
+        algorithm: match given.algorithm.as_deref() {
+            Some("astar") => Algorithm::AStar,
+            Some("bfs") => Algorithm::BreadthFirst,
+            _ => default.algorithm,
+        },
+        weight: given.weight,
+        max_expanded: limit("max_expanded", given.max_expanded)?,
+        max_memory: limit("max_memory", given.max_memory)?.unwrap_or(default.max_memory),
+    })
+}
+
+/// A `ShipState` of the API, which has a spin only in a model with angular momentum.
+#[derive(Deserialize, Serialize)]
+struct StateByName {
+    x: f64,
+    y: f64,
+    vx: f64,
+    vy: f64,
+    heading: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spin: Option<f64>,
+}
+
+fn read_state(name: &str, state: JsValue, model: Model) -> Result<ShipState> {
+    let StateByName { x, y, vx, vy, heading, spin } = convert::options(state)?;
     let whole = |field: &str, value: f64, min: i32, max: i32| {
         check::whole(format_args!("{name}.{field}"), value, min.into(), max.into()).map(|value| value as i32)
     };
-    let heading = whole("heading", flat[4], 0, model.headings.count() - 1)?;
-    let spin = whole("spin", flat[5], -MAX_SPIN, MAX_SPIN)?;
-    Ok(ShipState { x: flat[0], y: flat[1], vx: flat[2], vy: flat[3], heading, spin })
+    let heading = whole("heading", heading, 0, model.headings.count() - 1)?;
+    let spin = whole("spin", spin.unwrap_or_default(), -MAX_SPIN, MAX_SPIN)?;
+    Ok(ShipState { x, y, vx, vy, heading, spin })
 }
 
-fn write_state(state: &ShipState) -> [f64; 6] {
-    [state.x, state.y, state.vx, state.vy, state.heading.into(), state.spin.into()]
+fn write_state(ShipState { x, y, vx, vy, heading, spin }: ShipState, spins: bool) -> Result<JsValue> {
+    let state = StateByName { x, y, vx, vy, heading: heading.into(), spin: spins.then_some(spin.into()) };
+    Ok(serde_wasm_bindgen::to_value(&state).map_err(|error| Error::invalid("state", error))?)
 }
 
-/// The width and the height, the start, and then x, y, radius for the goal and for each obstacle.
-fn read_scene(flat: &[f64], model: Model) -> Result<Scene> {
-    let circles = flat[8..].as_chunks::<3>().0.iter().map(|&[x, y, radius]| Circle { x, y, radius });
-    let mut obstacles: Vec<Circle> = circles.collect();
-    let start = read_state("scene.start", &flat[2..8], model)?;
-    Ok(Scene { width: flat[0], height: flat[1], start, goal: obstacles.remove(0), obstacles })
+/// `circles` holds x, y and radius for the goal, and then for each obstacle.
+fn read_scene(width: f64, height: f64, start: JsValue, circles: &[f64], model: Model) -> Result<Scene> {
+    let mut circles = circles.as_chunks().0.iter().map(|&[x, y, radius]| Circle { x, y, radius });
+    let (start, goal) = (read_state("scene.start", start, model)?, circles.next().unwrap_or_default());
+    Ok(Scene { width, height, start, goal, obstacles: circles.collect() })
 }
 
 #[wasm_bindgen]
-pub struct ShipSearch(Planner);
+#[derive(Clone, Copy)]
+pub enum ShipStatus {
+    Searching = "searching",
+    Found = "found",
+    NoPath = "no-path",
+    StartBlocked = "start-blocked",
+    BudgetSpent = "budget-spent",
+}
 
 #[wasm_bindgen]
-impl ShipSearch {
+pub struct RawShipPlanner {
+    planner: Guarded<Planner>,
+    #[wasm_bindgen(readonly, js_name = angularMomentum)]
+    pub angular_momentum: bool,
+}
+releases!(RawShipPlanner: planner);
+
+impl RawShipPlanner {
+    fn with_plan<T>(&self, read: impl FnOnce(&Plan) -> T) -> Result<T> {
+        Ok(read(self.planner.read()?.plan()))
+    }
+}
+
+#[wasm_bindgen]
+impl RawShipPlanner {
     #[wasm_bindgen(constructor)]
-    pub fn new(
-        scene: &[f64],
-        headings: f64,
-        angular_momentum: bool,
-        breadth_first: bool,
-        weight: Option<f64>,
-        max_expanded: f64,
-        max_memory: Option<f64>,
-    ) -> Result<ShipSearch> {
-        let model = read_model(headings, angular_momentum)?;
-        let options = Options {
-            model,
-            algorithm: if breadth_first { Algorithm::BreadthFirst } else { Algorithm::AStar },
-            weight,
-            max_expanded: Some(allowance("max_expanded", max_expanded)?),
-            max_memory: match max_memory {
-                Some(bytes) => allowance("max_memory", bytes)?,
-                None => Options::default().max_memory,
-            },
-        };
-        Ok(Self(Planner::new(&read_scene(scene, model)?, &options)?))
+    pub fn new(width: f64, height: f64, start: JsValue, circles: &[f64], options: JsValue) -> Result<Self> {
+        let options = read_options(options)?;
+        let planner = Planner::new(&read_scene(width, height, start, circles, options.model)?, &options)?;
+        Ok(Self { planner: Guarded::new(planner), angular_momentum: options.model.angular_momentum })
     }
 
-    pub fn advance(&mut self, expansions: f64, milliseconds: f64) -> Result<()> {
-        let mut left = allowance("expansions", expansions)?;
-        let deadline = Deadline::after(milliseconds)?;
-        let slice = if milliseconds.is_finite() { SLICE } else { left };
-        while self.0.step(slice.min(left)) == Status::Searching && left > slice && !deadline.has_passed() {
+    pub fn step(&self, expansions: Option<f64>, milliseconds: Option<f64>) -> Result<ShipStatus> {
+        let mut left = expansions.map_or(Ok(u64::MAX), |count| allowance("expansions", count))?;
+        let deadline = milliseconds.map(Deadline::after).transpose()?;
+        let slice = if deadline.is_some() { SLICE } else { left };
+        let mut planner = self.planner.write()?;
+        while planner.step(slice.min(left)) == Status::Searching
+            && left > slice
+            && !deadline.as_ref().is_some_and(Deadline::has_passed)
+        {
             left -= slice;
         }
+        Ok(match planner.plan().status {
+            Status::Searching => ShipStatus::Searching,
+            Status::Found => ShipStatus::Found,
+            Status::NoPath => ShipStatus::NoPath,
+            Status::StartBlocked => ShipStatus::StartBlocked,
+            Status::BudgetSpent => ShipStatus::BudgetSpent,
+        })
+    }
+
+    pub fn bound(&self) -> Result<f64> {
+        self.with_plan(|plan| plan.bound)
+    }
+
+    pub fn expanded(&self) -> Result<f64> {
+        self.with_plan(|plan| plan.expanded as f64)
+    }
+
+    pub fn precomputed(&self) -> Result<f64> {
+        self.with_plan(|plan| plan.precomputed as f64)
+    }
+
+    /// x, y, vx, vy, heading and spin for each state.
+    pub fn states(&self) -> Result<Vec<f64>> {
+        let row = |s: &ShipState| [s.x, s.y, s.vx, s.vy, s.heading.into(), s.spin.into()];
+        self.with_plan(|plan| plan.states.iter().flat_map(row).collect())
+    }
+
+    /// The burn, as 0 or 1, and the turn for each action.
+    pub fn actions(&self) -> Result<Vec<i32>> {
+        self.with_plan(|plan| plan.actions.iter().flat_map(|a| [a.burn.into(), a.turn.sign()]).collect())
+    }
+
+    pub fn depth(&self) -> Result<u32> {
+        Ok(self.planner.read()?.depth())
+    }
+
+    #[wasm_bindgen(js_name = footprintColumns)]
+    pub fn footprint_columns(&self) -> Result<usize> {
+        Ok(self.planner.read()?.footprint().columns())
+    }
+
+    #[wasm_bindgen(js_name = footprintRows)]
+    pub fn footprint_rows(&self) -> Result<usize> {
+        Ok(self.planner.read()?.footprint().rows())
+    }
+
+    #[wasm_bindgen(js_name = footprintCellSize)]
+    pub fn footprint_cell_size(&self) -> Result<u32> {
+        Ok(self.planner.read()?.footprint().cell_size())
+    }
+
+    #[wasm_bindgen(js_name = footprintCounts)]
+    pub fn footprint_counts(&self, out: &Out) -> Result<()> {
+        out.words(self.planner.read()?.footprint().counts(), 0);
         Ok(())
     }
-
-    /// The status, the bound, the two counts and the number of states. Then each state, and each action.
-    pub fn plan(&self) -> Vec<f64> {
-        let plan = self.0.plan();
-        let mut flat = vec![
-            f64::from(plan.status as u8),
-            plan.bound,
-            plan.expanded as f64,
-            plan.precomputed as f64,
-            plan.states.len() as f64,
-        ];
-        for state in &plan.states {
-            flat.extend_from_slice(&write_state(state));
-        }
-        for action in &plan.actions {
-            flat.extend_from_slice(&[action.burn.into(), action.turn.sign().into()]);
-        }
-        flat
-    }
-
-    pub fn depth(&self) -> u32 {
-        self.0.depth()
-    }
-
-    /// The columns, the rows and the size of a cell.
-    #[wasm_bindgen(js_name = footprintShape)]
-    pub fn footprint_shape(&self) -> Vec<u32> {
-        let footprint = self.0.footprint();
-        vec![footprint.columns() as u32, footprint.rows() as u32, footprint.cell_size()]
-    }
-
-    pub fn footprint(&self, out: &Out) {
-        out.words(self.0.footprint().counts(), 0);
-    }
 }
 
 #[wasm_bindgen]
-pub struct ShipLaws {
-    rules: Rules,
+pub struct RawShipRules {
+    rules: Guarded<Rules>,
     model: Model,
 }
+releases!(RawShipRules: rules);
 
 #[wasm_bindgen]
-impl ShipLaws {
+impl RawShipRules {
     #[wasm_bindgen(constructor)]
-    pub fn new(scene: &[f64], headings: f64, angular_momentum: bool) -> Result<ShipLaws> {
-        let model = read_model(headings, angular_momentum)?;
-        Ok(Self { rules: Rules::new(&read_scene(scene, model)?, model)?, model })
+    pub fn new(width: f64, height: f64, start: JsValue, circles: &[f64], options: JsValue) -> Result<Self> {
+        let model = read_options(options)?.model;
+        let rules = Rules::new(&read_scene(width, height, start, circles, model)?, model)?;
+        Ok(Self { rules: Guarded::new(rules), model })
     }
 
-    /// A scene, laid out as the constructors take it.
-    #[wasm_bindgen(js_name = randomScene)]
-    pub fn random_scene(seed: f64, headings: f64) -> Result<Vec<f64>> {
-        let mut scene = Scene::random(convert::seed(seed)?);
-        scene.start.heading *= Headings::new(headings)?.count() / 8;
-        let mut flat = vec![scene.width, scene.height];
-        flat.extend_from_slice(&write_state(&scene.start));
-        for circle in [&scene.goal].into_iter().chain(&scene.obstacles) {
-            flat.extend_from_slice(&[circle.x, circle.y, circle.radius]);
-        }
-        Ok(flat)
-    }
-
-    pub fn thrusts(headings: f64) -> Result<Vec<f64>> {
-        Ok(Headings::new(headings)?.thrusts().into_flattened())
-    }
-
-    /// The next state, or nothing if the step is not legal.
-    pub fn step(&self, state: &[f64], burn: bool, turn: f64) -> Result<Option<Vec<f64>>> {
-        let action = Action { burn, turn: Turn::new(turn)? };
-        let next = self.rules.step(&read_state("state", state, self.model)?, action)?;
-        Ok(next.map(|next| write_state(&next).to_vec()))
+    /// The next state, or null if the step is not legal.
+    pub fn step(&self, state: JsValue, burn: bool, turn: f64) -> Result<JsValue> {
+        let (action, state) =
+            (Action { burn, turn: Turn::new(turn)? }, read_state("state", state, self.model)?);
+        let next = self.rules.read()?.step(&state, action)?;
+        next.map_or(Ok(JsValue::NULL), |next| write_state(next, self.model.angular_momentum))
     }
 
     #[wasm_bindgen(js_name = hasArrived)]
-    pub fn has_arrived(&self, state: &[f64]) -> Result<bool> {
-        Ok(self.rules.has_arrived(&read_state("state", state, self.model)?)?)
+    pub fn has_arrived(&self, state: JsValue) -> Result<bool> {
+        Ok(self.rules.read()?.has_arrived(&read_state("state", state, self.model)?)?)
     }
+}
+
+/// A generated scene. JavaScript reads its parts, and frees it.
+#[wasm_bindgen]
+pub struct RandomShipScene(Scene);
+
+#[wasm_bindgen]
+impl RandomShipScene {
+    #[wasm_bindgen(constructor)]
+    pub fn new(seed: f64, options: JsValue) -> Result<Self> {
+        let mut scene = Scene::random(convert::seed(seed)?);
+        scene.start.heading *= read_options(options)?.model.headings.count() / 8;
+        Ok(Self(scene))
+    }
+
+    pub fn width(&self) -> f64 {
+        self.0.width
+    }
+
+    pub fn height(&self) -> f64 {
+        self.0.height
+    }
+
+    pub fn start(&self) -> Result<JsValue> {
+        write_state(self.0.start, false)
+    }
+
+    /// x, y and radius for the goal, and then for each obstacle.
+    pub fn circles(&self) -> Vec<f64> {
+        [&self.0.goal].into_iter().chain(&self.0.obstacles).flat_map(|c| [c.x, c.y, c.radius]).collect()
+    }
+}
+
+/// x and y for each heading.
+#[wasm_bindgen(js_name = shipThrusts)]
+pub fn ship_thrusts(headings: Option<f64>) -> Result<Vec<f64>> {
+    Ok(headings.map_or(Ok(Headings::default()), Headings::new)?.thrusts().into_flattened())
 }

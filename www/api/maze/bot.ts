@@ -5,12 +5,8 @@ import { wasm } from '../runtime/index.js';
 import type { Floats, Point } from '../types.js';
 import { type Context, packContext, unpack } from './context.js';
 
-const STRATEGIES = ['replan', 'heuristic'] as const;
-const STATUSES = ['exploring', 'arrived', 'unreachable'] as const;
-const LAYERS = { known: 0, static: 1, dynamic: 2, costToGo: 3 };
-
-export type BotStrategy = (typeof STRATEGIES)[number];
-export type BotStatus = (typeof STATUSES)[number];
+export type BotStrategy = 'replan' | 'heuristic';
+export type BotStatus = 'exploring' | 'arrived' | 'unreachable';
 
 export interface BotOptions {
   /** 'heuristic' is the original's static and dynamic scoring. 'replan', the default, is D* Lite. */
@@ -21,9 +17,9 @@ function raw(bot: Bot): RawBot {
   return handleOf(bot, Bot, 'This Bot');
 }
 
-function scores<A extends Floats>(bot: Bot, layer: number, out: A | undefined): A {
+function scores<A extends Floats>(bot: Bot, kind: 'staticScores' | 'dynamicScores' | 'costsToGo', out?: A): A {
   const values = check.floatOutput(out, raw(bot).cellCount());
-  raw(bot).layer(layer, values);
+  raw(bot)[kind](values);
   return values;
 }
 
@@ -34,8 +30,8 @@ function scores<A extends Floats>(bot: Bot, layer: number, out: A | undefined): 
 export class Bot extends Owned {
   constructor(position: Point, destination: Point, options: BotOptions = {}) {
     const [from, to] = [check.point('position', position), check.point('destination', destination)];
-    const { strategy = 'replan' } = check.object('options', options);
-    super(new (wasm('maze').RawBot)(from.x, from.y, to.x, to.y, check.choice('strategy', strategy, STRATEGIES)));
+    const checked = check.options('options', options, { strategy: check.oneOf('replan', 'heuristic') });
+    super(new (wasm('maze').RawBot)(from.x, from.y, to.x, to.y, checked));
   }
 
   get position(): Point {
@@ -48,7 +44,7 @@ export class Bot extends Owned {
 
   /** A new destination, or a context that shows a way, takes an ended journey up again. */
   get status(): BotStatus {
-    return STATUSES[raw(this).status()];
+    return raw(this).status();
   }
 
   /** The length of all its moves. */
@@ -82,18 +78,18 @@ export class Bot extends Owned {
   /** For each cell, 0 if it is unknown, 1 if it is open and 2 if it is a block. */
   knownCells(out?: Uint8Array): Uint8Array {
     const cells = check.output<Uint8Array>(out, raw(this).cellCount(), Uint8Array);
-    raw(this).layer(LAYERS.known, cells);
+    raw(this).knownCells(cells);
     return cells;
   }
 
   /** The straight distance from each known open cell to the destination. Infinity elsewhere. */
   staticScores<A extends Floats = Float64Array>(out?: A): A {
-    return scores(this, LAYERS.static, out);
+    return scores(this, 'staticScores', out);
   }
 
   /** (The static score + the straight distance from the bot) × 1.1 for each visit. Infinity elsewhere. */
   dynamicScores<A extends Floats = Float64Array>(out?: A): A {
-    return scores(this, LAYERS.dynamic, out);
+    return scores(this, 'dynamicScores', out);
   }
 
   /**
@@ -101,6 +97,6 @@ export class Bot extends Owned {
    * Off the route, a cost is repaired only when it comes to matter.
    */
   costsToGo<A extends Floats = Float64Array>(out?: A): A {
-    return scores(this, LAYERS.costToGo, out);
+    return scores(this, 'costsToGo', out);
   }
 }

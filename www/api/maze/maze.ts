@@ -4,20 +4,15 @@ import { handleOf, Owned } from '../owned.js';
 import { wasm } from '../runtime/index.js';
 import type { Point } from '../types.js';
 import { type Context, unpackContext } from './context.js';
-import { readRendered, writeRendered } from './rendered.js';
-
-const ORIGINS = ['top-left', 'bottom-left'] as const;
-const KINDS = ['maze', 'rooms', 'caves', 'scatter'] as const;
-const DEFAULT_SIZES = [1, 6, 6, 1];
 
 export interface MazeTextOptions {
   /** With 'bottom-left' the last line is y = 0, as in the original's files. */
-  origin?: (typeof ORIGINS)[number];
+  origin?: 'top-left' | 'bottom-left';
 }
 
 export interface MazeOptions {
   /** Default 'maze'. */
-  kind?: (typeof KINDS)[number];
+  kind?: 'maze' | 'rooms' | 'caves' | 'scatter';
   /** The width of a corridor (default 1), a room's least side (6), a cavern's width (6) or a block's largest side (1). */
   size?: number;
   /** For 'maze', the chance from 0 to 1 that a wall is opened to make a loop. Default 0. */
@@ -40,9 +35,8 @@ function raw(maze: Maze): RawMaze {
   return handleOf(maze, Maze, 'This Maze');
 }
 
-function originOf(options: MazeTextOptions): number {
-  const { origin = 'top-left' } = check.object('options', options);
-  return check.choice('origin', origin, ORIGINS);
+function readTextOptions(options: MazeTextOptions): MazeTextOptions {
+  return check.options('options', options, { origin: check.oneOf('top-left', 'bottom-left') });
 }
 
 /** A rectangle of open cells and blocks, which tells a `Bot` what it can see. */
@@ -55,32 +49,24 @@ export class Maze extends Owned {
 
   /** Reads a text maze, or anything else that `Grid.parse` does. The first line is y = 0. */
   static fromText(input: string | Uint8Array, options: MazeTextOptions = {}): Maze {
-    return adopt(wasm('maze').RawMaze.fromText(check.text('input', input), originOf(options)));
+    return adopt(wasm('maze').RawMaze.fromText(check.text('input', input), readTextOptions(options)));
   }
 
   /** Reads a rendered maze. Views are worked out from its blocks when they are asked for, so none goes stale. */
   static fromJson(json: string | Uint8Array): Maze {
-    const { width, height, blocks } = readRendered(check.text('json', json));
-    const maze = new Maze(width, height);
-    for (const [x, y] of blocks) maze.addBlock(x, y);
-    return maze;
+    return adopt(wasm('maze').RawMaze.fromJson(check.text('json', json)));
   }
 
   /** A maze that depends only on the arguments, in which every open cell can reach every other. */
   static generate(width: number, height: number, options: MazeOptions = {}): Maze {
-    const { kind = 'maze', size, loops = 0, density = 0.25, seed = 1 } = check.object('options', options);
-    const index = check.choice('kind', kind, KINDS);
-    return adopt(
-      wasm('maze').RawMaze.generate(
-        check.number('width', width),
-        check.number('height', height),
-        index,
-        check.optional('size', size, check.number) ?? DEFAULT_SIZES[index],
-        check.number('loops', loops),
-        check.number('density', density),
-        check.number('seed', seed),
-      ),
-    );
+    const checked = check.options('options', options, {
+      kind: check.oneOf('maze', 'rooms', 'caves', 'scatter'),
+      size: check.number,
+      loops: check.number,
+      density: check.number,
+      seed: check.number,
+    });
+    return adopt(wasm('maze').RawMaze.generate(check.number('width', width), check.number('height', height), checked));
   }
 
   get width(): number {
@@ -92,11 +78,11 @@ export class Maze extends Owned {
   }
 
   addBlock(x: number, y: number): void {
-    raw(this).setBlock(check.number('x', x), check.number('y', y), true);
+    raw(this).addBlock(check.number('x', x), check.number('y', y));
   }
 
   removeBlock(x: number, y: number): void {
-    raw(this).setBlock(check.number('x', x), check.number('y', y), false);
+    raw(this).removeBlock(check.number('x', x), check.number('y', y));
   }
 
   isBlock(x: number, y: number): boolean {
@@ -134,11 +120,11 @@ export class Maze extends Owned {
 
   /** The original's rendered format: the blocks, every open cell's view, and the wall edges. */
   renderToJson(viewRange: number): string {
-    return writeRendered(this, check.number('viewRange', viewRange));
+    return raw(this).renderToJson(check.number('viewRange', viewRange));
   }
 
   /** Lines of `-` for an open cell and `x` for a block. */
   toText(options: MazeTextOptions = {}): string {
-    return raw(this).toText(originOf(options));
+    return raw(this).toText(readTextOptions(options));
   }
 }

@@ -1,31 +1,15 @@
-import type { ShipSearch } from '#bindings';
+import type { RawShipPlanner } from '#bindings';
 import * as check from '../arguments.js';
 import { handleOf, Owned } from '../owned.js';
 import { wasm } from '../runtime/index.js';
 import {
-  readState,
+  checkOptions,
+  checkScene,
   type ShipAction,
-  type ShipModel,
+  type ShipOptions,
   type ShipScene,
   type ShipState,
-  STATE_SIZE,
-  writeModel,
-  writeScene,
 } from './scene.js';
-
-export interface ShipOptions extends ShipModel {
-  /** Default 'astar'. Breadth-first search is for comparison, and takes no notice of the weight. */
-  algorithm?: 'astar' | 'bfs';
-  /**
-   * The plan takes at most `weight` times the fewest steps. Default 1 in the 8-heading model without spin.
-   * By default the other models give the best plan that a fixed effort finds, and its `bound`.
-   */
-  weight?: number;
-  /** The search gives up rather than expand more states. Table building is held in proportion. */
-  maxExpanded?: number;
-  /** The search gives up rather than hold more bytes. Default 256 MB. */
-  maxMemory?: number;
-}
 
 export interface ShipPlan {
   status: 'searching' | 'found' | 'no-path' | 'start-blocked' | 'budget-spent';
@@ -50,40 +34,34 @@ export interface ShipFootprint {
   counts: Uint32Array;
 }
 
-const ALGORITHMS = ['astar', 'bfs'] as const;
-/** In the order of the core's `Status`. */
-const STATUSES = ['searching', 'found', 'no-path', 'start-blocked', 'budget-spent'] as const;
-const HEADER_SIZE = 5;
-
-function readPlan(flat: Float64Array, spins: boolean): ShipPlan {
-  const [status, bound, expanded, precomputed, count] = flat;
+function readPlan(planner: RawShipPlanner, status: ShipPlan['status']): ShipPlan {
   const [states, actions]: [ShipState[], ShipAction[]] = [[], []];
-  let at = HEADER_SIZE;
-  for (; states.length < count; at += STATE_SIZE) states.push(readState(flat, at, spins));
-  for (; at < flat.length; at += 2) actions.push({ burn: flat[at] === 1, turn: flat[at + 1] as ShipAction['turn'] });
-  return { status: STATUSES[status], actions, states, bound, expanded, precomputed };
+  if (status === 'found') {
+    const [rows, moves, spins] = [planner.states(), planner.actions(), planner.angularMomentum];
+    for (let at = 0; at < rows.length; at += 6) {
+      const state = { x: rows[at], y: rows[at + 1], vx: rows[at + 2], vy: rows[at + 3], heading: rows[at + 4] };
+      states.push(spins ? { ...state, spin: rows[at + 5] } : state);
+    }
+    for (let at = 0; at < moves.length; at += 2) {
+      actions.push({ burn: moves[at] === 1, turn: moves[at + 1] as ShipAction['turn'] });
+    }
+  }
+  return {
+    status,
+    actions,
+    states,
+    bound: planner.bound(),
+    expanded: planner.expanded(),
+    precomputed: planner.precomputed(),
+  };
 }
 
 /** `planShip` a little at a time. However it is divided, it ends with the same plan. */
 export class ShipPlanner extends Owned {
-  private readonly spins: boolean;
-
   /** Only checks its arguments. All other work is left to `step`. */
   constructor(scene: ShipScene, options: ShipOptions = {}) {
-    const [headings, spins] = writeModel(options);
-    const { algorithm = 'astar', weight, maxExpanded = Infinity, maxMemory } = options;
-    super(
-      new (wasm('spacepath').ShipSearch)(
-        writeScene(scene),
-        headings,
-        spins,
-        ALGORITHMS[check.choice('algorithm', algorithm, ALGORITHMS)] === 'bfs',
-        check.optional('weight', weight, check.number),
-        check.number('maxExpanded', maxExpanded),
-        check.optional('maxMemory', maxMemory, check.number),
-      ),
-    );
-    this.spins = spins;
+    const checked = checkOptions(options);
+    super(new (wasm('spacepath').RawShipPlanner)(...checkScene(scene), checked));
   }
 
   /** The depth that breadth-first search is expanding, as a measure of its progress. 0 for A*. */
@@ -96,23 +74,25 @@ export class ShipPlanner extends Owned {
    * `expansions` by the time it takes, so a step may expand fewer states than that, or none.
    */
   step(budget: { expansions?: number; milliseconds?: number }): ShipPlan {
-    const search = core(this);
-    const { expansions = Infinity, milliseconds = Infinity } = check.object('budget', budget);
-    search.advance(check.number('expansions', expansions), check.number('milliseconds', milliseconds));
-    return readPlan(search.plan(), this.spins);
+    const planner = core(this);
+    const { expansions, milliseconds } = check.options('budget', budget, {
+      expansions: check.number,
+      milliseconds: check.number,
+    });
+    return readPlan(planner, planner.step(expansions, milliseconds));
   }
 
   /** Where the search has been so far. `out` becomes its `counts`. */
   footprint(out?: Uint32Array): ShipFootprint {
-    const search = core(this);
-    const [columns, rows, cellSize] = search.footprintShape();
+    const planner = core(this);
+    const [columns, rows] = [planner.footprintColumns(), planner.footprintRows()];
     const counts = check.output<Uint32Array>(out, columns * rows, Uint32Array);
-    search.footprint(counts);
-    return { columns, rows, cellSize, counts };
+    planner.footprintCounts(counts);
+    return { columns, rows, cellSize: planner.footprintCellSize(), counts };
   }
 }
 
-function core(planner: ShipPlanner): ShipSearch {
+function core(planner: ShipPlanner): RawShipPlanner {
   return handleOf(planner, ShipPlanner, 'This ShipPlanner');
 }
 

@@ -1,4 +1,4 @@
-// Ships and their scenes, to and from the flat numbers of the bindings.
+// Ships, their scenes and their options, and the checks of their shape.
 
 import * as check from '../arguments.js';
 import * as limits from '../limits.js';
@@ -43,53 +43,64 @@ export interface ShipModel {
   angularMomentum?: boolean;
 }
 
-/** @internal */
-export const STATE_SIZE = 6;
-
-/** @internal */
-export function writeModel(options: ShipModel): [headings: number, angularMomentum: boolean] {
-  const { headings = 8, angularMomentum = false } = check.object('options', options);
-  return [check.number('headings', headings), check.boolean('angularMomentum', angularMomentum)];
+export interface ShipOptions extends ShipModel {
+  /** Default 'astar'. Breadth-first search is for comparison, and takes no notice of the weight. */
+  algorithm?: 'astar' | 'bfs';
+  /**
+   * The plan takes at most `weight` times the fewest steps. Default 1 in the 8-heading model without spin.
+   * By default the other models give the best plan that a fixed effort finds, and its `bound`.
+   */
+  weight?: number;
+  /** The search gives up rather than expand more states. Table building is held in proportion. */
+  maxExpanded?: number;
+  /** The search gives up rather than hold more bytes. Default 256 MB. */
+  maxMemory?: number;
 }
 
 /** @internal */
-export function writeState(name: string, state: ShipState): Float64Array {
+export function checkOptions(options: ShipOptions): object {
+  return check.options('options', options, {
+    headings: check.number,
+    angularMomentum: check.boolean,
+    algorithm: check.oneOf('astar', 'bfs'),
+    weight: check.number,
+    maxExpanded: check.number,
+    maxMemory: check.number,
+  });
+}
+
+/** @internal One object may serve the planner and the rules, so the planner's options pass without a warning. */
+export function checkModel(options: ShipModel): object {
+  const ignored = (): undefined => undefined;
+  return check.options('options', options, {
+    headings: check.number,
+    angularMomentum: check.boolean,
+    algorithm: ignored,
+    weight: ignored,
+    maxExpanded: ignored,
+    maxMemory: ignored,
+  });
+}
+
+/** @internal */
+export function checkState(name: string, state: ShipState): ShipState {
   const { x, y, vx, vy, heading, spin = 0 } = check.object(name, state);
-  const fields = Object.entries({ x, y, vx, vy, heading, spin });
-  return new Float64Array(fields.map(([field, value]) => check.number(`${name}.${field}`, value)));
+  const checked = { x, y, vx, vy, heading, spin };
+  for (const [field, value] of Object.entries(checked)) check.number(`${name}.${field}`, value);
+  return checked;
 }
 
-/** @internal */
-export function readState(flat: Float64Array, at: number, spins: boolean): ShipState {
-  const state = { x: flat[at], y: flat[at + 1], vx: flat[at + 2], vy: flat[at + 3], heading: flat[at + 4] };
-  return spins ? { ...state, spin: flat[at + 5] } : state;
-}
-
-function writeCircle(name: string, circle: Circle): number[] {
+function checkCircle(name: string, circle: Circle): number[] {
   const { x, y } = check.point(name, circle);
   return [x, y, check.number(`${name}.radius`, circle.radius)];
 }
 
-/** @internal */
-export function writeScene(scene: ShipScene): Float64Array {
+/** @internal A scene as the bindings take it. The goal is the first of the circles. */
+export function checkScene(scene: ShipScene): [width: number, height: number, start: ShipState, circles: Float64Array] {
   const { width, height, start, goal, obstacles } = check.object('scene', scene);
-  const flat = [
-    check.number('scene.width', width),
-    check.number('scene.height', height),
-    ...writeState('scene.start', start),
-    ...writeCircle('scene.goal', goal),
-  ];
+  const size = [check.number('scene.width', width), check.number('scene.height', height)] as const;
+  const [ship, circles] = [checkState('scene.start', start), checkCircle('scene.goal', goal)];
   const { length } = check.list('scene.obstacles', obstacles, limits.spacepath.MAX_OBSTACLES);
-  for (let i = 0; i < length; i++) flat.push(...writeCircle(`scene.obstacles[${i}]`, obstacles[i]));
-  return new Float64Array(flat);
-}
-
-/** @internal */
-export function readScene(flat: Float64Array): ShipScene {
-  const circles: Circle[] = [];
-  for (let at = 2 + STATE_SIZE; at < flat.length; at += 3) {
-    circles.push({ x: flat[at], y: flat[at + 1], radius: flat[at + 2] });
-  }
-  const [goal, ...obstacles] = circles;
-  return { width: flat[0], height: flat[1], start: readState(flat, 2, false), goal, obstacles };
+  for (let i = 0; i < length; i++) circles.push(...checkCircle(`scene.obstacles[${i}]`, obstacles[i]));
+  return [...size, ship, new Float64Array(circles)];
 }

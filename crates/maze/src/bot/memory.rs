@@ -25,7 +25,6 @@ pub(super) fn table<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {
 }
 
 /// The moves from `here` that no known block forbids.
-#[inline]
 fn hopeful(here: Knowledge, beside: impl Fn(usize) -> Knowledge) -> u8 {
     let clear = (0..8).fold(0u8, |set, step| set | u8::from(beside(step) != Knowledge::Block) << step);
     let straight = clear & 15;
@@ -78,12 +77,10 @@ impl Memory {
         })
     }
 
-    #[inline]
     pub fn index(&self, cell: Cell) -> usize {
         (cell.y + 1) as usize * (self.width + 2) + (cell.x + 1) as usize
     }
 
-    #[inline]
     pub fn cell(&self, index: usize) -> Cell {
         Cell::new((index % (self.width + 2)) as i32 - 1, (index / (self.width + 2)) as i32 - 1)
     }
@@ -94,13 +91,11 @@ impl Memory {
         (1..=self.height).flat_map(move |y| y * stride + 1..y * stride + 1 + width)
     }
 
-    #[inline]
     pub fn beside(&self, index: usize, step: usize) -> usize {
         index.wrapping_add(self.offsets[step])
     }
 
     /// The set of moves that would be legal if every unknown cell were open.
-    #[inline]
     pub fn hopeful_moves(&self, index: usize) -> u8 {
         // The border has no neighbours to read.
         if self.cells[index] == Knowledge::Block {
@@ -131,7 +126,6 @@ impl Memory {
     }
 
     /// A round's blocks must come before its open cells.
-    #[inline]
     pub fn learn_block(&mut self, index: usize) {
         self.seen[index] = self.round;
         if self.cells[index] != Knowledge::Block {
@@ -139,7 +133,6 @@ impl Memory {
         }
     }
 
-    #[inline]
     pub fn learn_open(&mut self, index: usize) {
         if self.cells[index] != Knowledge::Open && self.seen[index] != self.round {
             self.change(index, Knowledge::Open);

@@ -106,7 +106,7 @@ pub struct Bot {
     mind: Option<Mind>,
 }
 
-fn check_cell(name: &dyn std::fmt::Display, cell: Cell, (width, height): (usize, usize)) -> Result<()> {
+fn check_cell(name: impl std::fmt::Display, cell: Cell, (width, height): (usize, usize)) -> Result<()> {
     check::whole(format_args!("{name}.x"), cell.x.into(), 0.0, (width - 1) as f64)?;
     check::whole(format_args!("{name}.y"), cell.y.into(), 0.0, (height - 1) as f64).map(drop)
 }
@@ -114,7 +114,7 @@ fn check_cell(name: &dyn std::fmt::Display, cell: Cell, (width, height): (usize,
 impl Bot {
     /// A bot that knows nothing yet, not even the size of the maze.
     pub fn new(position: Cell, destination: Cell, strategy: Strategy) -> Result<Self> {
-        check_cell(&"position", position, (MAX_SIDE, MAX_SIDE))?;
+        check_cell("position", position, (MAX_SIDE, MAX_SIDE))?;
         let mut bot = Self {
             position,
             destination: position,
@@ -153,7 +153,7 @@ impl Bot {
 
     /// Sends it somewhere else. It keeps what it knows.
     pub fn set_destination(&mut self, destination: Cell) -> Result<()> {
-        check_cell(&"destination", destination, self.size().unwrap_or((MAX_SIDE, MAX_SIDE)))?;
+        check_cell("destination", destination, self.size().unwrap_or((MAX_SIDE, MAX_SIDE)))?;
         if std::mem::replace(&mut self.destination, destination) != destination {
             self.status = if destination == self.position { Status::Arrived } else { Status::Exploring };
             match self.mind.as_mut().map(|mind| &mut mind.planner) {
@@ -182,7 +182,7 @@ impl Bot {
         for (name, cells) in [("surroundings", surroundings), ("blocks", blocks)] {
             let is_outside = |cell: Cell| cell.x as usize >= size.0 || cell.y as usize >= size.1;
             if let Some(i) = cells.iter().position(|&cell| is_outside(cell.into())) {
-                check_cell(&format_args!("context.{name}[{i}]"), cells[i].into(), size)?;
+                check_cell(format_args!("context.{name}[{i}]"), cells[i].into(), size)?;
             }
         }
         let mind = match &mut self.mind {
@@ -218,8 +218,8 @@ impl Bot {
                 check::count("context.width", width, 1, MAX_SIDE)?;
                 check::count("context.height", height, 1, MAX_SIDE)?;
                 check::count("context.width × height", width * height, 1, MAX_CELLS)?;
-                check_cell(&"position", self.position, size)?;
-                check_cell(&"destination", self.destination, size)
+                check_cell("position", self.position, size)?;
+                check_cell("destination", self.destination, size)
             }
         }
     }

@@ -12,7 +12,6 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    #[inline]
     fn precedes(&self, other: &Self) -> bool {
         // Without a branch, which could not be predicted.
         self.key < other.key + u64::from(self.tie < other.tie)
@@ -37,13 +36,11 @@ impl Queue {
         self.heap.drain(..).for_each(|entry| self.slots[entry.index as usize] = ABSENT);
     }
 
-    #[inline]
     pub fn first(&self) -> Option<Entry> {
         self.heap.first().copied()
     }
 
     /// Adds a cell, or changes its key.
-    #[inline]
     pub fn set(&mut self, entry: Entry) {
         match self.slots[entry.index as usize] {
             ABSENT => {
@@ -54,7 +51,6 @@ impl Queue {
         }
     }
 
-    #[inline]
     pub fn remove(&mut self, index: usize) {
         let slot = std::mem::replace(&mut self.slots[index], ABSENT);
         if slot != ABSENT
@@ -81,7 +77,6 @@ impl Queue {
         self.put(slot, entry);
     }
 
-    #[inline]
     fn rise(&mut self, mut slot: usize, entry: Entry) {
         while slot > 0 && entry.precedes(&self.heap[(slot - 1) / 2]) {
             self.put(slot, self.heap[(slot - 1) / 2]);
@@ -90,7 +85,6 @@ impl Queue {
         self.put(slot, entry);
     }
 
-    #[inline(always)]
     fn put(&mut self, slot: usize, entry: Entry) {
         self.heap[slot] = entry;
         self.slots[entry.index as usize] = slot as u32;

@@ -54,7 +54,6 @@ pub(super) struct Replan {
     expanded: u64,
 }
 
-#[inline]
 fn weigh(is_wary: bool, cell: Knowledge, legal: u8) -> u8 {
     let extra = UNSEEN + BESIDE_BLOCK * (!legal & 15).count_ones() as u8;
     PLAIN + if is_wary & (cell == Knowledge::Unknown) { extra } else { 0 }
@@ -86,7 +85,6 @@ impl Replan {
         self.goal = None;
     }
 
-    #[inline(never)]
     fn begin(&mut self, memory: &Memory, destination: Cell) {
         memory.all_hopeful_moves(&mut self.legal);
         for ((weight, &legal), &cell) in self.weights.iter_mut().zip(&self.legal).zip(&memory.cells) {
@@ -130,7 +128,6 @@ impl Replan {
         }
     }
 
-    #[inline]
     fn cost(&self, index: usize, step: usize) -> u64 {
         moves::length(step) * u64::from(self.weights[index])
     }
@@ -154,14 +151,12 @@ impl Replan {
 
     /// Among equal keys, costs that have risen come first, since the route may rest on them. The others go
     /// nearest first, so that open ground, where very many routes tie, is crossed and not flooded.
-    #[inline(always)]
     fn entry(&self, index: usize, cell: Cell) -> Entry {
         let (Node { g, rhs }, ahead) = (self.nodes[index], estimate(self.focus, cell));
         let tie = if g < rhs { 0 } else { 1 + (ahead >> 20) as u32 };
         Entry { key: g.min(rhs) + ahead + self.drift, tie, index: index as u32 }
     }
 
-    #[inline]
     fn requeue(&mut self, index: usize, cell: Cell) {
         if self.nodes[index].g == self.nodes[index].rhs {
             self.queue.remove(index);
@@ -170,7 +165,6 @@ impl Replan {
         }
     }
 
-    #[inline(never)]
     fn search(&mut self, memory: &Memory, start: usize) {
         while let Some(first) = self.queue.first()
             && first.key + u64::from(first.tie > 0) <= self.nodes[start].rhs + self.drift

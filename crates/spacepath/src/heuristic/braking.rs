@@ -9,7 +9,7 @@ use crate::lattice::{Attitude, State, Vector, add};
 use crate::memory::{Full, Memory};
 
 /// A plane for each attitude, and a pixel for each velocity.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Velocities {
     attitudes: Vec<Attitude>,
     /// The pixel of velocity zero.
@@ -25,7 +25,7 @@ impl Graph for Velocities {
         goals.paint(self.rest[1], [self.rest[0]; 2], !self.attitudes[plane].spinning);
     }
 
-    fn moves(&self, plane: usize, visit: &mut dyn FnMut(Vector, &[usize])) {
+    fn moves(&self, plane: usize, mut visit: impl FnMut(Vector, &[usize])) {
         let Attitude { thrust, next, .. } = self.attitudes[plane];
         let targets = next.map(|target| usize::from(target.or(next[0]).unwrap_or_default()));
         visit([0, 0], &targets);
@@ -33,7 +33,7 @@ impl Graph for Velocities {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Braking {
     graph: Velocities,
     pub sweep: Sweep,
@@ -51,7 +51,6 @@ impl Braking {
         self.sweep.advance(&self.graph)
     }
 
-    #[inline]
     pub fn steps(&self, state: State) -> Option<u32> {
         self.sweep.steps(state.attitude.into(), add(state.velocity, self.graph.rest))
     }

@@ -9,7 +9,7 @@ use crate::memory::{Full, Memory};
 use crate::obstacles::Disc;
 
 /// A plane for each velocity, and a pixel for each position.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Motions {
     size: Vector,
     max_speed: Vector,
@@ -19,7 +19,6 @@ struct Motions {
 }
 
 impl Motions {
-    #[inline]
     fn plane(&self, [vx, vy]: Vector) -> Option<usize> {
         let [x, y] = self.max_speed;
         (vx.abs() <= x && vy.abs() <= y).then(|| ((vy + y) * (2 * x + 1) + vx + x) as usize)
@@ -95,7 +94,7 @@ impl Graph for Motions {
         }
     }
 
-    fn moves(&self, plane: usize, visit: &mut dyn FnMut(Vector, &[usize])) {
+    fn moves(&self, plane: usize, mut visit: impl FnMut(Vector, &[usize])) {
         let [vx, vy] = self.velocity(plane);
         let targets: [usize; 9] = std::array::from_fn(|i| {
             self.plane([vx + i as i32 % 3 - 1, vy + i as i32 / 3 - 1]).unwrap_or(plane)
@@ -104,7 +103,7 @@ impl Graph for Motions {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Detours {
     graph: Motions,
     pub sweep: Sweep,
@@ -115,7 +114,6 @@ pub struct Detours {
 }
 
 /// `vector` in multiples of `unit`, to the nearest.
-#[inline]
 fn rounded(vector: Vector, unit: i32) -> Vector {
     if unit == 1 { vector } else { vector.map(|c| (c + c.signum() * (unit / 2)) / unit) }
 }
@@ -145,7 +143,6 @@ impl Detours {
         self.sweep.advance(&self.graph)
     }
 
-    #[inline]
     pub fn steps(&self, state: State) -> Option<u32> {
         let plane = self.graph.plane(rounded(state.velocity, self.units[1]))?;
         Some(self.sweep.steps(plane, rounded(state.position, self.units[0]))? * self.pace as u32)

@@ -11,7 +11,7 @@ use crate::lattice::{Vector, cross, dot, sub};
 pub const MAX_TARGETS: usize = 64;
 
 /// A walk over the graph of fences, one obstacle at a time.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Enclosure {
     /// A point of each part of the goal.
     targets: Vec<Vector>,

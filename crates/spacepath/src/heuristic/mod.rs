@@ -47,7 +47,7 @@ pub enum Progress {
     Hopeless,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Stage {
     Goal(Survey),
     Enclosure(Enclosure),
@@ -56,7 +56,7 @@ enum Stage {
 }
 
 /// What the walk over the goal has found so far.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Survey {
     runs: GoalRuns,
     /// The runs of this row and the last.
@@ -65,7 +65,7 @@ struct Survey {
     parts: Vec<Vector>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Heuristic {
     stage: Stage,
     extents: [[i32; 2]; DIRECTIONS.len()],
@@ -154,7 +154,6 @@ impl Heuristic {
 
     /// A lower bound on the steps from `state` to the goal, given that `at_least` is one; `None` when the
     /// goal is out of reach.
-    #[inline]
     pub fn steps(&self, state: State, mut at_least: u32) -> Option<u32> {
         if let Some(detours) = self.detours.as_ref().filter(|detours| detours.is_exact()) {
             at_least = at_least.max(detours.steps(state)?);

@@ -44,7 +44,7 @@ fn along(direction: Vector, vector: Vector) -> i32 {
     direction[0] * vector[0] + direction[1] * vector[1]
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Shadow {
     direction: Vector,
     walls: Span,
@@ -104,7 +104,6 @@ impl Shadow {
     }
 
     /// The greater of `at_least` and the shadow's stopping time.
-    #[inline]
     fn steps(&self, state: State, at_least: usize) -> Option<usize> {
         let column = (along(self.direction, state.velocity) + self.max_speed) as usize;
         if column >= self.row_len {
@@ -125,7 +124,7 @@ impl Shadow {
 }
 
 /// The tables of all the shadows, and the state of their construction.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Shadows {
     shadows: Vec<Shadow>,
     finished: usize,
@@ -174,7 +173,6 @@ impl Shadows {
     }
 
     /// The greatest of `at_least` and the stopping times; `None` when a shadow cannot stop in the goal.
-    #[inline]
     pub fn steps(&self, state: State, at_least: u32) -> Option<u32> {
         let steps =
             self.shadows.iter().try_fold(at_least as usize, |steps, shadow| shadow.steps(state, steps));

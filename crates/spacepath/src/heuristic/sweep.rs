@@ -20,7 +20,7 @@ pub trait Graph {
     fn seed(&self, plane: usize, goals: &mut Bitmap);
     /// Calls `visit` with each shift that `plane`'s moves make, less than 64 in x, and the planes that
     /// those moves lead to.
-    fn moves(&self, plane: usize, visit: &mut dyn FnMut(Vector, &[usize]));
+    fn moves(&self, plane: usize, visit: impl FnMut(Vector, &[usize]));
 }
 
 /// One plane, as vertical strips 64 pixels wide, so that a run of rows is a run of words.
@@ -64,14 +64,14 @@ impl Rows {
 }
 
 /// The states of one depth. Words outside a plane's `rows` are stale.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Wave {
     words: Vec<u64>,
     rows: Vec<Rows>,
 }
 
 /// The number of moves from each state of a [`Graph`] to a goal, and the state of its construction.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Sweep {
     size: Vector,
     strips: usize,
@@ -120,7 +120,7 @@ impl Sweep {
     }
 
     /// Takes one plane one step back. Gives the work done, or `None` when the table is complete.
-    pub fn advance(&mut self, graph: &dyn Graph) -> Option<u64> {
+    pub fn advance(&mut self, graph: &impl Graph) -> Option<u64> {
         if self.plane == 0 {
             if !self.wave_grew || self.depth == MAX_DEPTH {
                 return None;
@@ -137,7 +137,7 @@ impl Sweep {
         Some(1 + work + settled)
     }
 
-    fn add_plane(&mut self, graph: &dyn Graph) -> (Rows, u64) {
+    fn add_plane(&mut self, graph: &impl Graph) -> (Rows, u64) {
         let (begin, len, size) = (self.open.len(), self.found.len(), self.size);
         self.digits.resize(begin + len, [0; DIGITS]);
         for words in [&mut self.open, &mut self.wave.words, &mut self.next_wave.words] {
@@ -151,10 +151,10 @@ impl Sweep {
     }
 
     /// Marks in `found` the states of the current plane that have a move into the wave.
-    fn step_back(&mut self, graph: &dyn Graph) -> (Rows, u64) {
+    fn step_back(&mut self, graph: &impl Graph) -> (Rows, u64) {
         let (strips, height) = (self.strips, self.size[1] as usize);
         let (mut all, mut words) = (Rows::NONE, 0);
-        graph.moves(self.plane, &mut |[dx, dy], targets| {
+        graph.moves(self.plane, |[dx, dy], targets| {
             let reached = targets.iter().fold(Rows::NONE, |rows, &target| rows.hull(self.wave.rows[target]));
             let rows = Rows { begin: (reached.begin - dy).max(0), end: (reached.end - dy).min(self.size[1]) };
             if rows.len() == 0 {
@@ -216,7 +216,6 @@ impl Sweep {
     }
 
     /// A lower bound on the moves from a state to a goal; `None` when there is no way, or no such pixel.
-    #[inline]
     pub fn steps(&self, plane: usize, [x, y]: Vector) -> Option<u32> {
         if !(0..self.size[0]).contains(&x) || !(0..self.size[1]).contains(&y) {
             return None;

@@ -31,7 +31,7 @@ impl Aim {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct AStar {
     aim: Aim,
     store: Store,
@@ -70,7 +70,6 @@ impl AStar {
     }
 
     /// Takes one state from an open list.
-    #[inline]
     pub fn advance(
         &mut self,
         rules: &Rules,
@@ -131,7 +130,6 @@ impl AStar {
         self.best.is_some_and(|(_, depth)| f64::from(depth) <= self.aim.weight * f64::from(steps))
     }
 
-    #[inline]
     fn reach(
         &mut self,
         rules: &Rules,
@@ -166,7 +164,7 @@ impl AStar {
     /// The best plan, which the search has `proven` to be within that factor of the fewest steps.
     fn outcome(&mut self, rules: &Rules, proven: f64) -> Outcome {
         let Some((goal, _)) = self.best else { return Outcome::NoPath };
-        let actions = trace(rules, goal, &mut |state| self.store.get(state.key()).action);
+        let actions = trace(rules, goal, |state| self.store.get(state.key()).action);
         let (steps, fewest) = (actions.len() as f64, f64::from(self.fewest));
         let ratio = steps / fewest;
         let ratio = if ratio * fewest < steps { ratio.next_up() } else { ratio };

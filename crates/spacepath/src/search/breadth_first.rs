@@ -14,7 +14,7 @@ fn bucket([vx, vy]: Vector) -> usize {
 }
 
 /// Four bits for every state: zero if it is unseen, and otherwise one more than the action that led to it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Marks {
     max_speed: Vector,
     columns: usize,
@@ -44,7 +44,6 @@ impl Marks {
     }
 
     /// The marks of all attitudes at one position and velocity.
-    #[inline(always)]
     fn at(&mut self, [x, y]: Vector, velocity: Vector, memory: &mut Memory) -> Result<&mut [u32], Full> {
         let [column, row] = add(velocity, self.max_speed);
         let page = &mut self.pages[(row * (2 * self.max_speed[0] + 1) + column) as usize];
@@ -55,7 +54,7 @@ impl Marks {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Seen {
     Dense(Marks),
     Sparse(Store),
@@ -64,7 +63,6 @@ enum Seen {
 impl Seen {
     /// Records the states at `position` and `velocity` with each of `attitudes`, as the results of
     /// `first_action` and the two after it. Gives a bit for each that is new.
-    #[inline(always)]
     fn insert(
         &mut self,
         [position, velocity]: [Vector; 2],
@@ -109,7 +107,7 @@ impl Seen {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct BreadthFirst {
     seen: Seen,
     /// The states of one depth, in [buckets](bucket).
@@ -169,7 +167,6 @@ impl BreadthFirst {
         Ok(None)
     }
 
-    #[inline]
     fn expand(&mut self, rules: &Rules, state: State, memory: &mut Memory) -> Result<(), Full> {
         let (position, attitude) = (add(state.position, state.velocity), rules.dynamics.of(state));
         for (first_action, velocity) in [(0, state.velocity), (3, add(state.velocity, attitude.thrust))] {
@@ -194,7 +191,7 @@ impl BreadthFirst {
             return None;
         }
         if let Some(goal) = self.goal {
-            let actions = trace(rules, goal, &mut |state| self.seen.action(state, memory));
+            let actions = trace(rules, goal, |state| self.seen.action(state, memory));
             return Some(Outcome::Found { actions, bound: 1.0 });
         }
         if self.next_layer.iter().all(Vec::is_empty) {

@@ -25,7 +25,7 @@ pub enum Outcome {
 }
 
 /// The count of expansions, and its limit.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Tally {
     pub expanded: u64,
     pub limit: u64,
@@ -34,7 +34,6 @@ pub struct Tally {
 
 impl Tally {
     /// Counts an expansion of `state`, unless that would pass the limit.
-    #[inline]
     fn admit(&mut self, state: State) -> Result<(), Full> {
         if self.expanded == self.limit {
             return Err(Full);
@@ -46,7 +45,7 @@ impl Tally {
 }
 
 /// The actions from the start to `state`, given the index of the action that led to each state.
-fn trace(rules: &Rules, mut state: State, last_action: &mut dyn FnMut(State) -> u8) -> Vec<Action> {
+fn trace(rules: &Rules, mut state: State, mut last_action: impl FnMut(State) -> u8) -> Vec<Action> {
     let mut actions = Vec::new();
     while state != rules.start {
         let action = Action::ALL[usize::from(last_action(state))];

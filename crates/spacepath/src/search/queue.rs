@@ -22,7 +22,7 @@ struct Level {
 }
 
 /// Gives the lowest priority first, then the lowest tie-break, then the entry pushed last.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Queue {
     levels: Vec<Level>,
     /// No level below this one is occupied.
@@ -50,7 +50,6 @@ impl Queue {
     }
 
     /// Tie-breaks above 63 count as 63.
-    #[inline]
     pub fn push(&mut self, priority: u32, tie: u32, key: Key, memory: &mut Memory) -> Result<(), Full> {
         let (priority, tie) = (priority as usize, tie.min(63) as usize);
         if priority >= self.levels.len()
@@ -87,7 +86,6 @@ impl Queue {
     }
 
     /// The first entry, with its priority.
-    #[inline]
     pub fn pop(&mut self) -> Option<(u32, Key)> {
         while self.levels.get(self.lowest)?.occupied == 0 {
             self.lowest += 1;

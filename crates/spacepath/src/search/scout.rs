@@ -15,7 +15,7 @@ const CROWD_BITS: u32 = 18;
 /// and to an eighth of a turn.
 const CELLS_ACROSS: i32 = 25;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Scout {
     queue: Queue,
     /// How many states of each coarse kind have been queued. Kinds that collide share a count.

@@ -23,7 +23,7 @@ pub struct Node {
     pub expanded: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Segment {
     slots: Vec<Node>,
     len: usize,
@@ -33,7 +33,6 @@ struct Segment {
 
 impl Segment {
     /// The slot that holds `key`, or else the empty one where it belongs.
-    #[inline]
     fn find(&self, key: Key) -> usize {
         let mut slot = hash(key) as usize % SLOTS;
         while self.slots[slot].key != key && self.slots[slot].key != 0 {
@@ -43,7 +42,6 @@ impl Segment {
     }
 }
 
-#[inline]
 pub fn hash(key: u64) -> u32 {
     ((key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
 }
@@ -52,7 +50,7 @@ fn top_bits(key: Key, bits: u32) -> usize {
     (u64::from(hash(key)) >> (32 - bits)) as usize
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Store {
     /// The segment for each value of the top `bits` of a hash.
     directory: Vec<u32>,
@@ -76,7 +74,6 @@ impl Store {
     }
 
     /// The node of a state that has been added.
-    #[inline]
     pub fn get(&mut self, key: Key) -> &mut Node {
         let segment = &mut self.segments[self.directory[top_bits(key, self.bits)] as usize];
         let slot = segment.find(key);
@@ -84,7 +81,6 @@ impl Store {
     }
 
     /// The node of a state, which is added at depth `u32::MAX` if it is new.
-    #[inline]
     pub fn entry(&mut self, key: Key, memory: &mut Memory) -> Result<&mut Node, Full> {
         let mut index = self.directory[top_bits(key, self.bits)] as usize;
         while self.segments[index].len >= MAX_LOAD {
