@@ -6,9 +6,8 @@
 use crate::Sphere;
 use glam::DVec3;
 use motionlab_base::{Error, Result};
-use std::cmp::Ordering;
 
-/// What a collision test reads: one cache line.
+/// The part of a sphere that a collision test reads, which fills one cache line.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
 pub struct Motion {
@@ -31,12 +30,12 @@ impl Motion {
 
 /// The rest of a sphere.
 #[derive(Clone, Copy, Debug)]
-pub struct Traits {
+pub struct Properties {
     pub mass: f64,
     /// Zero for a fixed sphere.
     pub inverse_mass: f64,
-    /// How far it may wander before its neighbours are looked up again. Zero until it has been chosen.
-    pub leash: f64,
+    /// The skin of its Verlet list: how far it may move before the list is renewed. Zero until it has been chosen.
+    pub skin: f64,
     pub id: u32,
     /// Where its resting contacts start and end in the solver's memory.
     pub held: [u32; 2],
@@ -47,7 +46,7 @@ pub struct Traits {
     pub crowded: bool,
 }
 
-impl Traits {
+impl Properties {
     pub fn is_fixed(&self) -> bool {
         self.inverse_mass == 0.0
     }
@@ -56,30 +55,9 @@ impl Traits {
 #[derive(Clone, Debug, Default)]
 pub struct Bodies {
     pub motions: Vec<Motion>,
-    pub traits: Vec<Traits>,
+    pub properties: Vec<Properties>,
     /// The slots, in order of id.
     by_id: Vec<u32>,
-}
-
-/// The numbers below `count`, in a stable order. A plain merge sort is a twentieth of the standard sort's size.
-#[inline(never)]
-pub fn sorted(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<u32> {
-    let (mut order, mut merged): (Vec<u32>, _) = ((0..count as u32).collect(), vec![0; count]);
-    let mut run = 1;
-    while run < count {
-        for (both, out) in order.chunks(2 * run).zip(merged.chunks_mut(2 * run)) {
-            let (mut left, mut right) = (0, run);
-            for place in out {
-                let takes_left = right >= both.len()
-                    || left < run && compare(both[left] as usize, both[right] as usize).is_le();
-                let next = if takes_left { &mut left } else { &mut right };
-                *place = both[*next];
-                *next += 1;
-            }
-        }
-        (order, merged, run) = (merged, order, 2 * run);
-    }
-    order
 }
 
 /// The lowest and the highest corner of the box around `points`.
@@ -91,7 +69,7 @@ impl Bodies {
     pub fn with_capacity(count: usize) -> Self {
         Self {
             motions: Vec::with_capacity(count),
-            traits: Vec::with_capacity(count),
+            properties: Vec::with_capacity(count),
             by_id: Vec::with_capacity(count),
         }
     }
@@ -106,10 +84,10 @@ impl Bodies {
         let velocity = if mass.is_finite() { velocity } else { DVec3::ZERO };
         self.by_id.push(self.len() as u32);
         self.motions.push(Motion { position, time: 0.0, velocity, radius });
-        self.traits.push(Traits {
+        self.properties.push(Properties {
             mass,
             inverse_mass: 1.0 / mass,
-            leash: 0.0,
+            skin: 0.0,
             id,
             held: [0, 0],
             kind: kind as u8,
@@ -120,21 +98,21 @@ impl Bodies {
 
     /// Removes a sphere. The last one takes its slot.
     pub fn swap_remove(&mut self, slot: usize) {
-        let rank = |slot: usize| self.rank(self.traits[slot].id);
+        let rank = |slot: usize| self.rank(self.properties[slot].id);
         let (gone, last) = (rank(slot), rank(self.len() - 1));
         self.by_id[last] = slot as u32;
         self.by_id.remove(gone);
         self.motions.swap_remove(slot);
-        self.traits.swap_remove(slot);
+        self.properties.swap_remove(slot);
     }
 
     fn rank(&self, id: u32) -> usize {
-        self.by_id.partition_point(|&slot| self.traits[slot as usize].id < id)
+        self.by_id.partition_point(|&slot| self.properties[slot as usize].id < id)
     }
 
     pub fn slot(&self, id: u32) -> Result<usize> {
         match self.by_id.get(self.rank(id)) {
-            Some(&slot) if self.traits[slot as usize].id == id => Ok(slot as usize),
+            Some(&slot) if self.properties[slot as usize].id == id => Ok(slot as usize),
             _ => Err(Error::invalid("id", format_args!("{id} is not a sphere of this world"))),
         }
     }
@@ -144,8 +122,8 @@ impl Bodies {
     }
 
     pub fn sphere(&self, slot: usize) -> Sphere {
-        let (Motion { position, velocity, radius, .. }, traits) = (self.motions[slot], &self.traits[slot]);
-        Sphere { position, velocity, radius, mass: traits.mass, kind: traits.kind.into() }
+        let (Motion { position, velocity, radius, .. }, properties) = (self.motions[slot], &self.properties[slot]);
+        Sphere { position, velocity, radius, mass: properties.mass, kind: properties.kind.into() }
     }
 
     pub fn bounds(&self) -> (DVec3, DVec3) {
@@ -161,8 +139,11 @@ impl Bodies {
             let Sphere { position: p, velocity: v, radius, mass, kind } = self.sphere(slot);
             [p.x, p.y, p.z, v.x, v.y, v.z, radius, mass, kind as f64].map(f64::to_bits)
         };
-        let mut order =
-            sorted(self.len(), &|a, b| keys[a].cmp(&keys[b]).then_with(|| numbers(a).cmp(&numbers(b))));
+        let mut order: Vec<u32> = (0..self.len() as u32).collect();
+        order.sort_by(|&a, &b| {
+            let (a, b) = (a as usize, b as usize);
+            keys[a].cmp(&keys[b]).then_with(|| numbers(a).cmp(&numbers(b)))
+        });
 
         let mut moved_to = keys;
         for (new, &old) in order.iter().enumerate() {
@@ -178,7 +159,7 @@ impl Bodies {
                     break;
                 }
                 self.motions.swap(slot, source);
-                self.traits.swap(slot, source);
+                self.properties.swap(slot, source);
                 slot = source;
             }
         }
@@ -193,17 +174,4 @@ fn morton(cell: DVec3) -> u32 {
             .fold(value as u32, |bits, (shift, mask)| (bits | bits << shift) & mask)
     };
     spread(cell.x) | spread(cell.y) << 1 | spread(cell.z) << 2
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_sort_agrees_with_the_standard_one() {
-        for count in 0..70 {
-            let key = |i: usize| i * i % 11;
-            let mut expected: Vec<u32> = (0..count as u32).collect();
-            expected.sort_by_key(|&i| key(i as usize));
-            assert_eq!(super::sorted(count, &|a, b| key(a).cmp(&key(b))), expected);
-        }
-    }
 }

@@ -27,13 +27,17 @@ pub(crate) fn ball_volume(radius: f64) -> f64 {
     4.0 / 3.0 * PI * radius * radius * radius
 }
 
-/// `f64::max` is a library call in wasm.
+/// `libm::cbrt` rounds differently, and a gas is chaotic, so it would change every seeded run within seconds.
+pub(crate) fn cube_root(value: f64) -> f64 {
+    libm::exp(libm::log(value) / 3.0)
+}
+
+/// The same as `value.max(0.0)`, which is a library call in wasm.
 fn positive_part(value: f64) -> f64 {
     if value > 0.0 { value } else { 0.0 }
 }
 
 /// When a point at `offset` from the centre of a ball of `radius` leaves it. At once if it is already leaving.
-#[inline(always)]
 pub(crate) fn exit_time(offset: DVec3, velocity: DVec3, radius: f64) -> f64 {
     let (speed2, outward) = (velocity.length_squared(), offset.dot(velocity));
     if speed2 == 0.0 {
@@ -101,7 +105,6 @@ impl Container {
     }
 
     /// Whether a sphere is inside, with more than rounding to spare. It is not if `position` is NaN.
-    #[inline(always)]
     pub(crate) fn surely_holds(self, position: DVec3, radius: f64) -> bool {
         match self {
             Self::Box(half) => {

@@ -5,7 +5,7 @@
 
 use crate::bodies::{Bodies, Motion};
 use crate::container::Wall;
-use crate::meeting::{Meeting, on_course};
+use crate::impact::{Impact, on_course};
 use crate::neighbors::Neighbors;
 use crate::{Contact, Container, Physics};
 use glam::DVec3;
@@ -20,13 +20,13 @@ const CROWDED_HITS: u32 = 8;
 /// The flattest angle, in radians, at which a sphere leaves a curved wall. Flatter would never end.
 const FLATTEST: f64 = 1e-4;
 
-const LEASH: u32 = u32::MAX;
+const LIST_EXPIRY: u32 = u32::MAX;
 /// A wall's side is added to this.
 const WALL: u32 = u32::MAX - 3;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Plan {
-    /// A slot, a wall, or the end of the leash.
+    /// A slot, a wall, or the expiry of its Verlet list.
     partner: u32,
     /// The partner's `hits` when this was planned.
     partner_hits: u32,
@@ -78,7 +78,7 @@ impl Scene<'_> {
 
     pub fn record(&mut self, a: usize, b: Option<usize>, impulse: f64) {
         if let Some(contacts) = &mut self.contacts {
-            let id = |slot: usize| self.bodies.traits[slot].id;
+            let id = |slot: usize| self.bodies.properties[slot].id;
             contacts.push(Contact::new(id(a), b.map(id), impulse));
         }
     }
@@ -92,7 +92,7 @@ pub struct Drift {
     queue: BinaryHeap<Due>,
     now: f64,
     end: f64,
-    /// Crowds give. Such plans hold for one step only.
+    /// Whether crowded spheres may overlap a little. That depends on the step, so such plans last for one step only.
     giving: bool,
     /// In tests of a pair, or the like.
     pub work: u64,
@@ -121,7 +121,7 @@ impl Drift {
             self.plans.resize(count, Plan::default());
             (0..count).for_each(|slot| self.plan(scene, slot));
         }
-        self.do_chores(scene);
+        self.handle_virtual_events(scene);
         self.refill_queue();
 
         let mut flown = duration;
@@ -148,16 +148,16 @@ impl Drift {
         flown
     }
 
-    /// Most events change no course: they renew a cage, or drop a plan that is out of date. Doing those of
+    /// Most events change no course: they renew a Verlet list, or drop a plan that is out of date. Doing those of
     /// this step early, in the order of memory, spares the queue and the cache.
-    fn do_chores(&mut self, scene: &mut Scene) {
+    fn handle_virtual_events(&mut self, scene: &mut Scene) {
         for slot in 0..self.times.len() {
             if self.times[slot] > self.end {
                 continue;
             }
             let Plan { partner, partner_hits, .. } = self.plans[slot];
             match partner {
-                LEASH => self.recage(scene, slot),
+                LIST_EXPIRY => self.renew(scene, slot),
                 WALL.. => continue,
                 _ if self.plans[partner as usize].hits == partner_hits => continue,
                 _ => {}
@@ -166,8 +166,8 @@ impl Drift {
         }
     }
 
-    fn recage(&mut self, scene: &mut Scene, slot: usize) {
-        self.work += 20 + scene.neighbors.recage(scene.bodies, slot) as u64;
+    fn renew(&mut self, scene: &mut Scene, slot: usize) {
+        self.work += 20 + scene.neighbors.renew(scene.bodies, slot) as u64;
     }
 
     fn refill_queue(&mut self) {
@@ -182,7 +182,7 @@ impl Drift {
         scene.bodies.motions[slot].advance_to(self.now);
         let Plan { partner, partner_hits, .. } = self.plans[slot];
         match partner {
-            LEASH => self.recage(scene, slot),
+            LIST_EXPIRY => self.renew(scene, slot),
             WALL.. => self.hit_wall(scene, slot, (partner - WALL) as usize),
             _ if self.plans[partner as usize].hits == partner_hits => {
                 self.collide(scene, slot, partner as usize);
@@ -204,12 +204,12 @@ impl Drift {
     fn plan(&mut self, scene: &Scene, slot: usize) {
         let motions = &scene.bodies.motions[..];
         let this = &motions[slot];
-        if scene.bodies.traits[slot].is_fixed() {
+        if scene.bodies.properties[slot].is_fixed() {
             // Whatever is going to hit it has planned that.
             self.times[slot] = f64::INFINITY;
             return;
         }
-        let (mut soonest, mut partner) = (scene.neighbors.time_in_cage(slot, this), LEASH);
+        let (mut soonest, mut partner) = (scene.neighbors.time_to_expiry(slot, this), LIST_EXPIRY);
         // The container is convex, so a flight that ends inside it meets no wall.
         if !scene.container.surely_holds(this.position + this.velocity * soonest, this.radius) {
             let (time, side) = scene.container.next_hit(this.position, this.velocity, this.radius);
@@ -223,11 +223,11 @@ impl Drift {
             while candidates != 0 {
                 let other = some[candidates.trailing_zeros() as usize];
                 candidates &= candidates - 1;
-                if let Some(meeting) = Meeting::of(this, &motions[other as usize])
-                    && meeting.delay < soonest
-                    && !(self.giving && self.gives(scene.bodies, slot, other as usize, &meeting))
+                if let Some(impact) = Impact::of(this, &motions[other as usize])
+                    && impact.delay < soonest
+                    && !(self.giving && self.gives(scene.bodies, slot, other as usize, &impact))
                 {
-                    (soonest, partner) = (meeting.delay, other);
+                    (soonest, partner) = (impact.delay, other);
                 }
             }
         }
@@ -238,35 +238,35 @@ impl Drift {
         self.times[slot] = self.now + soonest;
     }
 
-    /// Whether a meeting is gentle enough to be left to the resting contacts of the next step.
-    fn gives(&self, bodies: &Bodies, a: usize, b: usize, meeting: &Meeting) -> bool {
-        let crowded = |slot: usize| bodies.traits[slot].crowded || self.plans[slot].hits >= CROWDED_HITS;
+    /// Whether an impact is gentle enough to be left to the resting contacts of the next step.
+    fn gives(&self, bodies: &Bodies, a: usize, b: usize, impact: &Impact) -> bool {
+        let crowded = |slot: usize| bodies.properties[slot].crowded || self.plans[slot].hits >= CROWDED_HITS;
         let give = GIVE * bodies.motions[a].radius.min(bodies.motions[b].radius);
         // Half of what is left, so that no number of steps uses it up, but never so little that time stops.
-        let allowed = (0.5 * (give - meeting.depth)).max(give / 4096.0);
-        meeting.speed * (self.end - self.now - meeting.delay) < allowed && (crowded(a) || crowded(b))
+        let allowed = (0.5 * (give - impact.depth)).max(give / 4096.0);
+        impact.speed * (self.end - self.now - impact.delay) < allowed && (crowded(a) || crowded(b))
     }
 
     /// Leapfrog flies at the velocity of mid-step. This is what the true velocity now has on top of that.
     /// Bouncing the true one keeps the energy exactly under uniform gravity.
     fn lag(&self, scene: &Scene, slot: usize) -> DVec3 {
         match scene.accelerations.get(slot) {
-            Some(&a) if !scene.bodies.traits[slot].supported => a * (self.now - 0.5 * self.end),
+            Some(&a) if !scene.bodies.properties[slot].supported => a * (self.now - 0.5 * self.end),
             _ => DVec3::ZERO,
         }
     }
 
     fn collide(&mut self, scene: &mut Scene, a: usize, b: usize) {
         let lag = self.lag(scene, a) - self.lag(scene, b);
-        let Bodies { motions, traits, .. } = &mut *scene.bodies;
+        let Bodies { motions, properties, .. } = &mut *scene.bodies;
         motions[b].advance_to(self.now);
         let normal = (motions[b].position - motions[a].position).normalize_or(DVec3::X);
         let approach = (motions[a].velocity - motions[b].velocity).dot(normal);
         let change = approach + rebound(approach, lag.dot(normal), scene.physics.restitution);
-        let impulse = change / (traits[a].inverse_mass + traits[b].inverse_mass);
+        let impulse = change / (properties[a].inverse_mass + properties[b].inverse_mass);
         for (slot, push) in [(a, -impulse), (b, impulse)] {
-            if !traits[slot].is_fixed() {
-                motions[slot].velocity += normal * (push * traits[slot].inverse_mass);
+            if !properties[slot].is_fixed() {
+                motions[slot].velocity += normal * (push * properties[slot].inverse_mass);
                 self.plans[slot].hits = self.plans[slot].hits.wrapping_add(1);
             }
         }
@@ -297,7 +297,7 @@ impl Drift {
             }
         }
         *velocity = along - normal * away;
-        let impulse = velocity.distance(before) * scene.bodies.traits[slot].mass;
+        let impulse = velocity.distance(before) * scene.bodies.properties[slot].mass;
         self.plans[slot].hits = self.plans[slot].hits.wrapping_add(1);
         scene.record(slot, None, impulse);
     }

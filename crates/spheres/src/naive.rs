@@ -12,7 +12,7 @@ const PUSH: f64 = 0.1;
 /// Returns the number of impacts between spheres.
 pub fn step(scene: &mut Scene, h: f64) -> u64 {
     for slot in 0..scene.bodies.len() {
-        if !scene.bodies.traits[slot].is_fixed() {
+        if !scene.bodies.properties[slot].is_fixed() {
             fly(scene, slot, h);
             scene.neighbors.follow(scene.bodies, slot);
         }
@@ -28,7 +28,7 @@ pub fn step(scene: &mut Scene, h: f64) -> u64 {
 }
 
 fn fly(scene: &mut Scene, slot: usize, h: f64) {
-    let (acceleration, mass) = (scene.acceleration(slot), scene.bodies.traits[slot].mass);
+    let (acceleration, mass) = (scene.acceleration(slot), scene.bodies.properties[slot].mass);
     let Motion { mut position, mut velocity, radius, .. } = scene.bodies.motions[slot];
     // The energy can grow without end. Capping the speed keeps the spheres spread through the container.
     velocity = velocity.clamp_length_max(0.5 * scene.container.half_size().min_element() / h);
@@ -47,16 +47,16 @@ fn fly(scene: &mut Scene, slot: usize, h: f64) {
 }
 
 fn bounce(scene: &mut Scene, a: usize, b: usize, h: f64) -> bool {
-    let Bodies { motions, traits, .. } = &mut *scene.bodies;
+    let Bodies { motions, properties, .. } = &mut *scene.bodies;
     let (normal, gap) = line_of_centers(&motions[a], &motions[b]);
     let approach = (motions[a].velocity - motions[b].velocity).dot(normal);
     let change = approach + scene.physics.restitution * approach.max(0.0) - PUSH * gap / h;
     if gap >= 0.0 || change <= 0.0 {
         return false;
     }
-    let impulse = change.min(crate::LARGEST) / (traits[a].inverse_mass + traits[b].inverse_mass);
-    motions[a].velocity -= normal * (impulse * traits[a].inverse_mass);
-    motions[b].velocity += normal * (impulse * traits[b].inverse_mass);
+    let impulse = change.min(crate::LARGEST) / (properties[a].inverse_mass + properties[b].inverse_mass);
+    motions[a].velocity -= normal * (impulse * properties[a].inverse_mass);
+    motions[b].velocity += normal * (impulse * properties[b].inverse_mass);
     scene.record(a, Some(b), impulse);
     true
 }

@@ -8,9 +8,11 @@
 //! # Ok::<(), motionlab_spheres::Error>(())
 //! ```
 
+use crate::container::cube_root;
 use crate::{Container, ForceMethod, MAX_SPHERES, Physics, Sphere, World, thomson};
 use glam::DVec3;
 use motionlab_base::{Error, Random, Result, check};
+use std::f64::consts::TAU;
 
 const CUBE: f64 = 5.0;
 const GLOBE: f64 = 8.0;
@@ -33,7 +35,7 @@ pub enum Layout {
 
 /// 1 up to `roomy` spheres, and then whatever keeps their volume the same.
 fn shrink(count: usize, roomy: f64) -> f64 {
-    motionlab_base::math::cube_root(roomy / count as f64).min(1.0)
+    cube_root(roomy / count as f64).min(1.0)
 }
 
 fn force_method(count: usize) -> ForceMethod {
@@ -99,7 +101,7 @@ pub fn orbits(count: usize, seed: u64) -> Result<World> {
         let axis = (DVec3::Z + 0.45 * random.in_ball()).normalize();
         let ((u, v), phase) = (axis.any_orthonormal_pair(), random.unit());
         spheres.extend((0..members).map(|index| {
-            let (sin, cos) = motionlab_base::math::sin_cos_of_turns(phase + index as f64 / members as f64);
+            let (sin, cos) = libm::sincos(TAU * (phase + index as f64 / members as f64));
             let outward = u * cos + v * sin;
             moving(outward * distance, radius, axis.cross(outward) * (PULL / distance).sqrt(), 1)
         }));

@@ -77,7 +77,7 @@ pub struct Resting {
 
 impl Resting {
     fn remembered(&self, bodies: &Bodies, slot: usize, other: u32) -> Option<f64> {
-        let [start, end] = bodies.traits[slot].held;
+        let [start, end] = bodies.properties[slot].held;
         self.memory[start as usize..end as usize].iter().find(|(id, _)| *id == other).map(|&(_, force)| force)
     }
 
@@ -95,7 +95,7 @@ impl Resting {
                     self.consider_pair(scene, a, b as usize, h);
                 }
             }
-            if !scene.bodies.traits[a].is_fixed() {
+            if !scene.bodies.properties[a].is_fixed() {
                 (0..scene.container.sides()).for_each(|side| self.consider_wall(scene, a, side, h));
             }
             self.work += 8 + scene.neighbors.of(a).len() as u64;
@@ -103,7 +103,7 @@ impl Resting {
     }
 
     fn consider_pair(&mut self, scene: &Scene, a: usize, b: usize, h: f64) {
-        let Bodies { motions, traits, .. } = &*scene.bodies;
+        let Bodies { motions, properties, .. } = &*scene.bodies;
         let (normal, gap) = line_of_centers(&motions[a], &motions[b]);
         let approach = (motions[a].velocity - motions[b].velocity).dot(normal);
         let (pull_a, pull_b) = (scene.acceleration(a), scene.acceleration(b));
@@ -112,32 +112,32 @@ impl Resting {
         if gap > give + h * (approach.max(0.0) + 2.0 * pull * h) {
             return;
         }
-        let crowded = traits[a].crowded || traits[b].crowded || gap < -1e-9 * motions[a].radius;
+        let crowded = properties[a].crowded || properties[b].crowded || gap < -1e-9 * motions[a].radius;
         // What holds one of them up turns its weight against the other.
-        let pressing = match traits[a].supported || traits[b].supported {
+        let pressing = match properties[a].supported || properties[b].supported {
             true => pull_a.dot(normal).abs() + pull_b.dot(normal).abs(),
             false => (pull_a - pull_b).dot(normal).max(0.0),
         };
         // Spheres of one size may have changed places in the order, and so as to which holds the contact.
-        let force = self.remembered(scene.bodies, a, traits[b].id).or_else(|| {
+        let force = self.remembered(scene.bodies, a, properties[b].id).or_else(|| {
             (motions[a].radius == motions[b].radius)
-                .then(|| self.remembered(scene.bodies, b, traits[a].id))?
+                .then(|| self.remembered(scene.bodies, b, properties[a].id))?
         });
         let gentle = 2.0 * pressing * h + if crowded { give / h } else { 0.0 };
         // A pile takes a blow as one body. Passing it on from pair to pair would end the same way, slowly.
-        let packed = traits[a].crowded && traits[b].crowded && scene.physics.restitution < 1.0;
+        let packed = properties[a].crowded && properties[b].crowded && scene.physics.restitution < 1.0;
         let sticks =
             packed || (crowded && scene.physics.restitution == 0.0 && gap < 0.25 * motions[a].radius);
         if sticks || approach <= gentle * if force.is_some() { 2.0 } else { 1.0 } {
-            let mass = 1.0 / (traits[a].inverse_mass + traits[b].inverse_mass);
+            let mass = 1.0 / (properties[a].inverse_mass + properties[b].inverse_mass);
             let lands = force.is_none() && approach * h > TOUCHING * motions[a].radius;
-            self.push(a, b, normal, mass, Note::new(traits[b].id, force, lands));
+            self.push(a, b, normal, mass, Note::new(properties[b].id, force, lands));
         }
     }
 
     fn consider_wall(&mut self, scene: &Scene, a: usize, side: usize, h: f64) {
-        let (Motion { position, velocity, radius, .. }, traits) =
-            (scene.bodies.motions[a], &scene.bodies.traits[a]);
+        let (Motion { position, velocity, radius, .. }, properties) =
+            (scene.bodies.motions[a], &scene.bodies.properties[a]);
         let Wall { normal, gap, play } = scene.container.wall(side, position, radius);
         let (approach, pull) = (velocity.dot(normal), scene.acceleration(a));
         let mut pressing = pull.dot(normal).max(0.0);
@@ -149,13 +149,13 @@ impl Resting {
             pressing += velocity.length_squared() / play;
         }
         let give = GIVE * radius;
-        let gentle = 2.0 * pressing * h + if traits.crowded { give / h } else { 0.0 };
+        let gentle = 2.0 * pressing * h + if properties.crowded { give / h } else { 0.0 };
         let near = gap <= give + h * (approach.max(0.0) + 2.0 * h * pressing.max(pull.abs().max_element()));
-        if near && (approach <= gentle || (traits.crowded && scene.physics.restitution < 1.0)) {
+        if near && (approach <= gentle || (properties.crowded && scene.physics.restitution < 1.0)) {
             let id = WALL_ID + side as u32;
             let force = self.remembered(scene.bodies, a, id);
             let lands = force.is_none() && approach * h > TOUCHING * radius;
-            self.push(a, scene.bodies.len(), normal, traits.mass, Note::new(id, force, lands));
+            self.push(a, scene.bodies.len(), normal, properties.mass, Note::new(id, force, lands));
         }
     }
 
@@ -177,7 +177,7 @@ impl Resting {
 
     /// Changes the kicked velocities so that a flight of `h` presses nothing into anything.
     pub fn before_flight(&mut self, scene: &mut Scene, h: f64) {
-        let Bodies { motions, traits, .. } = &mut *scene.bodies;
+        let Bodies { motions, properties, .. } = &mut *scene.bodies;
         for (row, note) in self.rows.iter_mut().zip(&self.notes) {
             let this = &motions[row.a as usize];
             let room = match motions.get(row.b as usize) {
@@ -198,17 +198,17 @@ impl Resting {
             };
             (row.target, row.impulse) = (-room / h, 0.5 * h * note.force);
         }
-        traits.iter_mut().for_each(|traits| (traits.supported, traits.crowded) = (false, false));
+        properties.iter_mut().for_each(|properties| (properties.supported, properties.crowded) = (false, false));
         self.solve(scene.bodies, h);
 
-        let traits = &mut scene.bodies.traits;
+        let properties = &mut scene.bodies.properties;
         for (row, note) in self.rows.iter().zip(&mut self.notes) {
             note.first_impulse = row.impulse;
             let (a, b) = (row.a as usize, row.b as usize);
             if row.impulse > 0.0 {
-                traits[a].supported = true;
-                if b < traits.len() {
-                    (traits[a].crowded, traits[b].crowded, traits[b].supported) = (true, true, true);
+                properties[a].supported = true;
+                if b < properties.len() {
+                    (properties[a].crowded, properties[b].crowded, properties[b].supported) = (true, true, true);
                 }
             }
         }
@@ -237,11 +237,11 @@ impl Resting {
         self.solve(scene.bodies, h);
 
         self.memory.clear();
-        scene.bodies.traits.iter_mut().for_each(|traits| traits.held = [0, 0]);
+        scene.bodies.properties.iter_mut().for_each(|properties| properties.held = [0, 0]);
         for (row, note) in self.rows.iter().zip(&self.notes) {
             let (a, b, impulse) = (row.a as usize, row.b as usize, note.first_impulse + row.impulse);
             if impulse > 0.0 {
-                let (held, index) = (&mut scene.bodies.traits[a].held, self.memory.len() as u32);
+                let (held, index) = (&mut scene.bodies.properties[a].held, self.memory.len() as u32);
                 *held = [if held[1] == 0 { index } else { held[0] }, index + 1];
                 self.memory.push((note.other, impulse / h));
                 if note.lands {
@@ -256,7 +256,7 @@ impl Resting {
         if self.rows.is_empty() {
             return;
         }
-        let states = bodies.motions.iter().zip(&bodies.traits);
+        let states = bodies.motions.iter().zip(&bodies.properties);
         self.movers.clear();
         self.movers.extend(states.map(|(m, t)| Mover { velocity: m.velocity, inverse_mass: t.inverse_mass }));
         self.movers.push(Mover::default());
@@ -309,7 +309,6 @@ impl Note {
 
 /// Visits every row, taking them in turn from four parts of the list. Rows that follow each other share
 /// a sphere, and the processor would have to finish one before it could start the next.
-#[inline(always)]
 fn interleaved(rows: &mut [Row], mut visit: impl FnMut(&mut Row)) {
     let part = rows.len().div_ceil(4);
     for first in 0..part {
@@ -323,13 +322,11 @@ fn interleaved(rows: &mut [Row], mut visit: impl FnMut(&mut Row)) {
 
 impl Row {
     /// As much of a change as keeps the impulse above its floor. `f64::max` is slow in wasm.
-    #[inline(always)]
     fn allow(&self, change: f64) -> f64 {
         let least = self.floor - self.impulse;
         if change > least { change } else { least }
     }
 
-    #[inline(always)]
     fn apply(&self, movers: &mut [Mover], impulse: f64) {
         for (slot, push) in [(self.a, -impulse), (self.b, impulse)] {
             let mover = &mut movers[slot as usize];
@@ -338,7 +335,6 @@ impl Row {
     }
 
     /// Gives this contact the impulse that it needs by itself, and returns the speed that this added.
-    #[inline(always)]
     fn relax(&mut self, movers: &mut [Mover]) -> f64 {
         let (a, b) = (movers[self.a as usize], movers[self.b as usize]);
         let shortfall = self.target - (b.velocity - a.velocity).dot(self.normal);

@@ -1,10 +1,11 @@
 //! Moves spheres that were put on top of each other until none overlap.
 
 use crate::Container;
-use crate::bodies::{Bodies, sorted};
+use crate::bodies::Bodies;
 use crate::neighbors::Neighbors;
 use glam::DVec3;
 use motionlab_base::Random;
+use std::cmp::Reverse;
 
 /// Overlap, in radii, that is only the rounding of spheres that touch.
 const ROUNDING: f64 = 1e-9;
@@ -37,13 +38,15 @@ impl<'a> Separator<'a> {
         self.work > 100_000_000 + 1500 * self.bodies.len()
     }
 
-    /// Gives every sphere its first cage and a place of its own.
+    /// Gives every sphere its first Verlet list and a place of its own.
     pub fn insert_all(&mut self) -> Result<(), NoRoom> {
-        // Fixed ones, then the large, are the hardest to move. Within an octave, slot order is kind to the cache.
+        // Fixed spheres go first and then large ones, because those are the hardest to find room for.
+        // Radii within a factor of two stay in slot order, which suits the cache.
         let rank = |slot: usize| {
-            (self.bodies.traits[slot].is_fixed(), self.bodies.motions[slot].radius.to_bits() >> 52)
+            (self.bodies.properties[slot].is_fixed(), self.bodies.motions[slot].radius.to_bits() >> 52)
         };
-        let order = sorted(self.bodies.len(), &|a, b| rank(b).cmp(&rank(a)));
+        let mut order: Vec<u32> = (0..self.bodies.len() as u32).collect();
+        order.sort_by_key(|&slot| Reverse(rank(slot as usize)));
         for &slot in &order {
             self.insert(slot as usize)?;
         }
@@ -51,10 +54,10 @@ impl<'a> Separator<'a> {
         self.relax(order, None)
     }
 
-    /// Gives a sphere its first cage, away from any heap that it was put in.
+    /// Gives a sphere its first Verlet list, away from any heap that it was put in.
     pub fn insert(&mut self, slot: usize) -> Result<(), NoRoom> {
         let (wish, radius) = (self.bodies.motions[slot].position, self.bodies.motions[slot].radius);
-        if self.bodies.traits[slot].is_fixed() {
+        if self.bodies.properties[slot].is_fixed() {
             if self.overlaps(wish, radius, DEEP, true) >= FIXED_HEAP {
                 return Err(NoRoom);
             }
@@ -70,11 +73,11 @@ impl<'a> Separator<'a> {
         let (near, work) = self.neighbors.near(center, radius);
         self.work += 10 + work + near.len();
         let counts = |&&other: &&u32| {
-            let (motion, traits) =
-                (&self.bodies.motions[other as usize], &self.bodies.traits[other as usize]);
+            let (motion, properties) =
+                (&self.bodies.motions[other as usize], &self.bodies.properties[other as usize]);
             motion.position.distance(center) < motion.radius + (1.0 - depth) * radius
                 && 2.0 * motion.radius >= radius
-                && (traits.is_fixed() || !only_fixed)
+                && (properties.is_fixed() || !only_fixed)
         };
         near.iter().filter(counts).count()
     }
@@ -132,7 +135,7 @@ impl<'a> Separator<'a> {
     /// Returns the overlap that it found, in radii.
     fn push_neighbors(&mut self, a: usize, held: Option<usize>, round: usize, moves: &mut Moves) -> f64 {
         self.work += 4 + self.neighbors.follow(self.bodies, a) + self.neighbors.of(a).len();
-        let Bodies { motions, traits, .. } = &mut *self.bodies;
+        let Bodies { motions, properties, .. } = &mut *self.bodies;
         let mut total = 0.0;
         for b in self.neighbors.of(a).iter().map(|&b| b as usize) {
             let offset = motions[b].position - motions[a].position;
@@ -149,7 +152,7 @@ impl<'a> Separator<'a> {
             // Going a little too far ends the work in a finite number of rounds.
             let push = depth + (0.7 * depth).min(0.02 * smaller);
             let ease = |slot: usize| match motions[slot].radius {
-                _ if traits[slot].is_fixed() => 0.0,
+                _ if properties[slot].is_fixed() => 0.0,
                 radius if held == Some(slot) => 1e-30 / radius,
                 radius => 1.0 / radius,
             };

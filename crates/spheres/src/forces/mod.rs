@@ -46,9 +46,9 @@ impl Forces {
             return;
         }
         self.accelerations.resize(bodies.len(), DVec3::ZERO);
-        for (slot, traits) in bodies.traits.iter().enumerate().filter(|(_, traits)| !traits.is_fixed()) {
+        for (slot, properties) in bodies.properties.iter().enumerate().filter(|(_, properties)| !properties.is_fixed()) {
             self.accelerations[slot] = physics.gravity;
-            self.potential_energy -= traits.mass * physics.gravity.dot(bodies.motions[slot].position);
+            self.potential_energy -= properties.mass * physics.gravity.dot(bodies.motions[slot].position);
         }
         if physics.is_coupled() && bodies.len() > 1 {
             self.add_coupling(bodies, physics);
@@ -65,9 +65,9 @@ impl Forces {
         coupling.iter_mut().flatten().for_each(|value| *value /= strongest);
         kinds.resize(coupling.len(), vec![]);
         kinds.iter_mut().for_each(Vec::clear);
-        for (slot, (motion, traits)) in bodies.motions.iter().zip(&bodies.traits).enumerate() {
+        for (slot, (motion, properties)) in bodies.motions.iter().zip(&bodies.properties).enumerate() {
             let position = (motion.position - center) / span;
-            kinds[usize::from(traits.kind)].push(Charge { position, force: DVec3::ZERO, slot: slot as u32 });
+            kinds[usize::from(properties.kind)].push(Charge { position, force: DVec3::ZERO, slot: slot as u32 });
         }
 
         let count = bodies.len() as u64;
@@ -79,7 +79,7 @@ impl Forces {
         self.work += 100 + work;
         self.potential_energy += energy * strongest / span;
         for charge in self.charges.kinds.iter().flatten() {
-            let scale = strongest / (span * span) * bodies.traits[charge.slot as usize].inverse_mass;
+            let scale = strongest / (span * span) * bodies.properties[charge.slot as usize].inverse_mass;
             self.accelerations[charge.slot as usize] += charge.force * scale;
         }
     }

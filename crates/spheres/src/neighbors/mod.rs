@@ -1,49 +1,49 @@
-//! Which spheres could touch.
+//! Verlet lists: for each sphere, the others that it could touch.
 //!
-//! Each sphere stays within a leash of an anchor, and so inside a *cage*: a ball a leash larger than itself.
-//! Spheres whose cages touch are neighbours, and no others can collide. Only a sphere that reaches the end of
-//! its leash is looked up again. A leash grows in the open and shrinks in a crowd, so that a sphere has about
-//! a dozen neighbours in a thin gas and in a pile alike.
+//! A sphere stays inside a *bounding sphere* that is larger than itself by a *skin*. Spheres whose bounding spheres
+//! touch are neighbours, and no others can collide. A list is renewed only when its own sphere has used up its skin
+//! (Donev, Torquato and Stillinger's near-neighbour lists). Each skin grows in the open and shrinks in a crowd, so
+//! that a sphere has about a dozen neighbours in a thin gas and in a pile alike.
 
 mod grid;
 
 use crate::Container;
 use crate::bodies::{Bodies, Motion};
-use crate::container::exit_time;
+use crate::container::{cube_root, exit_time};
 use glam::DVec3;
 use grid::{Ball, Grid};
 
-/// The shortest leash, in radii.
-const SHORTEST_LEASH: f64 = 0.15;
-/// The longest first leash, in radii. The mean spacing says little about a sphere in a clump.
-const LONGEST_FIRST_LEASH: f64 = 4.0;
-/// The neighbour counts between which a leash is left as it is.
+/// The thinnest skin, in radii.
+const THINNEST_SKIN: f64 = 0.15;
+/// The thickest first skin, in radii. The mean spacing says little about a sphere in a clump.
+const THICKEST_FIRST_SKIN: f64 = 4.0;
+/// The neighbour counts between which a skin is left as it is.
 const COMFORTABLE: std::ops::RangeInclusive<usize> = 11..=16;
-/// A count so high that the cage is made again at once, smaller.
+/// With more neighbours than this, the list is made again at once with a thinner skin.
 const TOO_MANY: usize = 28;
-/// The anchor is put this share of the leash ahead of the sphere, which then takes longer to leave.
+/// A bounding sphere is centred this share of the skin ahead of its sphere, which then takes longer to leave it.
 const LEAD: f64 = 0.6;
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Cage {
-    anchor: DVec3,
-    leash: f64,
+struct Bound {
+    center: DVec3,
+    skin: f64,
 }
 
 #[derive(Clone, Debug)]
 pub struct Neighbors {
-    cages: Vec<Cage>,
+    bounds: Vec<Bound>,
     lists: Vec<Vec<u32>>,
     grid: Grid,
     /// The container's largest half side.
     size: f64,
-    /// The cage radius that gives a dozen neighbours where spheres are spread evenly.
-    even_cage: f64,
+    /// The bounding radius that gives a dozen neighbours where spheres are spread evenly.
+    even_bound: f64,
     typical_radius: f64,
     found: Vec<u32>,
     marked: Vec<bool>,
-    /// Cages made since the last reset.
-    pub turnover: usize,
+    /// How many lists have been renewed since the last rebuild.
+    pub renewals: usize,
 }
 
 impl Neighbors {
@@ -59,26 +59,26 @@ impl Neighbors {
         let (low, high) = bodies.bounds();
         let spanned = ((high - low).max(DVec3::ZERO) + 2.0 * typical_radius).element_product();
         let mut neighbors = Self {
-            cages: vec![Cage::default(); count],
+            bounds: vec![Bound::default(); count],
             lists: vec![vec![]; count],
             grid: Grid::new(1.0),
             size,
-            even_cage: 0.73 * motionlab_base::math::cube_root(spanned / count.max(1) as f64),
+            even_bound: 0.73 * cube_root(spanned / count.max(1) as f64),
             typical_radius,
             found: vec![],
             marked: vec![false; count],
-            turnover: 0,
+            renewals: 0,
         };
-        let typical_cage =
-            geometric_mean(&|slot| bodies.motions[slot].radius + neighbors.leash(bodies, slot));
-        neighbors.grid = Grid::new(typical_cage / size);
+        let typical_bound =
+            geometric_mean(&|slot| bodies.motions[slot].radius + neighbors.skin(bodies, slot));
+        neighbors.grid = Grid::new(typical_bound / size);
         neighbors
     }
 
-    /// Makes every cage afresh, after the slots have been sorted.
+    /// Makes every list afresh, after the slots have been sorted.
     pub fn rebuild(&mut self, bodies: &mut Bodies, container: Container) {
         // Free the old lists first, so that the new ones can take their place.
-        (self.cages, self.lists, self.grid) = (vec![], vec![], Grid::new(1.0));
+        (self.bounds, self.lists, self.grid) = (vec![], vec![], Grid::new(1.0));
         *self = Self::new(bodies, container);
         for slot in 0..bodies.len() {
             self.insert(bodies, slot);
@@ -91,15 +91,14 @@ impl Neighbors {
         self.grid.lay_out();
     }
 
-    #[inline(always)]
     pub fn of(&self, slot: usize) -> &[u32] {
         &self.lists[slot]
     }
 
-    /// How long from its own time until a sphere is at the end of its leash.
-    pub fn time_in_cage(&self, slot: usize, motion: &Motion) -> f64 {
-        let cage = &self.cages[slot];
-        exit_time(motion.position - cage.anchor, motion.velocity, cage.leash)
+    /// How long from its own time until a sphere reaches its bounding sphere.
+    pub fn time_to_expiry(&self, slot: usize, motion: &Motion) -> f64 {
+        let bound = &self.bounds[slot];
+        exit_time(motion.position - bound.center, motion.velocity, bound.skin)
     }
 
     /// The inserted spheres that may touch a ball, and the work done.
@@ -108,88 +107,87 @@ impl Neighbors {
         (&self.found, work)
     }
 
-    #[inline(always)]
     fn ball(&self, center: DVec3, radius: f64) -> Ball {
         Ball::new(center / self.size, radius / self.size)
     }
 
-    fn cage_ball(&self, slot: usize, radius: f64) -> Ball {
-        self.ball(self.cages[slot].anchor, radius + self.cages[slot].leash)
+    fn bounding_ball(&self, slot: usize, radius: f64) -> Ball {
+        self.ball(self.bounds[slot].center, radius + self.bounds[slot].skin)
     }
 
-    /// A giant among grains keeps a grain's leash: a shell in proportion to it would hold thousands.
-    fn shortest_leash(&self, radius: f64) -> f64 {
-        SHORTEST_LEASH * radius.min(2.0 * self.typical_radius).max(0.01 * radius)
+    /// A large sphere among small ones gets a skin like theirs, because one in proportion would hold thousands.
+    fn thinnest_skin(&self, radius: f64) -> f64 {
+        THINNEST_SKIN * radius.min(2.0 * self.typical_radius).max(0.01 * radius)
     }
 
-    fn leash(&self, bodies: &Bodies, slot: usize) -> f64 {
-        let (radius, traits) = (bodies.motions[slot].radius, &bodies.traits[slot]);
-        let wish = match traits.leash {
-            _ if traits.is_fixed() => return 0.0,
-            0.0 => (self.even_cage - radius).min(LONGEST_FIRST_LEASH * radius),
-            leash => leash.min(4.0 * self.size),
+    fn skin(&self, bodies: &Bodies, slot: usize) -> f64 {
+        let (radius, properties) = (bodies.motions[slot].radius, &bodies.properties[slot]);
+        let wish = match properties.skin {
+            _ if properties.is_fixed() => return 0.0,
+            0.0 => (self.even_bound - radius).min(THICKEST_FIRST_SKIN * radius),
+            skin => skin.min(4.0 * self.size),
         };
-        wish.max(self.shortest_leash(radius))
+        wish.max(self.thinnest_skin(radius))
     }
 
-    /// Gives a cage to a sphere that has none, and returns the work done.
+    /// Gives a list to a sphere that has none, and returns the work done.
     pub fn insert(&mut self, bodies: &mut Bodies, slot: usize) -> usize {
-        if slot == self.cages.len() {
-            self.cages.push(Cage::default());
+        if slot == self.bounds.len() {
+            self.bounds.push(Bound::default());
             self.lists.push(vec![]);
             self.marked.push(false);
         }
         let Motion { position, velocity, radius, .. } = bodies.motions[slot];
-        let (lead, shortest) = (velocity.normalize_or_zero() * LEAD, self.shortest_leash(radius));
-        let mut leash = self.leash(bodies, slot);
+        let (lead, thinnest) = (velocity.normalize_or_zero() * LEAD, self.thinnest_skin(radius));
+        let mut skin = self.skin(bodies, slot);
         let mut work = 0;
         loop {
-            self.cages[slot] = Cage { anchor: position + lead * leash, leash };
-            work += self.grid.query(self.cage_ball(slot, radius), &mut self.found) + self.found.len();
-            if self.found.len() <= TOO_MANY || leash <= shortest {
+            self.bounds[slot] = Bound { center: position + lead * skin, skin };
+            work += self.grid.query(self.bounding_ball(slot, radius), &mut self.found) + self.found.len();
+            if self.found.len() <= TOO_MANY || skin <= thinnest {
                 break;
             }
-            leash = shortest.max(0.5 * leash);
+            skin = thinnest.max(0.5 * skin);
         }
-        if bodies.traits[slot].is_fixed() {
-            self.found.retain(|&other| !bodies.traits[other as usize].is_fixed());
+        if bodies.properties[slot].is_fixed() {
+            self.found.retain(|&other| !bodies.properties[other as usize].is_fixed());
         }
-        bodies.traits[slot].leash = leash;
-        self.grid.insert(slot as u32, self.cage_ball(slot, radius));
+        bodies.properties[slot].skin = skin;
+        self.grid.insert(slot as u32, self.bounding_ball(slot, radius));
         self.adopt_found(slot);
         work
     }
 
-    /// Moves a sphere's cage to where it now is, and returns the work done.
-    pub fn recage(&mut self, bodies: &mut Bodies, slot: usize) -> usize {
-        self.grid.remove(slot as u32, self.cage_ball(slot, bodies.motions[slot].radius));
-        bodies.traits[slot].leash *= match self.lists[slot].len() {
+    /// Renews a sphere's list from where it now is, and returns the work done.
+    pub fn renew(&mut self, bodies: &mut Bodies, slot: usize) -> usize {
+        self.grid.remove(slot as u32, self.bounding_ball(slot, bodies.motions[slot].radius));
+        bodies.properties[slot].skin *= match self.lists[slot].len() {
             0..=2 => 1.6,
             count if count < *COMFORTABLE.start() => 1.1,
             count if count > *COMFORTABLE.end() => 0.85,
             _ => 1.0,
         };
-        self.turnover += 1;
+        self.renewals += 1;
         self.insert(bodies, slot)
     }
 
-    /// Follows a sphere that was put somewhere, and returns the work done.
+    /// Renews the list of a sphere that has been moved, if it has left its bounding sphere, and returns the work done.
     pub fn follow(&mut self, bodies: &mut Bodies, slot: usize) -> usize {
-        let Cage { anchor, leash } = self.cages[slot];
-        let inside = bodies.motions[slot].position.distance_squared(anchor) <= leash * leash;
-        if inside { 0 } else { self.recage(bodies, slot) }
+        let Bound { center, skin } = self.bounds[slot];
+        let inside = bodies.motions[slot].position.distance_squared(center) <= skin * skin;
+        if inside { 0 } else { self.renew(bodies, slot) }
     }
 
     /// Removes a sphere from `bodies` too. The last one takes its slot.
     pub fn swap_remove(&mut self, bodies: &mut Bodies, slot: usize) {
         let last = bodies.len() - 1;
         for gone in [slot].into_iter().chain((slot != last).then_some(last)) {
-            self.grid.remove(gone as u32, self.cage_ball(gone, bodies.motions[gone].radius));
+            self.grid.remove(gone as u32, self.bounding_ball(gone, bodies.motions[gone].radius));
             self.found.clear();
             self.adopt_found(gone);
         }
         bodies.swap_remove(slot);
-        self.cages.pop();
+        self.bounds.pop();
         self.lists.pop();
         self.marked.pop();
         if slot != last {
@@ -239,7 +237,7 @@ mod tests {
     use motionlab_base::Random;
 
     #[test]
-    fn lists_hold_every_pair_of_touching_cages_through_moves_and_removals() {
+    fn lists_hold_every_pair_of_touching_bounds_through_moves_and_removals() {
         let mut random = Random::new(1);
         let container = Container::cube(1000.0);
         // Sizes over four decades, in a clump far from the origin and in the open.
@@ -267,8 +265,8 @@ mod tests {
         let mut touching = 0;
         for a in 0..bodies.len() {
             for b in (0..bodies.len()).filter(|&b| b != a) {
-                let reach = |slot: usize| neighbors.cages[slot].leash + bodies.motions[slot].radius;
-                let gap = neighbors.cages[a].anchor.distance(neighbors.cages[b].anchor) - reach(a) - reach(b);
+                let reach = |slot: usize| neighbors.bounds[slot].skin + bodies.motions[slot].radius;
+                let gap = neighbors.bounds[a].center.distance(neighbors.bounds[b].center) - reach(a) - reach(b);
                 let listed = neighbors.of(a).iter().filter(|&&other| other as usize == b).count();
                 assert!(listed == usize::from(gap <= 0.0) || (listed == 1 && gap < 0.01), "{a} {b} {gap}");
                 touching += listed;

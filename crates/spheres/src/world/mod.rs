@@ -37,8 +37,8 @@ pub struct World {
     next_id: u32,
     /// The volume of the spheres that can move.
     filled: f64,
-    /// How many cages each sphere goes through before the slots are sorted again.
-    cages_per_sort: usize,
+    /// How often each Verlet list is renewed, on average, before the slots are sorted again.
+    renewals_per_sort: usize,
 }
 
 impl World {
@@ -49,14 +49,7 @@ impl World {
         physics: Physics,
         spheres: impl IntoIterator<Item = Sphere, IntoIter: ExactSizeIterator>,
     ) -> Result<Self> {
-        Self::from_list(container, physics, &mut spheres.into_iter())
-    }
-
-    fn from_list(
-        container: Container,
-        physics: Physics,
-        spheres: &mut dyn ExactSizeIterator<Item = Sphere>,
-    ) -> Result<Self> {
+        let spheres = spheres.into_iter();
         container.check()?;
         physics.check()?;
         let count = check::count("radii.length", spheres.len(), 0, MAX_SPHERES)?;
@@ -87,7 +80,7 @@ impl World {
             recording: false,
             next_id: count as u32,
             filled,
-            cages_per_sort: 4,
+            renewals_per_sort: 4,
         })
     }
 
@@ -108,8 +101,8 @@ impl World {
         if physics == self.physics {
             return Ok(());
         }
-        if let Some(traits) = self.bodies.traits.iter().find(|t| usize::from(t.kind) >= physics.kinds()) {
-            return Err(Error::invalid("coupling", format_args!("has no row for kind {}", traits.kind)));
+        if let Some(properties) = self.bodies.properties.iter().find(|t| usize::from(t.kind) >= physics.kinds()) {
+            return Err(Error::invalid("coupling", format_args!("has no row for kind {}", properties.kind)));
         }
         let looseness = |physics: &Physics| (physics.stepper == Stepper::Naive, physics.can_rest());
         if looseness(&physics) < looseness(&self.physics) {
@@ -147,8 +140,8 @@ impl World {
             self.neighbors.swap_remove(&mut self.bodies, slot);
             return Err(full());
         }
-        // New spheres go on the end. This has them sorted in by the time that they are half of all.
-        self.neighbors.turnover += 2 * self.cages_per_sort;
+        // A new sphere takes the last slot. Counting it as renewals brings on a sort before half are out of order.
+        self.neighbors.renewals += 2 * self.renewals_per_sort;
         self.filled = filled;
         self.next_id += 1;
         Ok(self.next_id - 1)
@@ -166,15 +159,15 @@ impl World {
     /// Moves or pushes a sphere. A fixed one can be moved, but takes no velocity.
     pub fn change(&mut self, id: u32, change: Change) -> Result<()> {
         let slot = self.bodies.slot(id)?;
-        let (old, traits) = (self.bodies.motions[slot], self.bodies.traits[slot]);
+        let (old, properties) = (self.bodies.motions[slot], self.bodies.properties[slot]);
         let velocity =
             change.velocity.map_or(Ok(old.velocity), |v| check::vector3("velocity", v, LARGEST))?;
         let impulse = change.impulse.unwrap_or_default();
-        check::vector3("impulse", impulse, LARGEST * traits.mass.min(1e60))?;
+        check::vector3("impulse", impulse, LARGEST * properties.mass.min(1e60))?;
         if let Some(position) = change.position {
             check_position("position", position, self.container)?;
             self.bodies.motions[slot].position =
-                if traits.is_fixed() { position } else { self.container.clamp(position, old.radius) };
+                if properties.is_fixed() { position } else { self.container.clamp(position, old.radius) };
             self.moved();
             if self.separator().relax(vec![slot as u32], Some(slot)).is_err() {
                 self.bodies.motions[slot].position = old.position;
@@ -182,8 +175,8 @@ impl World {
                 return Err(Error::invalid("position", "has no room for the sphere"));
             }
         }
-        if !traits.is_fixed() {
-            self.bodies.motions[slot].velocity = velocity + impulse * traits.inverse_mass;
+        if !properties.is_fixed() {
+            self.bodies.motions[slot].velocity = velocity + impulse * properties.inverse_mass;
             self.drift.forget_plans();
         }
         Ok(())
@@ -225,7 +218,7 @@ impl World {
 
     /// The ids and the spheres, in order of id.
     pub fn spheres(&self) -> impl ExactSizeIterator<Item = (u32, Sphere)> {
-        self.bodies.slots_by_id().map(|slot| (self.bodies.traits[slot].id, self.bodies.sphere(slot)))
+        self.bodies.slots_by_id().map(|slot| (self.bodies.properties[slot].id, self.bodies.sphere(slot)))
     }
 
     fn movable(&self) -> impl Iterator<Item = Sphere> {

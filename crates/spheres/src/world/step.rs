@@ -16,7 +16,7 @@ const LONGEST_SAG: f64 = 0.03;
 const MOST_PIECES_FOR_A_PILE: f64 = 15.5;
 /// Shorter steps than this are not taken. Dividing by one would overflow.
 const SHORTEST_STEP: f64 = 1e-100;
-const MOST_CAGES_PER_SORT: usize = 64;
+const MOST_RENEWALS_PER_SORT: usize = 64;
 
 /// A macro, where a method would borrow all of the world.
 macro_rules! scene {
@@ -38,7 +38,6 @@ impl World {
     ///
     /// With forces this is one leapfrog step, whose error grows as `dt`². It is split only if spheres would
     /// fall across much of the container in it, or if a pile would sink far into itself.
-    #[inline(never)]
     pub fn step(&mut self, dt: f64) -> Result<f64> {
         check::within("dt", dt, 0.0, LARGEST)?;
         if self.recording && self.contacts.len() >= MAX_PENDING_CONTACTS {
@@ -78,8 +77,8 @@ impl World {
 
     /// Spheres wander away from those beside them in memory. Sorting again also refits the neighbour lookup.
     fn sort_when_due(&mut self) {
-        if self.neighbors.turnover > self.cages_per_sort * self.len() {
-            self.cages_per_sort = MOST_CAGES_PER_SORT.min(4 * self.cages_per_sort);
+        if self.neighbors.renewals > self.renewals_per_sort * self.len() {
+            self.renewals_per_sort = MOST_RENEWALS_PER_SORT.min(4 * self.renewals_per_sort);
             self.bodies.sort();
             self.neighbors.rebuild(&mut self.bodies, self.container);
             self.moved();
@@ -91,7 +90,7 @@ impl World {
         for (slot, acceleration) in self.forces.accelerations.iter().enumerate() {
             let size = acceleration.abs().max_element();
             pull += size / self.len() as f64;
-            if self.bodies.traits[slot].crowded {
+            if self.bodies.properties[slot].crowded {
                 (squeeze, piled) = (squeeze + size / self.bodies.motions[slot].radius, piled + 1.0);
             }
         }

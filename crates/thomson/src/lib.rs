@@ -4,13 +4,13 @@
 //! `docs/thomson.md` describes the method and how often it succeeds.
 //!
 //! ```
-//! use motionlab_spheres::thomson::{Options, energy, hull_edges, platonic, solve};
+//! use motionlab_thomson::{Options, energy, hull_edges, platonic, solve};
 //!
 //! // Eight charges prefer a square antiprism to a cube.
 //! let best = solve(8, Options::default())?;
 //! assert!(best.energy < energy(&platonic(8).unwrap()));
 //! assert_eq!(hull_edges(&best.points)?.len(), 16);
-//! # Ok::<(), motionlab_base::Error>(())
+//! # Ok::<(), motionlab_thomson::Error>(())
 //! ```
 
 mod budget;
@@ -24,7 +24,9 @@ mod shapes;
 mod symmetry;
 
 pub use coulomb::energy;
+pub use glam::DVec3;
 pub use hull::hull_edges;
+pub use motionlab_base::{Error, ErrorKind, Result};
 pub use search::{Layout, Options, Search, solve};
 pub use shapes::{fibonacci, platonic};
 

@@ -15,7 +15,6 @@ pub fn total(lanes: f32x4) -> f32 {
 }
 
 /// One point in every lane.
-#[inline(always)]
 pub fn splat(point: DVec3) -> Block {
     [f32x4::splat(point.x as f32), f32x4::splat(point.y as f32), f32x4::splat(point.z as f32)]
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use motionlab_base::{ErrorKind, Random};
-use motionlab_spheres::thomson::{MAX_CHARGES, Options, fibonacci, hull_edges, platonic, solve};
+use motionlab_thomson::{MAX_CHARGES, Options, fibonacci, hull_edges, platonic, solve};
 use proptest::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::TAU;

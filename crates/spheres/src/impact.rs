@@ -6,8 +6,7 @@ use wide::f64x2;
 /// A bit for each of up to 32 `others` that `this` may be going to hit.
 ///
 /// Whether a neighbour is approaching is a coin toss, so testing two at a time with no branch is several times
-/// faster than asking [`Meeting::of`] about each. It also lets their loads from memory overlap.
-#[inline(always)]
+/// faster than asking [`Impact::of`] about each. It also lets their loads from memory overlap.
 pub fn on_course(this: &Motion, motions: &[Motion], others: &[u32]) -> u32 {
     let (Motion { position, velocity, .. }, twice) = (this, |value| f64x2::from([value, value]));
     let (x, y, z, now) = (twice(position.x), twice(position.y), twice(position.z), twice(this.time));
@@ -24,7 +23,7 @@ pub fn on_course(this: &Motion, motions: &[Motion], others: &[u32]) -> u32 {
         let dz = both(|m| m.position.z) + dw * elapsed - z;
         let (du, dv, dw) = (du - u, dv - v, dw - w);
         let (along, speed2) = (dx * du + dy * dv + dz * dw, du * du + dv * dv + dw * dw);
-        // Shortened by more than its rounding error, so that no true meeting is missed.
+        // Shortened by more than its rounding error, so that no true impact is missed.
         let distance2 = (dx * dx + dy * dy + dz * dz) * (1.0 - 1e-14);
         let hits = along.simd_lt(f64x2::ZERO) & (along * along).simd_gt(speed2 * (distance2 - reach * reach));
         bits |= hits.to_bitmask() << first;
@@ -34,7 +33,7 @@ pub fn on_course(this: &Motion, motions: &[Motion], others: &[u32]) -> u32 {
 }
 
 /// Two spheres coming into contact.
-pub struct Meeting {
+pub struct Impact {
     pub delay: f64,
     /// Along the line of centres.
     pub speed: f64,
@@ -42,10 +41,9 @@ pub struct Meeting {
     pub depth: f64,
 }
 
-impl Meeting {
+impl Impact {
     /// Spheres that overlap and approach meet at once, so rounding can never let one through another
     /// (Bannerman et al., "Stable algorithm for event detection in event-driven particle dynamics").
-    #[inline(always)]
     pub fn of(this: &Motion, other: &Motion) -> Option<Self> {
         let offset = other.at(this.time) - this.position;
         let relative = other.velocity - this.velocity;

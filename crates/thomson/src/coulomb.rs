@@ -1,6 +1,6 @@
 //! The energy of unit charges on the unit sphere, and the forces along its surface.
 
-use super::field::{Block, Field, dots, splat, total};
+use crate::field::{Block, Field, dots, splat, total};
 use glam::DVec3;
 use wide::f32x4;
 
@@ -16,7 +16,7 @@ const LATER: [[f32; 4]; 4] = [[0.0, 1.0, 1.0, 1.0], [0.0, 0.0, 1.0, 1.0], [0.0, 
 ///
 /// ```
 /// use glam::DVec3;
-/// assert_eq!(motionlab_spheres::thomson::energy(&[DVec3::Z, DVec3::NEG_Z]), 0.5);
+/// assert_eq!(motionlab_thomson::energy(&[DVec3::Z, DVec3::NEG_Z]), 0.5);
 /// ```
 pub fn energy(points: &[DVec3]) -> f64 {
     let mut sum = 0.0;

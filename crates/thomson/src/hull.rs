@@ -4,8 +4,8 @@
 //! at the point become the sides of a convex polygon, and its neighbours become the corners. Each point is
 //! treated on its own, so there is no mesh for rounding to make inconsistent.
 
-use super::field::Field;
-use super::{MAX_CHARGES, spacing};
+use crate::field::Field;
+use crate::{MAX_CHARGES, spacing};
 use glam::{DVec2, DVec3};
 use motionlab_base::{Result, check};
 
@@ -29,7 +29,7 @@ type Image = (DVec2, u32);
 /// Points that are not finite are refused, as are more than [`MAX_CHARGES`].
 ///
 /// ```
-/// use motionlab_spheres::thomson::{hull_edges, platonic};
+/// use motionlab_thomson::{hull_edges, platonic};
 ///
 /// let cube = platonic(8).unwrap();
 /// assert_eq!(hull_edges(&cube)?.len(), 12);

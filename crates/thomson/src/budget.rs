@@ -3,7 +3,7 @@
 //! Work is counted rather than timed, so that a seed gives the same answer on every machine.
 //! The unit is one pair of charges in a coarse evaluation, which takes roughly a nanosecond.
 
-use super::coulomb::Precision;
+use crate::coulomb::Precision;
 
 /// One call of `Search::advance`.
 pub const SLICE: u64 = 500_000;

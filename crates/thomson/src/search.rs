@@ -1,8 +1,8 @@
 //! The search for the lowest energy: many coarse descents, then one fine one.
 
-use super::descent::Descent;
-use super::families::Families;
-use super::{MAX_CHARGES, MAX_STARTS, budget, energy, fibonacci, spacing};
+use crate::descent::Descent;
+use crate::families::Families;
+use crate::{MAX_CHARGES, MAX_STARTS, budget, energy, fibonacci, spacing};
 use glam::DVec3;
 use motionlab_base::{Error, Random, Result, check};
 
@@ -33,7 +33,7 @@ pub struct Layout {
 /// A [`Search`] takes it.
 ///
 /// ```
-/// use motionlab_spheres::thomson::{Options, solve};
+/// use motionlab_thomson::{Options, solve};
 ///
 /// let icosahedron = solve(12, Options::default())?;
 /// assert!((icosahedron.energy - 49.165253058).abs() < 1e-9);
@@ -68,7 +68,7 @@ enum Stage {
 /// [`solve`] in slices. It ends with the same bits.
 ///
 /// ```
-/// use motionlab_spheres::thomson::{Options, Search, solve};
+/// use motionlab_thomson::{Options, Search, solve};
 ///
 /// let mut search = Search::new(32, Options::default())?;
 /// while !search.advance() {

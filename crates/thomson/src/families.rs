@@ -3,7 +3,7 @@
 //! Each symmetry is a family that keeps its own lowest layout. A family is judged against its own record,
 //! so one that starts badly can still improve by hopping until it overtakes the rest.
 
-use super::symmetry::Symmetry;
+use crate::symmetry::Symmetry;
 use glam::DVec3;
 use motionlab_base::Random;
 

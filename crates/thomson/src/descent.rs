@@ -3,9 +3,9 @@
 //! Positions are `f64`. Moves and the history are `f32` at either precision, because a search direction
 //! needs only a few digits however short it is.
 
-use super::coulomb::{Coulomb, Precision};
-use super::field::Field;
-use super::spacing;
+use crate::coulomb::{Coulomb, Precision};
+use crate::field::Field;
+use crate::spacing;
 use glam::DVec3;
 
 /// How many past steps shape the next one. More save evaluations, but cost as much as they save.
@@ -195,7 +195,7 @@ impl Descent {
         // Negative curvature would turn later steps uphill.
         if curvature > f32::MIN_POSITIVE && square > f32::MIN_POSITIVE {
             self.compliance = curvature / square;
-            (1..self.history.len()).for_each(|older| self.history.swap(0, older));
+            self.history.rotate_right(1);
             let newest = &mut self.history[0];
             std::mem::swap(&mut newest.step, &mut self.step);
             std::mem::swap(&mut newest.force_drop, &mut self.forces);

@@ -1,13 +1,14 @@
 //! Layouts given by a formula, to compare with those that a search finds.
 
 use glam::DVec3;
+use std::f64::consts::TAU;
 
 const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
 
 /// `n` points on a spiral from pole to pole, at equal steps of height and a golden angle apart.
 ///
 /// ```
-/// use motionlab_spheres::thomson::{energy, fibonacci};
+/// use motionlab_thomson::{energy, fibonacci};
 /// // The best known is 4448.35.
 /// assert!(energy(&fibonacci(100)) < 4460.0);
 /// ```
@@ -15,7 +16,7 @@ pub fn fibonacci(n: usize) -> Vec<DVec3> {
     let point = |i: usize| {
         let z = 1.0 - (2.0 * i as f64 + 1.0) / n as f64;
         let radius = (1.0 - z * z).sqrt();
-        let (sin, cos) = motionlab_base::math::sin_cos_of_turns(i as f64 / GOLDEN_RATIO);
+        let (sin, cos) = libm::sincos(TAU * (i as f64 / GOLDEN_RATIO).fract());
         DVec3::new(radius * cos, radius * sin, z)
     };
     (0..n).map(point).collect()
@@ -25,7 +26,7 @@ pub fn fibonacci(n: usize) -> Vec<DVec3> {
 /// icosahedron (12) or dodecahedron (20). The cube and the dodecahedron are not minima of the energy.
 ///
 /// ```
-/// use motionlab_spheres::thomson::platonic;
+/// use motionlab_thomson::platonic;
 /// assert_eq!(platonic(12).unwrap().len(), 12);
 /// assert_eq!(platonic(7), None);
 /// ```

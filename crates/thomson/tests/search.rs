@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use motionlab_base::ErrorKind;
-use motionlab_spheres::thomson::{
+use motionlab_thomson::{
     Layout, MAX_CHARGES, MAX_STARTS, Options, Search, energy, fibonacci, platonic, solve,
 };
 
