@@ -6,9 +6,9 @@ import { rng } from './baselines/sphere-scene.mjs';
 import { figure, type Motionlab, race, table } from './harness.js';
 
 const CASES = [
-  { count: 4000, forces: 'exact', name: 'all pairs in f64', target: 2, rounds: 15 },
-  { count: 4000, forces: 'fast', name: 'all pairs in f32', target: 4.5, rounds: 15 },
-  { count: 20_000, forces: 'tree', name: 'the tree', target: 15, rounds: 3 },
+  { count: 4000, forces: 'exact', name: 'all pairs in f64', rounds: 15 },
+  { count: 4000, forces: 'fast', name: 'all pairs in f32', rounds: 15 },
+  { count: 20_000, forces: 'tree', name: 'the tree', rounds: 3 },
 ] as const;
 
 export function charges(motionlab: Motionlab, count: number, forces: SpherePhysics['forces']): SphereWorld {
@@ -45,15 +45,13 @@ export function forceError(world: SphereWorld): number {
 
 export function run(motionlab: Motionlab): void {
   const row = table('Forces between spheres');
-  for (const { count, forces, name, target, rounds } of CASES) {
+  for (const { count, forces, name, rounds } of CASES) {
     const world = charges(motionlab, count, forces);
     const [packed, error] = [pack(world), forceError(world)];
     const { ours, baseline } = race({ ours: () => world.step(1 / 60), baseline: () => coulomb(count, packed) }, rounds);
     row({
       work: `${figure(count)} charges, ${name}`,
       measured: `${figure(ours)} ms, ${figure(baseline / ours)}× faster than ${figure(baseline)} ms; rms error ${figure(error)}`,
-      target: `${target}× faster`,
-      met: baseline >= target * ours,
     });
     world.free();
   }

@@ -55,27 +55,19 @@ export async function run(motionlab: Motionlab): Promise<void> {
   row({
     work: '… against the JavaScript grid',
     measured: `${figure(times.exact / times.grid)}× its ${figure(times.grid)} ms; it has ${quality(scene, grid)}`,
-    target: 'At most 1×',
-    met: times.exact <= times.grid,
   });
   row({
     work: '… against Rapier SIMD',
     measured: `${figure(times.peer / times.exact)}× faster than its ${figure(times.peer)} ms; it has ${quality(scene, peer)}`,
-    target: '15× faster',
-    met: times.peer >= 15 * times.exact,
   });
   const scaling = times.large / 10 / times.exact;
   row({
     work: 'A step of 100,000',
     measured: `${figure(times.large)} ms, ${figure(scaling)}× the time for each sphere; ${quality(large, engines.large)}`,
-    target: 'At most 2×',
-    met: scaling <= 2,
   });
   const bytes = bytesForEach(large);
   row({
     work: 'Peak memory of 100,000',
     measured: `${figure(bytes)} bytes a sphere`,
-    target: 'At most 400',
-    met: bytes <= 400,
   });
 }

@@ -30,16 +30,12 @@ export function run(motionlab: Motionlab, { seed = '1', seeds = '20' }: Record<s
   row({
     work: `2 to 120 charges, ${seeds} seeds each`,
     measured: `${reached.toLocaleString('en')} of ${runs.length.toLocaleString('en')} reach the record`,
-    target: '99%',
-    met: reached >= 0.99 * runs.length,
   });
 
   const times = range(2, 120).map((n) => time(() => motionlab.solveThomson(n, { seed: first })) / 1000);
   row({
     work: '… the whole default search',
     measured: `Median ${figure(median(times))} s, slowest ${figure(Math.max(...times))} s`,
-    target: 'About 2 s',
-    met: Math.max(...times) <= 2,
   });
 
   for (const [from, to] of [

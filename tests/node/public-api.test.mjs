@@ -62,7 +62,8 @@ test('no public name has gone or changed, and every new one is listed', () => {
     ...Object.keys(JSON.parse(read(root, 'package.json')).exports).map((path) => `entry ${path}`),
     ...Object.keys(api).map((name) => `export ${name}`),
     ...typeScriptNames(),
-    ...rustNames(),
+    // crates/spheres/tests/released.rs checks this re-export, which rustdoc does not list.
+    ...rustNames().flatMap((name) => [name, name.replace('motionlab_thomson::', 'motionlab_spheres::thomson::')]),
   ]);
   const kept = read(LIST).split('\n').filter(Boolean);
   assert.deepEqual(

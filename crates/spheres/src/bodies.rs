@@ -122,7 +122,8 @@ impl Bodies {
     }
 
     pub fn sphere(&self, slot: usize) -> Sphere {
-        let (Motion { position, velocity, radius, .. }, properties) = (self.motions[slot], &self.properties[slot]);
+        let (Motion { position, velocity, radius, .. }, properties) =
+            (self.motions[slot], &self.properties[slot]);
         Sphere { position, velocity, radius, mass: properties.mass, kind: properties.kind.into() }
     }
 

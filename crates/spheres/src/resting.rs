@@ -198,7 +198,9 @@ impl Resting {
             };
             (row.target, row.impulse) = (-room / h, 0.5 * h * note.force);
         }
-        properties.iter_mut().for_each(|properties| (properties.supported, properties.crowded) = (false, false));
+        properties
+            .iter_mut()
+            .for_each(|properties| (properties.supported, properties.crowded) = (false, false));
         self.solve(scene.bodies, h);
 
         let properties = &mut scene.bodies.properties;
@@ -208,7 +210,8 @@ impl Resting {
             if row.impulse > 0.0 {
                 properties[a].supported = true;
                 if b < properties.len() {
-                    (properties[a].crowded, properties[b].crowded, properties[b].supported) = (true, true, true);
+                    (properties[a].crowded, properties[b].crowded, properties[b].supported) =
+                        (true, true, true);
                 }
             }
         }

@@ -29,7 +29,8 @@ fn a_world_is_made_edited_and_read() -> Result<()> {
     let _: f64 = world.potential_energy();
 
     let shared = &world;
-    let _: (usize, bool, Option<Sphere>, u64) = (shared.len(), shared.is_empty(), shared.get(0), shared.collisions());
+    let _: (usize, bool, Option<Sphere>, u64) =
+        (shared.len(), shared.is_empty(), shared.get(0), shared.collisions());
     let _: (f64, DVec3, f64) = (shared.kinetic_energy(), shared.momentum(), shared.max_overlap());
     let _: Vec<(u32, Sphere)> = shared.spheres().collect();
     let _: (f64, DVec3) = (Container::cube(1.0).volume(), shared.container().half_size());

@@ -5,7 +5,7 @@
 use crate::spacing;
 use glam::{DMat3, DVec3};
 use motionlab_base::Random;
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::PI;
 
 /// Directions or matrix columns with a larger dot product than this are the same.
 const SAME: f64 = 1.0 - 1e-9;
@@ -15,9 +15,21 @@ const PATCH: f64 = 3.0;
 /// An end of a rotation axis, and how many turns about it make a full circle.
 type Pole = (DVec3, u8);
 
+/// The sine and cosine of up to half a turn. Right angles are exact, so that a half turn maps a layout exactly onto
+/// itself. The search is chaotic, and a seed would otherwise give another layout than it always has.
+fn sin_cos(half_turns: f64) -> (f64, f64) {
+    let right_angles = (2.0 * half_turns).round();
+    let (sin, cos) = libm::sincos(PI * (half_turns - 0.5 * right_angles));
+    match right_angles as u8 {
+        0 => (sin, cos),
+        1 => (cos, -sin),
+        _ => (-sin, -cos),
+    }
+}
+
 /// The rotation about a pole. glam's own constructor would call the platform's sine, whose bits vary.
 fn turn(&(axis, order): &Pole) -> DMat3 {
-    let (sin, cos) = libm::sincos(TAU / f64::from(order));
+    let (sin, cos) = sin_cos(2.0 / f64::from(order));
     let turn = |v: DVec3| v * cos + axis.cross(v) * sin + axis * (axis.dot(v) * (1.0 - cos));
     DMat3::from_cols(turn(DVec3::X), turn(DVec3::Y), turn(DVec3::Z))
 }
@@ -25,8 +37,8 @@ fn turn(&(axis, order): &Pole) -> DMat3 {
 /// Axes of orders 2, `p` and `q` at the corners of a spherical triangle with angles π/2, π/p and π/q.
 /// (2, q) generates a dihedral group, (3, 3) the tetrahedral and (3, 5) the icosahedral.
 fn triangle(p: u8, q: u8) -> [Pole; 3] {
-    let (sin_p, cos_p) = libm::sincos(PI / f64::from(p));
-    let (sin_q, cos_q) = libm::sincos(PI / f64::from(q));
+    let (sin_p, cos_p) = sin_cos(1.0 / f64::from(p));
+    let (sin_q, cos_q) = sin_cos(1.0 / f64::from(q));
     let corner = |toward: DVec3, cos: f64| toward * (1.0 - cos * cos).sqrt() + DVec3::Z * cos;
     [(DVec3::Z, 2), (corner(DVec3::X, cos_q / sin_p), p), (corner(DVec3::Y, cos_p / sin_q), q)]
 }

@@ -1,35 +1,53 @@
 use crate::clock::Deadline;
 use crate::convert;
 use crate::error::Result;
+use crate::guard::{Guarded, releases};
 use motionlab_base::Error;
-use motionlab_spheres::DVec3;
-use motionlab_spheres::thomson::{self, Layout, Options, Search};
+use motionlab_spheres::thomson::{self, DVec3, Layout, Options, Search};
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
-fn read(n: f64, seed: f64, starts: Option<f64>) -> Result<(usize, Options)> {
-    let starts = starts.map(|starts| convert::count("starts", starts)).transpose()?;
-    Ok((convert::count("n", n)?, Options { seed: convert::seed(seed)?, starts }))
+pub const DEFAULT_SEED: f64 = 1.0;
+
+#[derive(Deserialize)]
+struct GivenOptions {
+    seed: Option<f64>,
+    starts: Option<f64>,
 }
 
-/// The energy, then x, y, z for each point.
-fn write(layout: &Layout) -> Vec<f64> {
-    [layout.energy].into_iter().chain(layout.points.iter().flat_map(DVec3::to_array)).collect()
+fn read_options(options: JsValue) -> Result<Options> {
+    let GivenOptions { seed, starts } = convert::options(options)?;
+    let starts = starts.map(|starts| convert::count("starts", starts)).transpose()?;
+    Ok(Options { seed: convert::seed(seed.unwrap_or(DEFAULT_SEED))?, starts })
+}
+
+/// A plain object with `positions`, as x, y, z triples, and `energy`.
+fn write_layout(layout: &Layout) -> JsValue {
+    let positions: Vec<f64> = layout.points.iter().flat_map(DVec3::to_array).collect();
+    let object = js_sys::Object::new();
+    for (name, value) in [("positions", JsValue::from(positions)), ("energy", layout.energy.into())] {
+        js_sys::Reflect::set(&object, &name.into(), &value).expect("a new object takes any property");
+    }
+    object.into()
 }
 
 #[wasm_bindgen]
-pub struct Thomson(Search);
+pub struct Thomson(Guarded<Search>);
+
+releases!(Thomson: 0);
 
 #[wasm_bindgen]
 impl Thomson {
     #[wasm_bindgen(constructor)]
-    pub fn new(n: f64, seed: f64, starts: Option<f64>) -> Result<Thomson> {
-        let (n, options) = read(n, seed, starts)?;
-        Ok(Self(Search::new(n, options)?))
+    pub fn new(n: f64, #[wasm_bindgen(unchecked_param_type = "object")] options: JsValue) -> Result<Thomson> {
+        Ok(Self(Guarded::new(Search::new(convert::count("n", n)?, read_options(options)?)?)))
     }
 
-    pub fn solve(n: f64, seed: f64, starts: Option<f64>) -> Result<Vec<f64>> {
-        let (n, options) = read(n, seed, starts)?;
-        Ok(write(&thomson::solve(n, options)?))
+    pub fn solve(
+        n: f64,
+        #[wasm_bindgen(unchecked_param_type = "object")] options: JsValue,
+    ) -> Result<JsValue> {
+        Ok(write_layout(&thomson::solve(convert::count("n", n)?, read_options(options)?)?))
     }
 
     #[wasm_bindgen(js_name = hullEdges)]
@@ -42,9 +60,10 @@ impl Thomson {
     }
 
     /// Returns whether the search has ended.
-    pub fn advance(&mut self, milliseconds: f64) -> Result<bool> {
+    pub fn advance(&self, milliseconds: f64) -> Result<bool> {
         let deadline = Deadline::after(milliseconds)?;
-        while !self.0.advance() {
+        let mut search = self.0.write()?;
+        while !search.advance() {
             if deadline.has_passed() {
                 return Ok(false);
             }
@@ -52,16 +71,16 @@ impl Thomson {
         Ok(true)
     }
 
-    pub fn progress(&self) -> f64 {
-        self.0.progress()
+    pub fn progress(&self) -> Result<f64> {
+        Ok(self.0.read()?.progress())
     }
 
     #[wasm_bindgen(js_name = startsDone)]
-    pub fn starts_done(&self) -> usize {
-        self.0.starts_done()
+    pub fn starts_done(&self) -> Result<usize> {
+        Ok(self.0.read()?.starts_done())
     }
 
-    pub fn best(&self) -> Vec<f64> {
-        write(self.0.best())
+    pub fn best(&self) -> Result<JsValue> {
+        Ok(write_layout(self.0.read()?.best()))
     }
 }

@@ -10,26 +10,29 @@ const digest = (numbers) => numbers.reduce((sum, value, i) => sum + value * Math
 /** A preset, its options, and the digests of its positions, velocities and radii. */
 const STARTS = [
   ['collisions', {}, [-14.02143504, -18.58229013, 1.019592847]],
-  ['collisions', {"count":400,"seed":7}, [-123.1572961, 60.70025121, -0.1741863891]],
-  ['collisions', {"count":4000,"seed":2}, [171.9096085, -26.84919887, 2.897459728]],
+  ['collisions', { count: 400, seed: 7 }, [-123.1572961, 60.70025121, -0.1741863891]],
+  ['collisions', { count: 4000, seed: 2 }, [171.9096085, -26.84919887, 2.897459728]],
   ['attraction', {}, [-10.85522256, 3.738961785, 0.9106383971]],
-  ['attraction', {"count":900,"seed":3}, [-9.02645697, 42.54190524, 0.945321018]],
+  ['attraction', { count: 900, seed: 3 }, [-9.02645697, 42.54190524, 0.945321018]],
   ['orbits', {}, [0.2593275193, -0.3487486195, 0.8663712533]],
-  ['orbits', {"count":300,"seed":5}, [-1.723652768, 0.08226541621, 0.7976358099]],
+  ['orbits', { count: 300, seed: 5 }, [-1.723652768, 0.08226541621, 0.7976358099]],
   ['repulsion', {}, [-12.20168283, 0.7761273287, -0.05162692424]],
-  ['repulsion', {"count":500,"seed":4}, [-17.33290389, -2.597606415, 0.3650463736]],
-  ['repulsion', {"count":40,"layout":"fibonacci"}, [0.4548225937, 0, 0.9491057038]],
-  ['repulsion', {"count":20,"layout":"platonic"}, [-14.68979569, 0, 0.4991109422]],
-  ['repulsion', {"count":8,"layout":"best"}, [-3.555323976, 0, 0.7715454984]],
-  ['repulsion', {"count":32,"seed":2,"layout":"best"}, [-11.82698797, 0, 0.2137196961]],
-  ['repulsion', {"count":47,"seed":3,"layout":"best"}, [-20.41453856, 0, 0.9426296841]],
+  ['repulsion', { count: 500, seed: 4 }, [-17.33290389, -2.597606415, 0.3650463736]],
+  ['repulsion', { count: 40, layout: 'fibonacci' }, [0.4548225937, 0, 0.9491057038]],
+  ['repulsion', { count: 20, layout: 'platonic' }, [-14.68979569, 0, 0.4991109422]],
+  ['repulsion', { count: 8, layout: 'best' }, [-3.555323976, 0, 0.7715454984]],
+  ['repulsion', { count: 32, seed: 2, layout: 'best' }, [-11.82698797, 0, 0.2137196961]],
+  ['repulsion', { count: 47, seed: 3, layout: 'best' }, [-20.41453856, 0, 0.9426296841]],
 ];
 
 test('a seed gives the starting layout that it always gave', () => {
   for (const [preset, options, expected] of STARTS) {
     const world = SphereWorld[preset](options);
     [world.positions(), world.velocities(), world.radii()].map(digest).forEach((found, i) => {
-      assert.ok(Math.abs(found - expected[i]) < 1e-6, `${preset} ${JSON.stringify(options)}: ${found}, not ${expected[i]}`);
+      assert.ok(
+        Math.abs(found - expected[i]) < 1e-6,
+        `${preset} ${JSON.stringify(options)}: ${found}, not ${expected[i]}`,
+      );
     });
     world.free();
   }

@@ -1,4 +1,4 @@
-// The options of a SphereWorld, and their flat form in the bindings.
+// The options of a SphereWorld, and the checks of their types.
 
 import * as check from '../arguments.js';
 import * as limits from '../limits.js';
@@ -41,65 +41,48 @@ export interface SphereOptions extends SpherePhysics {
   recordContacts?: boolean;
 }
 
-const FORCES = ['exact', 'fast', 'tree'] as const;
-const STEPPERS = ['careful', 'naive'] as const;
-const SHAPES = ['cube', 'box', 'sphere'] as const;
+const SHAPES = { cube: check.number, box: point3, sphere: check.number };
 
 /** @internal */
-export function writeContainer(container: SphereContainer): Float64Array {
-  const given: Partial<Record<(typeof SHAPES)[number], unknown>> = check.object('container', container);
-  const shapes = SHAPES.filter((shape) => given[shape] !== undefined);
-  if (shapes.length !== 1) throw check.invalid('container', 'must have exactly one of cube, box and sphere');
-  const [shape] = shapes;
-  const name = `container.${shape}`;
-  if (shape === 'box') return check.triple(name, given.box);
-  return new Float64Array(shape === 'cube' ? 3 : 1).fill(check.number(name, given[shape]));
+export function point3(name: string, value: unknown): Point3 {
+  return { ...check.point(name, value), z: check.number(`${name}.z`, (value as Partial<Point3>).z) };
 }
 
 /** @internal */
-export function readContainer(sizes: Float64Array): SphereContainer {
-  if (sizes.length === 1) return { sphere: sizes[0] };
-  return sizes.every((size) => size === sizes[0]) ? { cube: sizes[0] } : { box: check.fromTriple(sizes) };
+export function container(name: string, value: unknown): object {
+  const given = check.object(name, value) as Record<string, unknown>;
+  const shapes = Object.entries(SHAPES).filter(([shape]) => given[shape] !== undefined);
+  if (shapes.length !== 1) throw check.invalid(name, 'must have exactly one of cube, box and sphere');
+  check.warnOfUnknown(name, given, SHAPES);
+  const [[shape, checkSize]] = shapes;
+  return { [shape]: checkSize(`${name}.${shape}`, given[shape]) };
 }
 
-/** @internal What `change` leaves out is taken from the flat form `current`. */
-export function writePhysics(change: SpherePhysics, current: Float64Array): Float64Array {
-  const old = readPhysics(current);
-  const {
-    restitution = old.restitution,
-    wallRestitution = old.wallRestitution,
-    drag = old.drag,
-    gravity = old.gravity,
-    forces = old.forces,
-    stepper = old.stepper,
-    coupling = old.coupling,
-  } = change;
+function coupling(name: string, value: unknown): number[][] {
   const kinds = limits.spheres.MAX_KINDS;
-  const rows = Array.from(check.list('coupling', coupling, kinds), (row, i) =>
-    check.numbers(`coupling[${i}]`, row, kinds),
-  );
-  return Float64Array.from([
-    check.number('restitution', restitution),
-    check.number('wallRestitution', wallRestitution),
-    check.number('drag', drag),
-    ...check.triple('gravity', gravity),
-    check.choice('forces', forces, FORCES),
-    check.choice('stepper', stepper, STEPPERS),
-    ...rows.flatMap((row) => [row.length, ...row]),
+  return Array.from(check.list(name, value as unknown[], kinds), (row, i) => [
+    ...check.numbers(`${name}[${i}]`, row, kinds),
   ]);
 }
 
 /** @internal */
-export function readPhysics(flat: Float64Array): Required<SpherePhysics> {
-  const coupling: number[][] = [];
-  for (let at = 8; at < flat.length; at += 1 + flat[at]) coupling.push([...flat.subarray(at + 1, at + 1 + flat[at])]);
-  return {
-    restitution: flat[0],
-    wallRestitution: flat[1],
-    drag: flat[2],
-    gravity: check.fromTriple(flat, 3),
-    forces: FORCES[flat[6]],
-    stepper: STEPPERS[flat[7]],
-    coupling,
-  };
+export function oneEach(name: string, value: unknown): Float64Array {
+  return check.numbers(name, value, limits.spheres.MAX_SPHERES);
 }
+
+/** @internal */
+export function threeEach(name: string, value: unknown): Float64Array {
+  return check.numbers(name, value, 3 * limits.spheres.MAX_SPHERES);
+}
+
+/** @internal What both the constructor and `configure` take. */
+export const LAWS = {
+  restitution: check.number,
+  wallRestitution: check.number,
+  drag: check.number,
+  gravity: point3,
+  coupling,
+  forces: /* @__PURE__ */ check.oneOf('exact', 'fast', 'tree'),
+  stepper: /* @__PURE__ */ check.oneOf('careful', 'naive'),
+  recordContacts: check.boolean,
+};

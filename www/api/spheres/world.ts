@@ -1,17 +1,17 @@
-import type { Spheres } from '#bindings';
+import type { SpherePreset, Spheres } from '#bindings';
 import * as check from '../arguments.js';
-import * as limits from '../limits.js';
 import { handleOf, Owned } from '../owned.js';
 import { wasm } from '../runtime/index.js';
 import type { Floats, Point3 } from '../types.js';
 import {
-  readContainer,
-  readPhysics,
+  container,
+  LAWS,
+  oneEach,
+  point3,
   type SphereContainer,
   type SphereOptions,
   type SpherePhysics,
-  writeContainer,
-  writePhysics,
+  threeEach,
 } from './options.js';
 
 export interface PresetOptions {
@@ -37,10 +37,9 @@ export interface SphereContact {
   impulse: number;
 }
 
-const LAYOUTS = ['random', 'fibonacci', 'platonic', 'best'] as const;
-const MEASURES = { count: 0, kineticEnergy: 1, potentialEnergy: 2, collisionCount: 3, maxOverlap: 4 };
-/** Where each begins in the binding's row for a sphere, and how many numbers it has. */
-const FIELDS = { positions: [0, 3], velocities: [3, 3], radii: [6, 1], masses: [7, 1], ids: [8, 1] } as const;
+const PRESET = { count: check.number, seed: check.number };
+const SPHERE = { position: point3, velocity: point3, radius: check.number, mass: check.number, kind: check.number };
+const CHANGE = { position: point3, velocity: point3, impulse: point3 };
 
 /**
  * Spheres in a container. They never leave it, and never overlap by more than 1% of a radius; without forces
@@ -54,17 +53,17 @@ export class SphereWorld extends Owned {
 
   /** Elastic spheres of mixed sizes in a cube; 28 by default. */
   static collisions(options: PresetOptions = {}): SphereWorld {
-    return preset('collisions', 28, options);
+    return preset('collisions', check.options('options', options, PRESET));
   }
 
   /** A large sphere, of id 0, attracts small ones that repel each other and do not bounce; 23 in all by default. */
   static attraction(options: PresetOptions = {}): SphereWorld {
-    return preset('attraction', 23, options);
+    return preset('attraction', check.options('options', options, PRESET));
   }
 
   /** Small spheres on circular orbits round a fixed one, of id 0; 23 in all by default. */
   static orbits(options: PresetOptions = {}): SphereWorld {
-    return preset('orbits', 23, options);
+    return preset('orbits', check.options('options', options, PRESET));
   }
 
   /**
@@ -74,8 +73,8 @@ export class SphereWorld extends Owned {
   static repulsion(
     options: PresetOptions & { layout?: 'random' | 'fibonacci' | 'platonic' | 'best' } = {},
   ): SphereWorld {
-    const { layout = 'random' } = check.object('options', options);
-    return preset('repulsion', 6, options, check.choice('layout', layout, LAYOUTS));
+    const layout = check.oneOf('random', 'fibonacci', 'platonic', 'best');
+    return preset('repulsion', check.options('options', options, { ...PRESET, layout }));
   }
 
   /** Returns the time simulated, which is less than `dt` only when the step's work limit was reached. */
@@ -86,22 +85,20 @@ export class SphereWorld extends Owned {
   /** What is left out stays as it is. */
   configure(options: SpherePhysics & { recordContacts?: boolean }): void {
     const world = core(this);
-    const record = check.optional('recordContacts', check.object('options', options).recordContacts, check.boolean);
-    world.configure(writePhysics(options, world.physics()));
-    if (record !== undefined) world.recordContacts(record);
+    const { recordContacts, ...laws } = check.options('options', options, LAWS);
+    world.configure(laws);
+    if (recordContacts !== undefined) world.recordContacts(recordContacts);
   }
 
   /** Returns the new id. Spheres in the way are pushed aside. The first spheres have ids from 0, in the order given. */
   add(sphere: { position: Point3; velocity?: Point3; radius: number; mass?: number; kind?: number }): number {
     const world = core(this);
-    const { position, velocity, radius, mass, kind = 0 } = check.object('sphere', sphere);
-    return world.add(
-      check.triple('position', position),
-      check.number('radius', radius),
-      check.optional('velocity', velocity, check.triple),
-      check.optional('mass', mass, check.number),
-      check.number('kind', kind),
-    );
+    const given = check.options('sphere', sphere, SPHERE);
+    return world.add({
+      ...given,
+      position: point3('position', given.position),
+      radius: check.number('radius', given.radius),
+    });
   }
 
   remove(id: number): void {
@@ -110,22 +107,12 @@ export class SphereWorld extends Owned {
 
   /** Spheres in the way of a new position are pushed aside. A fixed sphere can be moved, but takes no velocity. */
   change(id: number, change: { position?: Point3; velocity?: Point3; impulse?: Point3 }): void {
-    const world = core(this);
-    const { position, velocity, impulse } = check.object('change', change);
-    world.change(
-      check.number('id', id),
-      check.optional('position', position, check.triple),
-      check.optional('velocity', velocity, check.triple),
-      check.optional('impulse', impulse, check.triple),
-    );
+    core(this).change(check.number('id', id), check.options('change', change, CHANGE));
   }
 
   /** Null when there is no such sphere. */
   get(id: number): Sphere | null {
-    const flat = core(this).get(check.number('id', id));
-    if (!flat) return null;
-    const [radius, mass, kind] = flat.subarray(6);
-    return { position: check.fromTriple(flat), velocity: check.fromTriple(flat, 3), radius, mass, kind };
+    return core(this).get(check.number('id', id));
   }
 
   /** The impacts since the last call, while `recordContacts` is on. A lasting contact is reported when it lands. */
@@ -139,61 +126,61 @@ export class SphereWorld extends Owned {
   }
 
   get container(): SphereContainer {
-    return readContainer(core(this).container());
+    return core(this).container();
   }
 
   /** A copy of the laws in force. */
   get physics(): Required<SpherePhysics> {
-    return readPhysics(core(this).physics());
+    return core(this).physics();
   }
 
   get count(): number {
-    return core(this).measure(MEASURES.count);
+    return core(this).count();
   }
 
   get kineticEnergy(): number {
-    return core(this).measure(MEASURES.kineticEnergy);
+    return core(this).kineticEnergy();
   }
 
   /** The sum of coupling / d over pairs, and of −mass × gravity · position. */
   get potentialEnergy(): number {
-    return core(this).measure(MEASURES.potentialEnergy);
+    return core(this).potentialEnergy();
   }
 
   get momentum(): Point3 {
-    return check.fromTriple(core(this).momentum());
+    return core(this).momentum();
   }
 
   /** The impacts between spheres so far. */
   get collisionCount(): number {
-    return core(this).measure(MEASURES.collisionCount);
+    return core(this).collisionCount();
   }
 
   /** The deepest overlap, in radii of the smaller sphere. */
   get maxOverlap(): number {
-    return core(this).measure(MEASURES.maxOverlap);
+    return core(this).maxOverlap();
   }
 
   /** x, y, z triples, in order of id. Pass `out` to reuse an array; it may be longer than needed. */
   positions<A extends Floats = Float64Array>(out?: A): A {
-    return read(this, 'positions', out);
+    return read(this, 'positions', 3, out);
   }
 
   velocities<A extends Floats = Float64Array>(out?: A): A {
-    return read(this, 'velocities', out);
+    return read(this, 'velocities', 3, out);
   }
 
   radii<A extends Floats = Float64Array>(out?: A): A {
-    return read(this, 'radii', out);
+    return read(this, 'radii', 1, out);
   }
 
   masses<A extends Floats = Float64Array>(out?: A): A {
-    return read(this, 'masses', out);
+    return read(this, 'masses', 1, out);
   }
 
   ids(out?: Uint32Array): Uint32Array {
     const ids = check.output<Uint32Array>(out, this.count, Uint32Array);
-    core(this).read(...FIELDS.ids, ids);
+    core(this).ids(ids);
     return ids;
   }
 }
@@ -202,36 +189,31 @@ function core(world: SphereWorld): Spheres {
   return handleOf(world, SphereWorld, 'This SphereWorld');
 }
 
-function read<A extends Floats>(world: SphereWorld, field: keyof typeof FIELDS, out: A | undefined): A {
-  const [first, each] = FIELDS[field];
+type Column = 'positions' | 'velocities' | 'radii' | 'masses';
+
+function read<A extends Floats>(world: SphereWorld, column: Column, each: number, out: A | undefined): A {
   const array = check.floatOutput(out, each * world.count);
-  core(world).read(first, each, array);
+  core(world)[column](array);
   return array;
 }
 
 function create(options: SphereOptions): Spheres {
-  const { Spheres } = wasm('spheres');
-  const { container, positions, velocities, radii, masses, kinds, recordContacts } = check.object('options', options);
-  const ones = (name: string, value: unknown): Float64Array => check.numbers(name, value, limits.spheres.MAX_SPHERES);
-  const triples = (name: string, value: unknown): Float64Array =>
-    check.numbers(name, value, 3 * limits.spheres.MAX_SPHERES);
-  const record = check.optional('recordContacts', recordContacts, check.boolean);
-  const sizes = ones('radii', radii);
-  const world = new Spheres(
-    writeContainer(container),
-    writePhysics(options, Spheres.defaultPhysics()),
-    triples('positions', positions),
-    sizes,
-    check.optional('velocities', velocities, triples),
-    check.optional('masses', masses, ones),
-    check.optional('kinds', kinds, ones),
+  const lists = { radii: oneEach, positions: threeEach, velocities: threeEach, masses: oneEach, kinds: oneEach };
+  const given = check.options('options', options, { ...lists, container, ...LAWS });
+  // A required option that is missing fails its own check, which names it.
+  const world = new (wasm('spheres').Spheres)(
+    container('container', given.container),
+    given,
+    threeEach('positions', given.positions),
+    oneEach('radii', given.radii),
+    given.velocities,
+    given.masses,
+    given.kinds,
   );
-  world.recordContacts(record ?? false);
+  if (given.recordContacts) world.recordContacts(true);
   return world;
 }
 
-function preset(name: string, usualCount: number, options: PresetOptions, layout = 0): SphereWorld {
-  const { count = usualCount, seed = 1 } = check.object('options', options);
-  const world = wasm('spheres').Spheres.preset(name, check.number('count', count), check.number('seed', seed), layout);
-  return new SphereWorld(world as unknown as SphereOptions);
+function preset(name: SpherePreset, options: object): SphereWorld {
+  return new SphereWorld(wasm('spheres').Spheres.preset(name, options) as unknown as SphereOptions);
 }

@@ -27,31 +27,25 @@ export interface ThomsonProgress extends ThomsonLayout {
   starts: number;
 }
 
-function write(n: number, options: ThomsonOptions): [number, number, number | undefined] {
-  const { seed = 1, starts } = check.object('options', options);
-  return [check.number('n', n), check.number('seed', seed), check.optional('starts', starts, check.number)];
-}
-
-function read(flat: Float64Array): ThomsonLayout {
-  return { positions: flat.slice(1), energy: flat[0] };
-}
+const OPTIONS = { seed: check.number, starts: check.number };
+const BUDGET = { milliseconds: check.number };
 
 /** Searches for the lowest-energy layout of n charges on the unit sphere. */
 export function solveThomson(n: number, options: ThomsonOptions = {}): ThomsonLayout {
-  return read(wasm('spheres').Thomson.solve(...write(n, options)));
+  return wasm('spheres').Thomson.solve(check.number('n', n), check.options('options', options, OPTIONS));
 }
 
 /** `solveThomson` a little at a time. However it is divided, it ends with the same layout. */
 export class ThomsonSearch extends Owned {
   constructor(n: number, options: ThomsonOptions = {}) {
-    super(new (wasm('spheres').Thomson)(...write(n, options)));
+    super(new (wasm('spheres').Thomson)(check.number('n', n), check.options('options', options, OPTIONS)));
   }
 
   /** Searches for about this long, and always makes some progress. */
   step(budget: { milliseconds: number }): ThomsonProgress {
     const search: Thomson = handleOf(this, ThomsonSearch, 'This ThomsonSearch');
-    const done = search.advance(check.number('milliseconds', check.object('budget', budget).milliseconds));
-    return { ...read(search.best()), done, progress: search.progress(), starts: search.startsDone() };
+    const done = search.advance(check.number('milliseconds', check.options('budget', budget, BUDGET).milliseconds));
+    return { ...search.best(), done, progress: search.progress(), starts: search.startsDone() };
   }
 }
 

@@ -46,7 +46,9 @@ impl Forces {
             return;
         }
         self.accelerations.resize(bodies.len(), DVec3::ZERO);
-        for (slot, properties) in bodies.properties.iter().enumerate().filter(|(_, properties)| !properties.is_fixed()) {
+        for (slot, properties) in
+            bodies.properties.iter().enumerate().filter(|(_, properties)| !properties.is_fixed())
+        {
             self.accelerations[slot] = physics.gravity;
             self.potential_energy -= properties.mass * physics.gravity.dot(bodies.motions[slot].position);
         }
@@ -67,7 +69,11 @@ impl Forces {
         kinds.iter_mut().for_each(Vec::clear);
         for (slot, (motion, properties)) in bodies.motions.iter().zip(&bodies.properties).enumerate() {
             let position = (motion.position - center) / span;
-            kinds[usize::from(properties.kind)].push(Charge { position, force: DVec3::ZERO, slot: slot as u32 });
+            kinds[usize::from(properties.kind)].push(Charge {
+                position,
+                force: DVec3::ZERO,
+                slot: slot as u32,
+            });
         }
 
         let count = bodies.len() as u64;

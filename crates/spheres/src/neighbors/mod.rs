@@ -266,7 +266,8 @@ mod tests {
         for a in 0..bodies.len() {
             for b in (0..bodies.len()).filter(|&b| b != a) {
                 let reach = |slot: usize| neighbors.bounds[slot].skin + bodies.motions[slot].radius;
-                let gap = neighbors.bounds[a].center.distance(neighbors.bounds[b].center) - reach(a) - reach(b);
+                let gap =
+                    neighbors.bounds[a].center.distance(neighbors.bounds[b].center) - reach(a) - reach(b);
                 let listed = neighbors.of(a).iter().filter(|&&other| other as usize == b).count();
                 assert!(listed == usize::from(gap <= 0.0) || (listed == 1 && gap < 0.01), "{a} {b} {gap}");
                 touching += listed;

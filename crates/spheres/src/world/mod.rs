@@ -101,7 +101,9 @@ impl World {
         if physics == self.physics {
             return Ok(());
         }
-        if let Some(properties) = self.bodies.properties.iter().find(|t| usize::from(t.kind) >= physics.kinds()) {
+        if let Some(properties) =
+            self.bodies.properties.iter().find(|t| usize::from(t.kind) >= physics.kinds())
+        {
             return Err(Error::invalid("coupling", format_args!("has no row for kind {}", properties.kind)));
         }
         let looseness = |physics: &Physics| (physics.stepper == Stepper::Naive, physics.can_rest());
