@@ -44,7 +44,7 @@ async function writeTypes(): Promise<void> {
   execFileSync('node_modules/.bin/tsc', ['-p', 'tsconfig.package.json'], {
     stdio: ['ignore', process.stderr, 'inherit'],
   });
-  for (const path of ['api', 'entries', 'widget/contract.d.ts', 'widget/jsx.d.ts']) {
+  for (const path of ['api', 'entries', 'widget/contract.d.ts']) {
     await cp(`build/types/${path}`, `${OUT}/types/${path}`, { recursive: true });
   }
   await mkdir(`${OUT}/types/demos`);

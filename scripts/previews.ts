@@ -7,7 +7,7 @@ import type { AddressInfo } from 'node:net';
 import { chromium } from 'playwright-core';
 import sirv from 'sirv';
 import { demos } from '../www/demos/registry.js';
-import type { MotionLabElement } from '../www/widget/contract.js';
+import type { MotionLabElement } from '../www/entries/element-types.js';
 import type { Registry } from '../www/widget/demo.js';
 import { attributeName } from '../www/widget/parameters.js';
 

@@ -16,7 +16,7 @@ const SECTIONS: [title: string, files: RegExp][] = [
   ['Grids and crowds', /grid|flow/],
   ['Mazes', /maze/],
   ['Spheres', /sphere|thomson/],
-  ['Widget', /widget|demos/],
+  ['Widget', /widget|demos|entries/],
   ['Common', /./],
 ];
 
@@ -100,7 +100,7 @@ function describe(declaration: Declaration, names: Set<string>): string {
 }
 
 export async function writeReference(writePage: WritePage): Promise<void> {
-  const files = ['api/index', 'widget/contract'];
+  const files = ['api/index', 'widget/contract', 'entries/element-types'];
   const found = files.flatMap((file) => scan(`${TYPES}/${file}.d.ts`).exported);
   // A signature may name a type that is not exported.
   const isType = ({ node }: Declaration): boolean => /^TS(Interface|TypeAlias)/.test(node.type);

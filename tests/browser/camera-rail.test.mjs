@@ -2,8 +2,8 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { drag, pixels } from '../support/browser.mjs';
-import { visitor } from '../support/visitor.mjs';
+import { drag, pixels, swipe, tap } from '../support/browser.mjs';
+import { PHONE, visitor } from '../support/visitor.mjs';
 
 const v = visitor('camera-rail');
 
@@ -34,4 +34,53 @@ test('the mouse and the keyboard move an end, and the rail follows', async () =>
   const { moves } = await v.edits();
   assert.deepEqual(moves, [[1, ...(await end())]]);
   assert.notEqual(moves[0][1], first[0]);
+});
+
+test('on a phone the inset leaves the target in sight, and a finger moves and lifts it', async () => {
+  await v.open('view="orbit" motion="0"', PHONE);
+  const bare = await pixels(v.lab, 'green');
+  await v.set('view', 'both');
+  assert.ok(bare.count > 5 && (await pixels(v.lab, 'green')).count >= bare.count);
+  await tap(v.page, bare);
+  await v.lab.getByRole('button', { name: 'Lift' }).tap();
+  assert.deepEqual((await v.edits()).moves, [[1, 9, 1, 1.85]]);
+  await swipe(v.page, [bare, { x: bare.x - 10, y: bare.y + 30 }]);
+  assert.ok((await v.edits()).moves[0][1] < 8);
+});
+
+test('a tall block is gripped at its very top', async () => {
+  await v.open('view="orbit" motion="0"');
+  // The turning door is the one blue thing.
+  const top = await v.lab.evaluate((element) => {
+    const canvas = element.shadowRoot.querySelector('canvas');
+    const { data, width } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+    const isBlue = (i) => data[i + 2] > 150 && data[i + 2] > 1.3 * data[i + 1] && data[i + 1] > 1.3 * data[i];
+    const first = data.findIndex((_, i) => i % 4 === 0 && isBlue(i) && isBlue(i + 32 * width)) / 4;
+    const { left, top } = canvas.getBoundingClientRect();
+    return { x: left + (first % width), y: top + Math.floor(first / width) + 4 };
+  });
+  await drag(v.page, top, { x: 0, y: 30 });
+  const { moves, camera } = await v.edits();
+  assert.deepEqual([moves.map(([thing]) => thing), camera], [[5], undefined]);
+});
+
+test('while riding, nothing zooms the view that is hidden', async () => {
+  await v.open('view="ride"');
+  await v.keys('+', '-', '-');
+  assert.equal((await v.edits()).camera, undefined);
+  assert.equal(await v.lab.getByRole('button', { name: 'Zoom in' }).count(), 0);
+});
+
+test('"Too wide for the hoop" always has a way round', async () => {
+  await v.visit('camera-rail/index.html', { viewport: { width: 320, height: 600 } });
+  await v.page.getByRole('button', { name: 'Too wide for the hoop' }).evaluate((button) => {
+    button.click();
+    document.querySelector('motion-lab').pause();
+  });
+  const widest = async () => {
+    const rows = (await v.download('Rail')).trim().split('\n').slice(1);
+    return Math.max(...rows.map((row) => Math.abs(row.split(',')[1])));
+  };
+  for (let i = 0; i < 30; i++) assert.match((await v.statsAfter(30)).status, /^settl/);
+  assert.ok((await widest()) > 2.5);
 });

@@ -69,3 +69,15 @@ test('the rover makes its trips among moving obstacles', async () => {
   await v.open('preset="moving" rover');
   assert.ok((await v.statsAfter(3600)).trips >= 2);
 });
+
+test('the 151st obstacle gets a message', async () => {
+  await v.open('preset="hundred"');
+  await v.lab.evaluate((element) => {
+    const { scene } = element;
+    scene.edits.obstacles.push(...scene.edits.obstacles.slice(50));
+    element.scene = scene;
+  });
+  await v.press('Add obstacle');
+  await v.lab.getByText('This demo holds 150 obstacles').waitFor();
+  assert.equal((await v.edits()).obstacles.length, 150);
+});

@@ -91,3 +91,49 @@ test('it starts with 100,000 agents, and draws a million in one call', async () 
   assert.equal((await v.statsAfter(1)).agents, 1_000_000);
   assert.ok(await v.page.evaluate(() => counts.includes(1_000_000)));
 });
+
+/** An open map of 80 × 50, where a ring has a radius of two cells, with these walls and one goal at (40, 25). */
+async function openWalled(isWall) {
+  await v.open('map="own" size="80" count="300" groups="1" path');
+  const paint = Array.from({ length: 4000 }, (_, i) => [1, isWall(i % 80, Math.floor(i / 80)) ? 255 : -1]).flat();
+  await v.lab.evaluate((element, paint) => {
+    const { scene } = element;
+    Object.assign(scene.edits.goals[0], { x: 40, y: 25 });
+    element.scene = { ...scene, edits: { ...scene.edits, paint } };
+  }, paint);
+}
+
+test("a wall through a goal's ring leaves no path from beyond it", async () => {
+  await openWalled(() => false);
+  const at = await v.locator(80, 50);
+  await v.set('tool', 'wall');
+  await v.set('brush', '1');
+  await v.trace(at(39.5, 0.5), at(39.5, 49.5));
+  assert.equal((await v.statsAfter(1)).fieldCost, 'no path');
+  await v.press('Restart');
+  assert.equal((await v.statsAfter(1)).pathCost, 'no path');
+});
+
+test('nobody arrives at a goal that is buried or walled in, when the scene is opened again', async () => {
+  for (const inner of [0, 2, 4]) {
+    await openWalled((x, y) => {
+      const away = Math.max(Math.abs(x - 40), Math.abs(y - 25));
+      return away > inner && away < 7;
+    });
+    const { arrived, agents, fieldCost } = await v.statsAfter(60);
+    assert.deepEqual([arrived, agents, fieldCost], [0, 300, 'no path']);
+  }
+});
+
+test('a downloaded map opens with its goal where that was left', async () => {
+  await v.open(EMPTY);
+  for (const key of ['ArrowLeft', 'ArrowDown']) {
+    await v.keys('Enter', key);
+    const [[goal], costs] = [(await v.edits()).goals, await v.download('Costs')];
+    assert.equal(await dropFile(v.lab, costs), '');
+    assert.deepEqual(
+      (await v.edits()).goals.filter(({ group }) => group === 0),
+      [goal],
+    );
+  }
+});

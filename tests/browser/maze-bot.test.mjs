@@ -101,7 +101,11 @@ test('a race walks as the API does on the downloaded maze, and any round can be 
     assert.deepEqual([stats[`${strategy}Status`], stats[`${strategy}Walked`]], ['arrived', bot.distance]);
     assert.equal(stats[`${strategy}Ratio`], bot.distance / maze.shortestDistance(...ends));
   }
-  assert.equal(await download(/^Rendered maze/), maze.renderToJson(5));
+  assert.deepEqual(JSON.parse(await download(/^Rendered maze/)), {
+    ...JSON.parse(maze.renderToJson(5)),
+    start: ends[0],
+    goal: ends[1],
+  });
   await lab.getByText(/Replan arrived in/).waitFor();
 
   await lab.getByRole('slider', { name: 'Round', exact: true }).fill('70');
@@ -212,4 +216,20 @@ test('left alone, it goes on to other mazes', async () => {
     }),
   );
   assert.ok(new Set(lengths).size >= 6 && lengths.every((length) => length > 10), String(lengths));
+});
+
+test('a downloaded maze opens with its ends where they were left, and under its own name and size', async () => {
+  await open('maze="corridors" size="9"');
+  await lab.locator('canvas').first().focus();
+  for (const key of ['s', 'ArrowUp', 'ArrowUp', 'g']) await page.keyboard.press(key);
+  const { start, goal, blocks } = await edits();
+  assert.deepEqual([start.x, goal.y], [4, 2]);
+  for (const text of [await download(/^Rendered maze/)]) {
+    await give(text, 'drop');
+    assert.deepEqual(await edits(), { replaces: 'own', name: 'maze', width: 9, height: 9, start, goal, blocks });
+  }
+  await nextFrames(lab);
+  assert.equal(await lab.getByRole('combobox', { name: 'Maze' }).inputValue(), 'own');
+  assert.equal(await lab.getByRole('slider', { name: 'Size' }).count(), 0);
+  assert.match(await lab.locator('[part=readouts]').textContent(), /File\s*maze\s*Cells\s*9 × 9/);
 });

@@ -162,3 +162,22 @@ test('each course makes its point, and damaged edits are refused', async () => {
     await assert.rejects(load({ ...LAYOUT, ...damage }), /MotionlabError: scene\.edits/);
   }
 });
+
+test('the arrows fly from the article and after Restart, the hint says so, and Undo takes back one step', async () => {
+  await open();
+  const flown = async () => (await statsAfter(0)).flown;
+  await page.locator('article').getByRole('button', { name: 'Fly it yourself' }).click();
+  await keys('ArrowUp', 'ArrowDown', 'ArrowDown');
+  assert.equal(await flown(), 3);
+  assert.match(await lab.locator('.hint:visible').first().textContent(), /↑ burns/);
+  await keys('Control+z');
+  assert.equal(await flown(), 2);
+  await keys('Control+y');
+  assert.equal(await flown(), 3);
+  await press('Restart');
+  await keys('ArrowDown');
+  assert.equal(await flown(), 1);
+  await press('Ahead');
+  await keys('ArrowDown');
+  assert.equal(await flown(), 3);
+});

@@ -51,7 +51,9 @@ test('the mouse and the keyboard orbit, zoom and pan', async () => {
   const before = await pixels(lab, 'red');
   await drag(page, corner, { x: 100, y: 0 }, 'right');
   assertNear((await pixels(lab, 'red')).x - before.x, 100, 10);
+  await page.keyboard.down('Control');
   await page.mouse.wheel(0, -200);
+  await page.keyboard.up('Control');
   await page.waitForFunction(
     (far) => document.querySelector('motion-lab').scene.edits.camera.distance < far,
     home.distance,
@@ -154,4 +156,39 @@ test('best spacing searches while paused, and beats the spiral', async () => {
   await press('Best spacing');
   await page.locator('[data-done]').waitFor();
   assertNear((await statsAfter(0)).thomsonEnergy, 807.174263085, 1e-6);
+});
+
+async function downloadPositions() {
+  const [file] = await Promise.all([page.waitForEvent('download'), press('Positions')]);
+  const [, about, ...rows] = (await readFile(await file.path(), 'utf8')).trim().split('\n');
+  return { about, distances: rows.map((row) => Math.hypot(...row.split(' ').slice(1, 4))) };
+}
+
+test('stable orbits are circles at any pull, from the start and when it changes', async () => {
+  await open('attraction');
+  await lab.evaluate((element) => {
+    element.scene = { ...element.scene, parameters: { setup: 'orbits', pull: 2 } };
+  });
+  const { distances } = await downloadPositions();
+  for (const pull of [2, 4, 0.5]) {
+    await type('Pull of the red', pull);
+    await statsAfter(250);
+    for (const [i, now] of (await downloadPositions()).distances.entries()) assertNear(now, distances[i], 0.02);
+  }
+});
+
+test('a ball pit loses most of its energy, and never more than it had', async () => {
+  await open('collisions');
+  await lab.evaluate((element) => {
+    element.scene = { ...element.scene, parameters: { count: 40, gravity: 6, restitution: 0.6, wallRestitution: 0.6 } };
+  });
+  const { energyDrift } = await statsAfter(600);
+  assert.ok(energyDrift > -1 && energyDrift < -0.7, String(energyDrift));
+});
+
+test("repulsion's positions state the radius that they lie on", async () => {
+  await open('repulsion');
+  await press('Platonic solid');
+  const { about, distances } = await downloadPositions();
+  for (const distance of distances) assertNear(distance, Number(/shell_radius=(\S+)/.exec(about)[1]), 1e-9);
 });

@@ -130,30 +130,50 @@ export async function drag(page, from, by, button = 'left') {
   await page.mouse.up({ button });
 }
 
-/** Real touches. Each finger is `[from, to]`. */
-export async function swipe(page, ...fingers) {
+/** Real touches, a frame at a time. A frame lists the fingers that are down, and the last frame lifts them all. */
+export async function touch(page, ...frames) {
   const session = await page.context().newCDPSession(page);
-  const at = (t) => fingers.map(([a, b], id) => ({ id, x: a.x + (b.x - a.x) * t, y: a.y + (b.y - a.y) * t }));
-  await session.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: at(0) });
-  for (let i = 1; i <= 8; i++)
-    await session.send('Input.dispatchTouchEvent', { type: 'touchMove', touchPoints: at(i / 8) });
-  await session.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+  // Events carry their own time, so that a busy machine cannot pull a double tap apart.
+  const start = Date.now() / 1000;
+  let down = 0;
+  for (const [index, fingers] of [...frames, []].entries()) {
+    const type = fingers.length > down ? 'touchStart' : fingers.length === 0 ? 'touchEnd' : 'touchMove';
+    const touchPoints = fingers.map(({ x, y }, id) => ({ id, x, y }));
+    await session.send('Input.dispatchTouchEvent', { type, touchPoints, timestamp: start + 0.016 * index });
+    down = fingers.length;
+  }
   await session.detach();
 }
 
+/** The frames in which each finger moves along its `[from, to]`. */
+export function strokes(...fingers) {
+  const at = (t) => fingers.map(([a, b]) => ({ x: a.x + (b.x - a.x) * t, y: a.y + (b.y - a.y) * t }));
+  return Array.from({ length: 9 }, (_, i) => at(i / 8));
+}
+
+export const swipe = (page, ...fingers) => touch(page, ...strokes(...fingers));
+export const tap = (page, at) => touch(page, [at]);
+export const doubleTap = (page, at) => touch(page, [at], [], [at]);
+
+/** Two fingers, side by side round a point, go from one distance apart to another. */
+export function pinch(page, { x, y }, from, to) {
+  const finger = (side) => [from, to].map((apart) => ({ x: x + (side * apart) / 2, y }));
+  return swipe(page, finger(-1), finger(1));
+}
+
 /** Drops a file on the widget. Returns the message, which is empty if the file was opened. */
-export function dropFile(lab, bytes) {
+export function dropFile(lab, bytes, name = 'dropped') {
   return lab.evaluate(
-    (element, bytes) =>
+    (element, [bytes, name]) =>
       new Promise((resolve) => {
         const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([Uint8Array.from(bytes, (letter) => letter.charCodeAt(0))], 'dropped'));
+        dataTransfer.items.add(new File([Uint8Array.from(bytes, (letter) => letter.charCodeAt(0))], name));
         element.addEventListener('change', () => resolve(''), { once: true });
         element.addEventListener('error', ({ detail }) => resolve(detail.message), { once: true });
         element.shadowRoot
           .querySelector('canvas')
           .dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
       }),
-    Buffer.from(bytes).toString('latin1'),
+    [Buffer.from(bytes).toString('latin1'), name],
   );
 }

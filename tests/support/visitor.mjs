@@ -5,6 +5,8 @@ import { readFile } from 'node:fs/promises';
 import { after, afterEach, before } from 'node:test';
 import { startBrowser, widget } from './browser.mjs';
 
+export const PHONE = { viewport: { width: 375, height: 760 }, hasTouch: true, isMobile: true };
+
 export function visitor(demo) {
   let browser;
   before(async () => {
@@ -17,10 +19,29 @@ export function visitor(demo) {
   after(() => browser.close());
 
   const self = {
+    /** `attributes` may name another demo. */
     async open(attributes = '', options = {}) {
-      const tag = `<motion-lab demo="${demo}" paused theme="dark" controls="full" ${attributes}></motion-lab>`;
+      await self.page?.close();
+      const tag = `<motion-lab ${attributes} demo="${demo}" paused theme="dark" controls="full"></motion-lab>`;
       self.page = await browser.embed(`${tag}<div style="height: 2000px"></div>`, options);
       self.lab = await widget(self.page);
+    },
+    /** Opens a page of the site, where reduced motion keeps the demo paused. */
+    async visit(address, options = {}) {
+      await self.page?.close();
+      self.page = await browser.open(address, { reducedMotion: 'reduce', ...options });
+      self.lab = await widget(self.page);
+    },
+    async reload() {
+      await self.page.reload();
+      await widget(self.page);
+    },
+    scene: () => self.lab.evaluate((element) => element.scene),
+    /** Presses Ctrl+Z, which scrolls nothing, and gives the scene after it. */
+    async undo() {
+      await self.lab.evaluate((element) => element.shadowRoot.querySelector('canvas').focus({ preventScroll: true }));
+      await self.page.keyboard.press('Control+z');
+      return self.scene();
     },
     statsAfter: (steps) =>
       self.lab.evaluate((element, steps) => {

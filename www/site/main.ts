@@ -3,8 +3,10 @@
 import './load-wasm.js';
 import '../entries/element-slim.js';
 import type { MotionLabElement } from '../entries/element-slim.js';
+import { lifecycleOf } from '../widget/element.js';
 import { home } from '../widget/home.js';
-import { followAddress, keepInAddress } from './address.js';
+import { SCENE_VERSION } from '../widget/scene.js';
+import { keepScene } from './keeper.js';
 
 home.site = new URL('..', import.meta.url).href;
 home.script = `${home.site}motionlab.js`;
@@ -16,14 +18,14 @@ home.source = async () => {
 
 function setUpDemoPage(lab: MotionLabElement): void {
   const { demo } = lab;
-  const changed = keepInAddress(lab, demo);
-  followAddress(lab);
+  const lifecycle = lifecycleOf(lab);
+  if (!lifecycle) return;
+  keepScene(lifecycle);
   for (const button of document.querySelectorAll<HTMLElement>('[data-try]')) {
     button.addEventListener('click', () => {
-      lab.scene = { version: lab.scene.version, demo, parameters: JSON.parse(button.dataset.try ?? '{}') };
+      lifecycle.visit({ version: SCENE_VERSION, demo, parameters: JSON.parse(button.dataset.try ?? '{}') });
       lab.play();
       lab.scrollIntoView({ block: 'start' });
-      changed();
     });
   }
 }

@@ -1,7 +1,5 @@
 // The public types of <motion-lab>.
 
-import type { DemoName } from '../demos/names.js';
-
 /** The readouts. `steps` counts the fixed steps since the last reset. */
 export type Stats = { steps: number } & Record<string, number | string>;
 
@@ -19,13 +17,13 @@ export interface MotionLabEventMap extends Omit<HTMLElementEventMap, 'error' | '
   ready: CustomEvent<null>;
   /** The widget shows this error too. It does not bubble. */
   error: CustomEvent<Error>;
-  /** The visitor has changed the scene. */
+  /** The visitor has changed the scene, or the demo has gone on to another. */
   change: CustomEvent<null>;
   /** A search has ended. */
   finish: CustomEvent<null>;
 }
 
-interface Events {
+export interface Events {
   addEventListener<K extends keyof MotionLabEventMap>(
     type: K,
     listener: (event: MotionLabEventMap[K]) => void,
@@ -56,12 +54,4 @@ export interface Members<Name extends string> {
   step(count?: number): void;
   /** Returns to the start of the motion, keeping parameters and edits, and redraws. */
   reset(): void;
-}
-
-export type MotionLabElement = Events & HTMLElement & Members<DemoName>;
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'motion-lab': MotionLabElement;
-  }
 }

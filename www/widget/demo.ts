@@ -19,8 +19,7 @@ export interface Demo<P extends Parameters = Parameters> {
   summary: string;
   /** The picture in words. */
   description: string;
-  /** What to do with a pointer, and with the keyboard. */
-  hints: { pointer: string; keyboard: string };
+  hints: Hints;
   /** The picture's width over its height, where space is narrow. */
   narrowAspect: number;
   /** Controls, attributes, validation and the table on the demo's page all come from these. */
@@ -33,10 +32,16 @@ export interface Demo<P extends Parameters = Parameters> {
   readouts: Readout[];
   plots?: Plot[];
   /**
-   * `values` stays current while the run lasts. `edits` is what `Run.edits` gave, or anything at all
+   * `values` stays current while the run lasts. `edits` is what `Run.edits` gave, or any object at all
    * from a scene file: throw a `MotionlabError` if it is damaged.
    */
   start(values: Values<P>, host: Host<P>, edits: unknown): Run;
+}
+
+/** What to do with a pointer, and with the keyboard. */
+export interface Hints {
+  pointer: string;
+  keyboard: string;
 }
 
 /** Ties the type of `values` to the parameters. */
@@ -61,56 +66,109 @@ export interface Plot {
 }
 
 export interface Host<P extends Parameters = Parameters> {
-  /** Changes parameters, as their controls would. This may end the run that calls it. */
-  set(values: Partial<Values<P>>, options?: { restart?: boolean }): void;
-  /** The visitor has finished an edit. */
-  edited(): void;
+  /** Changes parameters, as their controls would. With `edits`, a new run starts from those. This may end the caller. */
+  set(values: Partial<Values<P>>, options?: { restart?: boolean; edits?: object }): void;
+  /**
+   * The run has gone on to another scene by itself, such as its next course. With these values and the run's present
+   * edits, `Demo.start` must give that scene. The run goes on, and there is nothing to undo.
+   */
+  movedOn(values?: Partial<Values<P>>): void;
+  /** Tells the visitor why something was not done. */
+  notify(text: string): void;
   /** A search has ended. */
   finished(): void;
 }
 
-/** The picture is redrawn after any of these that is not a query. Points are in CSS pixels of the canvas. */
+/**
+ * The picture is redrawn after any of these that is not a query. A run never reports an edit: the widget compares the
+ * scene before and after each gesture, key and button, and makes the difference one step to undo.
+ */
 export interface Run {
+  /** How the scene is looked at. The widget steers it, and saves it with the scene. */
+  readonly view?: View;
+  /** What the pointer and the keys do to the scene. What it leaves alone goes to the view. */
+  readonly input?: Input;
   step(): void;
   draw(surface: Surface): void;
   stats(): Record<string, number | string>;
   free(): void;
   /** A parameter that does not restart the run has changed. */
   configure?(): void;
-  edits?(): unknown;
-  /** Turns the camera round the scene, in radians. */
-  turn?(angle: number): void;
+  /** Plain JSON: all that the world on show has beyond its parameters. `camera` and `focus` are the view's fields. */
+  edits?(): object | undefined;
+  /** Plain JSON: the visitor's moves in a game. Undo takes them back through `replay`, but no scene holds them. */
+  moves?(): unknown;
+  replay?(moves: unknown): void;
   /** Searches for about this long, also while paused. Returns false when there was nothing to do. */
   search?(milliseconds: number): boolean;
   status?(): { text: string; progress?: number } | undefined;
   legend?(): { label: string; color: string }[];
   actions?(): Action[];
   downloads?(): Download[];
-  /** Large buttons over the picture, for playing by touch. */
-  pad?(): Action[];
   timeline?(): Timeline | undefined;
   /** Takes a file or pasted text that is not a scene. A `MotionlabError` from it is shown. */
-  open?(content: Uint8Array | string): void;
+  open?(content: Uint8Array | string, name?: string): void;
   /** Columns by key, with `x` among them. */
   table?(name: string): Record<string, number[]>;
+}
 
-  /** Whether something that can be dragged is here. A touch on it does not scroll the page. */
+export interface Pointer {
+  /** A finger or a pen, rather than a mouse. */
+  touch: boolean;
+  shift: boolean;
+}
+
+/** Points are in CSS pixels of the canvas. */
+export interface Input {
+  /** They replace the demo's own. */
+  readonly hints?: Hints;
+  /** It is played with the keys, so they reach it from anywhere in the widget, and a restart gives it the focus. */
+  readonly isGame?: boolean;
+  /** Whether the mouse is over something that can be dragged. */
   holds?(at: Point): boolean;
-  grab?(at: Point, options: { secondary: boolean }): Drag | undefined;
-  doubleClick?(at: Point): void;
-  /** A wheel, a pinch or a zoom button. */
-  zoom?(factor: number, at?: Point): void;
-  /** Two fingers. */
-  pan?(by: Point): void;
+  /** A press, which must not yet edit. Without a `Drag`, the press scrolls the page or moves the view. */
+  grab?(at: Point, pointer: Pointer): Drag | undefined;
+  /** A press that never moved. Its drag has been cancelled first. */
+  tap?(at: Point, pointer: Pointer): void;
+  /** Comes in place of a second `tap`. Without this method, a double tap recentres the view. */
+  doubleTap?(at: Point, pointer: Pointer): void;
+  /** Two fingers have landed. Returns what takes their spread as a share of the first, or nothing to zoom the view. */
+  pinch?(a: Point, b: Point): ((factor: number) => void) | undefined;
   /** The mouse is here with no button down, or has left. */
   hover?(at: Point | undefined): void;
   /** Returns whether the key meant something. If Space did not, it pauses. */
   key?(key: string, shift: boolean): boolean;
+  /** Large buttons by the picture, which do by touch what keys do. */
+  pad?(): Action[];
 }
 
 export interface Drag {
   move(to: Point, by: Point): void;
   end?(): void;
+  /** Comes in place of `end`, and takes back what `move` did. If an edit remains, the widget restarts without it. */
+  cancel?(): void;
+}
+
+/** A camera or a viewport. Points are in CSS pixels of the canvas. */
+export interface View {
+  /** Its field in a scene's edits. */
+  readonly field: 'camera' | 'focus';
+  /** Something else is on show, so gestures leave it alone. */
+  readonly isHidden?: boolean;
+  save(): object | undefined;
+  /** Takes what `save` gave, or anything at all from a scene file. `undefined` recentres it. */
+  restore(saved: unknown): void;
+  /** Whether what `earlier` saved makes sense here too, after a change of parameters. */
+  continues(earlier: View): boolean;
+  /** One finger or button. A secondary drag is by the right or the middle button, or with a modifier key. */
+  drag(by: Point, at: Point, isSecondary: boolean): void;
+  /** Two fingers. */
+  pan(by: Point, at: Point): void;
+  zoom(factor: number, at?: Point): void;
+  /** An arrow key. Returns whether it meant something. */
+  steer(arrow: Point, shift: boolean): boolean;
+  /** Turns round the scene, in radians. */
+  turn?(angle: number): void;
 }
 
 export interface Action {

@@ -6,12 +6,24 @@ import { Lifecycle } from './lifecycle.js';
 /** Ten minutes of simulated time. */
 const MOST_STEPS = 36_000;
 
+const lifecycles = new WeakMap<Element, Lifecycle>();
+
+/** The inside of a widget, for motionlab's own site. The package does not export it. */
+export function lifecycleOf(element: Element): Lifecycle | undefined {
+  return lifecycles.get(element);
+}
+
 /** Defines `<motion-lab>`. It does nothing without a DOM, or a second time. */
 export function defineElement(demos: Registry): void {
   if (typeof customElements === 'undefined' || customElements.get('motion-lab')) return;
 
   class MotionLab extends HTMLElement implements Members<string> {
     readonly #lifecycle = new Lifecycle(this, demos);
+
+    constructor() {
+      super();
+      lifecycles.set(this, this.#lifecycle);
+    }
 
     /** A widget that a script asks about starts at once, seen or not. */
     get #current(): Lifecycle {

@@ -1,3 +1,4 @@
+import type { Stats } from './contract.js';
 import { STEP } from './demo.js';
 
 const MOST_ROWS = 1200;
@@ -6,15 +7,18 @@ const MOST_ROWS = 1200;
 export class History {
   private rows: Record<string, number>[] = [];
   private stride = 6;
+  private readonly readStats: () => Stats;
+
+  constructor(readStats: () => Stats) {
+    this.readStats = readStats;
+  }
 
   wants(steps: number): boolean {
     return steps % this.stride === 0;
   }
 
-  add(steps: number, stats: Record<string, number | string>): void {
-    const row: Record<string, number> = { steps, seconds: steps * STEP };
-    for (const [key, value] of Object.entries(stats)) if (typeof value === 'number') row[key] = value;
-    this.rows.push(row);
+  add(): void {
+    this.rows.push(this.presentRow());
     if (this.rows.length > MOST_ROWS) {
       this.stride *= 2;
       this.rows = this.rows.filter((kept) => this.wants(kept.steps));
@@ -25,11 +29,18 @@ export class History {
     return this.rows.map((row) => row[key] ?? null);
   }
 
-  /** It holds only the demo's own names, and numbers, so nothing needs quoting. */
+  /** The last row is the present. It holds only the demo's own names, and numbers, so nothing needs quoting. */
   toCsv(): string {
-    const keys = [...new Set(this.rows.flatMap(Object.keys))];
-    return [keys, ...this.rows.map((row) => keys.map((key) => row[key] ?? ''))]
-      .map((row) => `${row.join()}\n`)
-      .join('');
+    const present = this.presentRow();
+    const rows = [...this.rows.filter(({ steps }) => steps !== present.steps), present];
+    const keys = [...new Set(rows.flatMap(Object.keys))];
+    return [keys, ...rows.map((row) => keys.map((key) => row[key] ?? ''))].map((row) => `${row.join()}\n`).join('');
+  }
+
+  private presentRow(): Record<string, number> {
+    const stats = this.readStats();
+    const row: Record<string, number> = { steps: stats.steps, seconds: stats.steps * STEP };
+    for (const [key, value] of Object.entries(stats)) if (typeof value === 'number') row[key] = value;
+    return row;
   }
 }

@@ -1,130 +1,172 @@
-// Mouse, touch and keyboard on the picture, passed on to the run.
+// Gives each gesture and key to the run's input or else to its view, and makes it one step to undo.
 
 import type { Point } from '../api/index.js';
-import type { Drag, Run } from './demo.js';
+import { ARROWS, type Drag, type Pointer, SIZE_KEYS, type View } from './demo.js';
+import { type Gestures, type Pinch, type Press, Recognizer } from './gestures.js';
+import type { Session } from './session.js';
+import type { Undo } from './undo.js';
 
 export interface InputTarget {
-  run(): Run | undefined;
-  /** Whether the plain wheel belongs to the picture. Otherwise it scrolls the page. */
+  /** The session, once its run has been drawn and so knows where things are in the picture. */
+  drawnSession(): Session | undefined;
   isGreedy(): boolean;
   /** Runs something that may change the picture, or throw. */
-  act(action: () => void): void;
+  attempt(action: () => void): void;
   togglePause(): void;
 }
 
-function middle([a, b]: Point[]): Point {
-  return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 };
+/** Turns of the wheel that follow each other this closely are one gesture. */
+const WHEEL_MILLISECONDS = 500;
+const KEY_ZOOM = 1.25;
+
+function steerView(view: View, key: string, shift: boolean): boolean {
+  const [arrow, size] = [ARROWS[key], SIZE_KEYS[key]];
+  if (arrow) return view.steer(arrow, shift);
+  if (size) view.zoom(KEY_ZOOM ** size);
+  else if (key === '0') view.restore(undefined);
+  else return false;
+  return true;
 }
 
-function spread([a, b]: Point[]): number {
-  return Math.max(1, Math.hypot(a.x - b.x, a.y - b.y));
-}
+export class InputRouter implements Gestures {
+  /** Stands for the button or key that is down in the widget. What changes meanwhile, as by a slider, is one step. */
+  held: object | undefined;
+  private readonly target: InputTarget;
+  private readonly undo: Undo;
+  private readonly recognizer: Recognizer;
+  private lastTap = {};
+  private wheeling = { time: Number.NEGATIVE_INFINITY };
 
-function difference(to: Point, from: Point): Point {
-  return { x: to.x - from.x, y: to.y - from.y };
-}
+  constructor({ frame, canvas }: { frame: HTMLElement; canvas: HTMLCanvasElement }, undo: Undo, target: InputTarget) {
+    this.target = target;
+    this.undo = undo;
+    this.recognizer = new Recognizer(canvas, this);
+    const hold = (event: Event): void => {
+      if (!(event as KeyboardEvent).repeat) this.held = {};
+    };
+    const release = (): void => {
+      this.held = undefined;
+    };
+    for (const type of ['pointerdown', 'keydown']) frame.addEventListener(type, hold, { capture: true });
+    for (const type of ['pointerup', 'pointercancel', 'keyup']) frame.addEventListener(type, release);
+    frame.addEventListener('keydown', (event) => target.attempt(() => this.key(event, event.target === canvas)));
+  }
 
-export function listen(canvas: HTMLCanvasElement, target: InputTarget): void {
-  const pointers = new Map<number, Point>();
-  let held: { run: Run; drag: Drag | undefined } | undefined;
+  isGreedy(): boolean {
+    return this.target.isGreedy();
+  }
 
-  // The page may have scaled the widget with a transform.
-  const locate = ({ clientX, clientY }: { clientX: number; clientY: number }): Point => {
-    const { left, top, width, height } = canvas.getBoundingClientRect();
-    return { x: ((clientX - left) * canvas.clientWidth) / width, y: ((clientY - top) * canvas.clientHeight) / height };
-  };
-  // A drag that outlives its run is dropped.
-  const drag = (): Drag | undefined => (held && held.run === target.run() ? held.drag : undefined);
-  const letGo = (): void => {
-    const ended = drag();
-    held = undefined;
-    if (ended) target.act(() => ended.end?.());
-  };
+  hasView(): boolean {
+    return this.target.drawnSession()?.view !== undefined;
+  }
 
-  canvas.addEventListener('pointerdown', (event) => {
-    const run = target.run();
-    if (!run) return;
-    letGo();
-    const at = locate(event);
-    pointers.set(event.pointerId, at);
-    if (event.isTrusted) canvas.setPointerCapture(event.pointerId);
-    if (pointers.size > 1) return;
-    const secondary = event.button !== 0 || event.shiftKey || event.ctrlKey || event.metaKey;
-    target.act(() => {
-      held = { run, drag: run.grab?.(at, { secondary }) };
+  press(at: Point, pointer: Pointer, isSecondary: boolean): Press {
+    const during = this.begin();
+    let own: Drag | undefined;
+    during((session) => {
+      own = isSecondary ? undefined : session.run.input?.grab?.(at, pointer);
     });
-    if (drag()) canvas.style.cursor = 'grabbing';
-  });
+    return {
+      isClaimed: own !== undefined,
+      move: (to, by) =>
+        during((session) => {
+          if (own) session.edit(() => own?.move(to, by));
+          else session.view?.drag(by, at, isSecondary || pointer.shift);
+        }),
+      end: () => {
+        if (own) during((session) => session.edit(() => own?.end?.()));
+        this.target.attempt(() => this.undo.commit());
+      },
+      cancel: () => {
+        if (own) during((session) => session.edit(() => own?.cancel?.()));
+        this.target.attempt(() => this.undo.rollBack());
+      },
+    };
+  }
 
-  canvas.addEventListener('pointermove', (event) => {
-    const [run, at, from] = [target.run(), locate(event), pointers.get(event.pointerId)];
-    if (!from) {
-      canvas.style.cursor = run?.holds?.(at) ? 'grab' : '';
-      if (run?.hover) target.act(() => run.hover?.(at));
-      return;
-    }
-    const before = [...pointers.values()];
-    const after = [...pointers.set(event.pointerId, at).values()];
-    target.act(() => {
-      if (after.length === 1) drag()?.move(at, difference(at, from));
-      if (after.length !== 2) return;
-      run?.pan?.(difference(middle(after), middle(before)));
-      run?.zoom?.(spread(after) / spread(before), middle(after));
-    });
-  });
-
-  for (const type of ['pointerup', 'pointercancel'] as const) {
-    canvas.addEventListener(type, (event) => {
-      pointers.delete(event.pointerId);
-      canvas.style.cursor = '';
-      letGo();
+  tap(at: Point, pointer: Pointer, isDouble: boolean): void {
+    if (!isDouble) this.lastTap = {};
+    this.record(this.lastTap, (session) => {
+      const { input } = session.run;
+      if (!isDouble) session.edit(() => input?.tap?.(at, pointer));
+      else if (input?.doubleTap) session.edit(() => input.doubleTap?.(at, pointer));
+      else session.view?.restore(undefined);
     });
   }
 
-  canvas.addEventListener('pointerleave', () => target.act(() => target.run()?.hover?.(undefined)));
-
-  // CSS leaves vertical swipes to the page. These two kinds of touch are taken back from it.
-  const claimTouch = (event: TouchEvent): void => {
-    const ours = event.targetTouches.length > 1 || target.run()?.holds?.(locate(event.changedTouches[0]));
-    if (ours && event.cancelable) event.preventDefault();
-  };
-  canvas.addEventListener('touchstart', claimTouch, { passive: false });
-
-  const wheel = (event: WheelEvent): void => {
-    const run = target.run();
-    // A pinch on a trackpad arrives as a wheel with Ctrl. Where there is no view to pan, the wheel only resizes things.
-    const wanted = target.isGreedy() || event.ctrlKey || event.metaKey;
-    if (!run?.zoom || !wanted || !(run.pan || run.holds?.(locate(event)))) return;
-    event.preventDefault();
-    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
-    const amount = Math.max(-0.2, Math.min(0.2, pixels * (event.ctrlKey ? 0.01 : 0.001)));
-    target.act(() => run.zoom?.(Math.exp(-amount), locate(event)));
-  };
-  canvas.addEventListener('wheel', wheel, { passive: false });
-
-  canvas.addEventListener('dblclick', (event) => target.act(() => target.run()?.doubleClick?.(locate(event))));
-  canvas.addEventListener('contextmenu', (event) => {
-    if (target.run()?.pan) event.preventDefault();
-  });
-
-  canvas.addEventListener('keydown', (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    target.act(() => {
-      const used = target.run()?.key?.(event.key, event.shiftKey);
-      if (!used && event.key === ' ') target.togglePause();
-      if (used || event.key === ' ') event.preventDefault();
+  pinch(a: Point, b: Point): Pinch {
+    const during = this.begin();
+    let resize: ((factor: number) => void) | undefined;
+    let total = 1;
+    during((session) => {
+      resize = session.run.input?.pinch?.(a, b);
     });
-  });
-}
+    return {
+      move: (at, by, factor) =>
+        during((session) => {
+          total *= factor;
+          if (resize) return session.edit(() => resize?.(total));
+          // Zooming first, about where the fingers were, makes room for a pan that the edges would otherwise stop.
+          session.view?.zoom(factor, { x: at.x - by.x, y: at.y - by.y });
+          session.view?.pan(by, at);
+        }),
+      end: () => this.target.attempt(() => this.undo.commit()),
+    };
+  }
 
-/** The usual keys, anywhere in the widget but in a field, which has an undo of its own. */
-export function listenForUndo(frame: HTMLElement, { undo, redo }: Record<'undo' | 'redo', () => void>): void {
-  frame.addEventListener('keydown', (event) => {
-    const key = event.key.toLowerCase();
-    const inField = event.target instanceof HTMLInputElement && event.target.type === 'number';
-    if (!(event.ctrlKey || event.metaKey) || event.altKey || inField || (key !== 'z' && key !== 'y')) return;
-    event.preventDefault();
-    if (key === 'y' || event.shiftKey) redo();
-    else undo();
-  });
+  wheel(factor: number, at: Point): void {
+    const time = performance.now();
+    if (time - this.wheeling.time > WHEEL_MILLISECONDS) this.wheeling = { time };
+    this.wheeling.time = time;
+    this.record(this.wheeling, (session) => session.view?.zoom(factor, at));
+  }
+
+  hover(at: Point | undefined): boolean {
+    const input = this.target.drawnSession()?.run.input;
+    if (input?.hover) this.target.attempt(() => input.hover?.(at));
+    return (at && input?.holds?.(at)) ?? false;
+  }
+
+  private key(event: KeyboardEvent, isOnPicture: boolean): void {
+    const { key, shiftKey, target } = event;
+    if (event.altKey || (target instanceof HTMLInputElement && target.type === 'number')) return;
+    if (event.ctrlKey || event.metaKey) {
+      const letter = key.toLowerCase();
+      if (letter !== 'z' && letter !== 'y') return;
+      event.preventDefault();
+      if (this.recognizer.cancel()) return;
+      if (letter === 'y' || shiftKey) this.undo.forward();
+      else this.undo.back();
+      return;
+    }
+    if (key === 'Escape' && this.recognizer.cancel()) return;
+    // A button has no use for the keys that a game is played with, but needs its own Enter and Space.
+    const isPlayed = target instanceof HTMLButtonElement && key !== 'Enter' && key !== ' ';
+    this.record(this.held, (session) => {
+      const { input } = session.run;
+      if (!isOnPicture && !(isPlayed && input?.isGame)) return;
+      const isUsed =
+        session.edit(() => input?.key?.(key, shiftKey)) || (session.view && steerView(session.view, key, shiftKey));
+      if (!isUsed && key === ' ') this.target.togglePause();
+      if (isUsed || key === ' ') event.preventDefault();
+    });
+  }
+
+  private record(gesture: object | undefined, action: (session: Session) => void): void {
+    this.target.attempt(() => {
+      const session = this.target.drawnSession();
+      if (session) this.undo.record(() => action(session), gesture);
+    });
+  }
+
+  /** Opens a step, and returns what runs the parts of its gesture. They are dropped once their run has ended. */
+  private begin(): (action: (session: Session) => void) => void {
+    const run = this.target.drawnSession()?.run;
+    if (run) this.undo.begin();
+    return (action) =>
+      this.target.attempt(() => {
+        const session = this.target.drawnSession();
+        if (session && session.run === run) action(session);
+      });
+  }
 }

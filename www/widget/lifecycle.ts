@@ -15,8 +15,18 @@ import { Shell } from './shell.js';
 /** A widget starts when it is this near to being seen. */
 const NEARBY = '200px';
 
+/** What to show: `scene`, or else the scene in `link`, or else what the attributes say. */
+interface Source {
+  scene?: Scene;
+  link?: string | null;
+  /** The visitor brought it, so Undo leads back from it, and Reset does not lead to it. */
+  byVisitor?: boolean;
+}
+
 export class Lifecycle implements Owner {
   player: Player | undefined;
+  /** A page that is about one demo sets this, to send a visitor's file of another demo elsewhere. */
+  divert: ((scene: Scene) => void) | undefined;
   readiness = new Readiness();
   readonly element: HTMLElement;
   private readonly demos: Registry;
@@ -28,6 +38,10 @@ export class Lifecycle implements Owner {
   );
   /** The scene that the page set, which takes the place of the attributes. */
   private given: Scene | undefined;
+  /** The demo that the page set, while the visitor has opened another. */
+  private givenDemo: string | undefined;
+  /** What the visitor brought before the widget had started. */
+  private awaited: Source | undefined;
   /** The scene at removal, for an element that comes back. */
   private parked: Scene | undefined;
   /** Counts loads, so that a slow one cannot overwrite a later one. */
@@ -63,8 +77,8 @@ export class Lifecycle implements Owner {
     this.flush();
     const scene = readScene(value, this.demos);
     const session = this.player?.session;
-    if (session?.name === scene.demo && this.readiness.settled) this.open(scene.demo, session.demo, scene);
-    else if (this.active) this.load(scene);
+    if (session?.name === scene.demo && this.readiness.settled) this.open(scene.demo, session.demo, { scene });
+    else if (this.active) this.load({ scene });
     else this.accept(scene);
   }
 
@@ -85,10 +99,16 @@ export class Lifecycle implements Owner {
   }
 
   restore(): void {
-    const session = this.player?.session;
+    this.flush();
+    const [session, source] = [this.player?.session, { scene: this.given, byVisitor: true }];
     if (!session) return;
+    if (this.givenDemo !== undefined) {
+      this.reflect(this.givenDemo);
+      this.load(source);
+      return;
+    }
     try {
-      this.open(session.name, session.demo, this.given);
+      this.open(session.name, session.demo, source);
       this.emit('change');
     } catch (error) {
       this.report(error);
@@ -97,15 +117,34 @@ export class Lifecycle implements Owner {
 
   async openText(text: string): Promise<void> {
     const scene = readScene(await decodeLink(text), this.demos);
-    const session = this.player?.session;
-    if (session?.name === scene.demo) {
-      this.player?.open(scene.demo, session.demo, readValues(scene, session.demo), scene.edits);
-    } else {
-      this.scene = scene;
-      // A failure has been shown already.
-      if (await this.readiness.promise.then(() => false).catch(() => true)) return;
-    }
-    this.emit('change');
+    if (this.divert && scene.demo !== this.getAttribute('demo')) this.divert(scene);
+    else this.visit(scene);
+  }
+
+  /** Opens a scene that the visitor has chosen. If it is of the demo on show, that happens at once, or throws. */
+  visit(scene: Scene): void {
+    this.flush();
+    const [session, source] = [this.player?.session, { scene, byVisitor: true }];
+    if (session?.name === scene.demo && this.readiness.settled) {
+      this.open(scene.demo, session.demo, source);
+      this.emit('change');
+    } else if (this.active) this.load(source);
+    else this.awaited = source;
+  }
+
+  /** Opens a link that the visitor has followed, or a scene's JSON. */
+  visitLink(link: string): void {
+    this.flush();
+    if (this.active) this.load({ link, byVisitor: true });
+    else this.awaited = { link, byVisitor: true };
+  }
+
+  reflect(name: string): void {
+    this.flush();
+    const own = this.givenDemo ?? this.getAttribute('demo') ?? name;
+    this.givenDemo = own === name ? undefined : own;
+    this.element.setAttribute('demo', name);
+    this.attributes.takeRecords();
   }
 
   connect(): void {
@@ -122,7 +161,8 @@ export class Lifecycle implements Owner {
     this.active = true;
     this.approach.disconnect();
     const scene = this.parked ?? this.given;
-    this.load(scene, scene ? null : this.getAttribute('scene'));
+    this.load(this.awaited ?? (scene ? { scene } : { link: this.getAttribute('scene') }));
+    this.awaited = undefined;
   }
 
   disconnect(): void {
@@ -150,6 +190,7 @@ export class Lifecycle implements Owner {
     }
     if (changed.size === 0) return;
     if (changed.has('demo') && this.getAttribute('demo') !== this.given?.demo) this.given = undefined;
+    if (changed.has('demo')) this.givenDemo = undefined;
     if (changed.has('demo') || !this.active) this.parked = undefined;
     if (!this.active) {
       if (changed.has('scene')) this.given = undefined;
@@ -157,18 +198,19 @@ export class Lifecycle implements Owner {
     }
     const session = this.player?.session;
     if (changed.has('scene')) {
-      this.load(undefined, this.getAttribute('scene'));
+      this.load({ link: this.getAttribute('scene') });
     } else if (changed.has('demo')) {
-      this.load(this.given);
+      this.load({ scene: this.given });
     } else if (!session && this.readiness.settled) {
       // A change may be what mends a failed start.
-      this.load(this.given, this.given ? null : this.getAttribute('scene'));
+      this.load(this.given ? { scene: this.given } : { link: this.getAttribute('scene') });
     } else if (session) {
       this.player?.invalidate();
       try {
         const values = this.readAttributes(session.demo, changed);
         if (Object.keys(values).length === 0) return;
         this.player?.impose(values);
+        if (this.given?.demo === session.name) Object.assign(this.given.parameters, values);
         this.shell.tell('');
       } catch (error) {
         this.report(error);
@@ -185,8 +227,8 @@ export class Lifecycle implements Owner {
     return values;
   }
 
-  /** Loads `scene`, or else the scene in `link` under the attributes that are set, or else the attributes alone. */
-  private load(scene: Scene | undefined, link: string | null = null, complaint?: unknown): void {
+  private load(source: Source, complaint?: unknown): void {
+    const { scene, link, byVisitor } = source;
     if (this.readiness.settled) this.readiness = new Readiness();
     const load = ++this.loads;
     const isCurrent = (): boolean => load === this.loads;
@@ -195,26 +237,30 @@ export class Lifecycle implements Owner {
       const name = wanted?.demo ?? checkDemoName('demo', this.getAttribute('demo'), this.demos);
       const { engine } = this.demos[name];
       const wasm = prepare(engine).catch((error: unknown) => {
-        whenRunning(engine).then(() => isCurrent() && this.load(scene, link));
+        whenRunning(engine).then(() => isCurrent() && this.load(source));
         throw error;
       });
       // The player's libraries touch the DOM when they are imported, so they wait until there is one.
       const [{ Player }, { default: demo }] = await Promise.all([import('./player.js'), this.demos[name](), wasm]);
       if (!isCurrent()) return;
-      if (link && wanted) {
+      const isFirst = !this.player?.session;
+      if (link && wanted && (isFirst || !byVisitor)) {
         const attributes = this.readAttributes(demo, new Set(this.element.getAttributeNames()));
-        Object.assign(wanted.parameters, attributes);
+        // A page's attributes adjust the page's own link. They only fill the gaps in a visitor's.
+        const { parameters } = wanted;
+        wanted.parameters = byVisitor ? { ...attributes, ...parameters } : { ...parameters, ...attributes };
       }
       this.player ??= new Player(this.shell, this);
-      this.open(name, demo, wanted);
+      this.open(name, demo, { scene: wanted, byVisitor });
       if (complaint) this.report(complaint);
       this.readiness.settle();
       this.emit('ready');
+      if (byVisitor && !isFirst) this.emit('change');
     };
     start().catch((error: unknown) => {
       if (!isCurrent()) return;
       // A damaged link on a page that names a demo gives that demo, and says what went wrong.
-      if (link && !this.player?.session && this.getAttribute('demo')) return this.load(undefined, null, error);
+      if (link && !this.player?.session && this.getAttribute('demo')) return this.load({}, error);
       // A bad scene leaves the old one playing. Bad attributes leave nothing that matches them.
       if (!scene && !link) this.player?.close();
       const { readiness } = this;
@@ -223,16 +269,20 @@ export class Lifecycle implements Owner {
     });
   }
 
-  private open(name: string, demo: Demo, scene: Scene | undefined): void {
-    this.player?.open(name, demo, scene ? readValues(scene, demo) : this.readAttributes(demo), scene?.edits);
+  private open(name: string, demo: Demo, { scene, byVisitor = false }: Source): void {
+    const values = scene ? readValues(scene, demo) : this.readAttributes(demo);
+    this.player?.open(name, demo, values, scene?.edits, byVisitor);
     this.shell.tell('');
-    if (scene && scene !== this.parked) this.accept(scene);
+    if (byVisitor) {
+      this.reflect(name);
+      this.player?.focusGame();
+    } else if (scene && scene !== this.parked) this.accept(scene);
     this.parked = undefined;
   }
 
   private accept(scene: Scene): void {
     this.given = scene;
-    this.parked = undefined;
+    this.givenDemo = this.parked = this.awaited = undefined;
     this.element.setAttribute('demo', scene.demo);
     // The scene is newer than any change of attribute that is still waiting.
     this.attributes.takeRecords();

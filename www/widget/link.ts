@@ -1,9 +1,10 @@
 // A scene as text for a URL or an attribute: the format's number, a dot, then its JSON, deflated, in base64url.
 // Deflate's checksum is what tells a damaged link from a whole one.
 
+import * as check from '../api/arguments.js';
 import { MotionlabError } from '../api/error.js';
 import type { Scene } from './contract.js';
-import { LARGEST_SCENE, parseJson } from './scene.js';
+import { checkSize, LARGEST_SCENE, parseJson } from './scene.js';
 
 const FORMAT = 1;
 /** A quarter of a kilobyte inflates to a quarter of a megabyte at most, so the limit is noticed in time. */
@@ -21,7 +22,8 @@ export async function encodeLink(scene: Scene): Promise<string> {
   return `${FORMAT}.${btoa(text).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}`;
 }
 
-async function inflate(binary: string): Promise<string> {
+/** It stops once it has more than a scene may hold. */
+async function inflate(binary: string): Promise<Blob> {
   let at = 0;
   const slices = new ReadableStream<BufferSource>({
     pull(output) {
@@ -30,16 +32,16 @@ async function inflate(binary: string): Promise<string> {
       at += SLICE;
     },
   });
-  const reader = slices
-    .pipeThrough(new DecompressionStream('deflate'))
-    .pipeThrough(new TextDecoderStream())
-    .getReader();
-  let text = '';
-  for (let part = await reader.read(); !part.done && text.length <= LARGEST_SCENE; part = await reader.read()) {
-    text += part.value;
+  const reader = slices.pipeThrough(new DecompressionStream('deflate')).getReader();
+  const parts: BlobPart[] = [];
+  for (let size = 0; size <= LARGEST_SCENE; ) {
+    const { done, value } = await reader.read();
+    if (done) break;
+    parts.push(value);
+    size += value.length;
   }
   await reader.cancel();
-  return text;
+  return new Blob(parts);
 }
 
 /** Reads a code, an address that holds one, or plain JSON. What comes out is not yet known to be a scene. */
@@ -53,11 +55,12 @@ export async function decodeLink(link: string): Promise<unknown> {
   }
   const damaged = new MotionlabError('parse', 'scene link is damaged: it may have been cut short or altered');
   if (Number(format) !== FORMAT) throw damaged;
-  let json: string;
+  let json: Blob;
   try {
     json = await inflate(atob(body.replaceAll('-', '+').replaceAll('_', '/')));
   } catch {
     throw damaged;
   }
-  return parseJson(json);
+  checkSize(json.size);
+  return parseJson(check.text('scene', new Uint8Array(await json.arrayBuffer())));
 }

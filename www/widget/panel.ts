@@ -20,6 +20,7 @@ export interface Commands {
   restart(): void;
   restore(): void;
   seek(position: number): void;
+  zoom(factor: number): void;
   pickFile(): void;
   undo(): void;
   redo(): void;
@@ -74,10 +75,10 @@ function legend(run: Run): TemplateResult | typeof nothing {
 }
 
 /** A demo that can have a status keeps a line free for it, so that nothing jumps when one appears. */
-function overlay({ session: { run } }: PanelState, commands: Commands): TemplateResult {
+function overlay({ session: { run, view } }: PanelState, commands: Commands): TemplateResult {
   const status = run.status?.();
-  const pad = run.pad?.() ?? [];
-  const zoom = (factor: number) => () => commands.act(() => run.zoom?.(factor));
+  const pad = run.input?.pad?.() ?? [];
+  const zoom = (factor: number) => () => commands.zoom(factor);
   return html`<div class="captions">
       ${pad.length > 0 ? html`<div class="pad">${pad.map((action) => actionButton(action, commands))}</div>` : legend(run)}
       ${
@@ -89,7 +90,7 @@ function overlay({ session: { run } }: PanelState, commands: Commands): Template
           : nothing
       }
     </div>
-    ${run.pan ? html`<div class="zoom">${iconButton('Zoom out', zoom(0.8))}${iconButton('Zoom in', zoom(1.25))}</div>` : nothing}`;
+    ${view ? html`<div class="zoom">${iconButton('Zoom out', zoom(0.8))}${iconButton('Zoom in', zoom(1.25))}</div>` : nothing}`;
 }
 
 /** The widgets whose corner button has been pressed. A visitor who could start the motion must be able to stop it. */
@@ -104,7 +105,7 @@ function corner({ paused }: PanelState, commands: Commands): TemplateResult | ty
 }
 
 function toolbar({ session, paused, canUndo, canRedo }: PanelState, commands: Commands): TemplateResult {
-  const { pointer, keyboard } = session.demo.hints;
+  const { pointer, keyboard } = session.hints;
   const line = session.run.timeline?.();
   return html`${iconButton(paused ? 'Play' : 'Pause', commands.togglePause)}
     ${iconButton('Step', commands.step)} ${iconButton('Restart', commands.restart)}

@@ -4,14 +4,14 @@ import { MotionlabError } from '../api/error.js';
 import { DARK, LIGHT, type Palette } from '../render/palette.js';
 import { openSurface } from '../render/surface.js';
 import type { Stats } from './contract.js';
-import type { Demo, Host } from './demo.js';
+import type { Demo, Run } from './demo.js';
 import { type FileTarget, listenForFiles, pickFile, sceneIn } from './files.js';
-import { listen, listenForUndo } from './input.js';
+import { InputRouter } from './input.js';
 import { Pace, sleep, wake } from './loop.js';
 import { type Commands, renderPanel, type ShareView } from './panel.js';
 import type { Values } from './parameters.js';
 import type { Plots } from './plots.js';
-import { Session } from './session.js';
+import { type Listener, Session } from './session.js';
 import type { ShareDialog } from './share/dialog.js';
 import type { Shell } from './shell.js';
 import { Undo } from './undo.js';
@@ -25,6 +25,8 @@ export interface Owner {
   restore(): void;
   /** Opens the text of a scene that the visitor brought. */
   openText(text: string): Promise<void>;
+  /** Undo has gone back to another demo. */
+  reflect(name: string): void;
   report(error: unknown): void;
   emit(type: 'change' | 'finish'): void;
 }
@@ -41,28 +43,37 @@ export class Player {
   private readonly owner: Owner;
   private readonly pace = new Pace();
   private readonly prefersDark = matchMedia('(prefers-color-scheme: dark)');
-  private readonly resizing = new ResizeObserver(() => this.act(() => this.draw()));
+  private readonly resizing = new ResizeObserver(() => this.attempt(() => this.draw()));
   private readonly scrolling = new IntersectionObserver((entries) => {
     this.visible = entries.at(-1)?.isIntersecting ?? false;
     this.invalidate();
   });
   private plots: Plots | undefined;
   private dialog: ShareDialog | undefined;
-  private undo: Undo | undefined;
+  private readonly input: InputRouter;
+  /** The run that the picture shows. */
+  private drawn: Run | undefined;
   private unfolded = false;
   private visible = true;
   private stale = false;
   private panelAge = 0;
 
-  private readonly host: Host = {
-    set: (values, options) => {
-      this.undo?.set(values, options?.restart);
-      this.owner.emit('change');
+  private readonly undo = new Undo({
+    session: () => this.session,
+    open: (name, demo, values, edits) => {
+      this.show(name, demo, values, edits);
+      this.owner.reflect(name);
     },
-    edited: () => {
-      this.undo?.edited();
-      this.owner.emit('change');
+    changed: () => this.owner.emit('change'),
+  });
+
+  private readonly listener: Listener = {
+    movedOn: () => {
+      this.undo.accept();
+      // The page's listener may end the run, which is still in the middle of a step.
+      queueMicrotask(() => this.owner.emit('change'));
     },
+    notify: (text) => this.shell.note(text),
     finished: () => this.owner.emit('finish'),
   };
 
@@ -72,17 +83,21 @@ export class Player {
     },
     step: () => {
       this.owner.paused = true;
-      this.act(() => this.session?.step());
+      this.attempt(() => this.session?.step());
     },
-    restart: () => this.act(() => this.session?.restart()),
+    restart: () => {
+      this.act(() => this.session?.restart());
+      this.focusGame();
+    },
     restore: () => this.owner.restore(),
     seek: (position) => {
       this.owner.paused = true;
-      this.act(() => this.session?.run.timeline?.()?.seek(position));
+      this.attempt(() => this.session?.run.timeline?.()?.seek(position));
     },
+    zoom: (factor) => this.act(() => this.session?.view?.zoom(factor)),
     pickFile: () => pickFile(this.files),
-    undo: () => this.act(() => this.undo?.back() && this.owner.emit('change')),
-    redo: () => this.act(() => this.undo?.forward() && this.owner.emit('change')),
+    undo: () => this.attempt(() => this.undo.back()),
+    redo: () => this.attempt(() => this.undo.forward()),
     share: (view) => this.share(view).catch((error) => this.owner.report(error)),
     toggleFullScreen: () => {
       const { element } = this.owner;
@@ -90,14 +105,18 @@ export class Player {
       change.catch((error) => this.owner.report(error));
     },
     toggleFold: () => this.unfold(!this.unfolded),
-    set: (values) => this.act(() => this.host.set(values)),
-    act: (action) => this.act(action),
+    set: (values) => this.act(() => this.session?.set(values)),
+    act: (action) => {
+      const wasGame = this.session?.run.input?.isGame;
+      this.act(() => this.session?.edit(action));
+      if (!wasGame) this.focusGame();
+    },
   };
 
   private readonly files: FileTarget = {
-    open: (reading) => {
+    open: (reading, name) => {
       reading
-        .then((content) => this.openContent(content))
+        .then((content) => this.openContent(content, name))
         .catch((error) => this.owner.report(error))
         .finally(this.invalidate);
     },
@@ -109,27 +128,47 @@ export class Player {
     shell.frame.addEventListener('pointerdown', () => this.session && shell.tell(''));
     this.owner = owner;
     listenForFiles(shell.frame, this.files);
-    listenForUndo(shell.frame, this.commands);
     // The keyboard must not reach a control that cannot be seen.
     shell.panel.addEventListener('focusin', ({ target }) => {
       const hidden = (target as Element).getBoundingClientRect().bottom > shell.panel.getBoundingClientRect().bottom;
       if ((hidden || shell.panel.scrollTop > 0) && (target as Element).matches(':focus-visible')) this.unfold(true);
     });
-    listen(shell.canvas, {
-      ...this.commands,
-      run: () => this.session?.run,
-      isGreedy: () => owner.getAttribute('gestures') === 'greedy',
+    this.input = new InputRouter(shell, this.undo, {
+      drawnSession: () => {
+        if (this.drawn !== this.session?.run) this.attempt(() => this.draw());
+        return this.session;
+      },
+      isGreedy: () => owner.getAttribute('gestures') === 'greedy' || this.isFullScreen,
+      attempt: (action) => this.attempt(action),
+      togglePause: this.commands.togglePause,
     });
   }
 
-  /** If the new session cannot start, the old one goes on. */
-  open(name: string, demo: Demo, values: Values, edits: unknown): void {
-    const session = new Session(name, demo, values, edits, this.host);
+  private get isFullScreen(): boolean {
+    const { element } = this.owner;
+    return (element.getRootNode() as Document | ShadowRoot).fullscreenElement === element;
+  }
+
+  /**
+   * If the new session cannot start, the old one goes on. The visitor can undo their own change of scene, and the page's
+   * if it keeps to the same demo.
+   */
+  open(name: string, demo: Demo, values: Values, edits: unknown, byVisitor: boolean): void {
+    const canBeUndone = byVisitor || this.session?.name === name;
+    this.undo.recordQuietly(() => this.show(name, demo, values, edits));
+    if (!canBeUndone) this.undo.clear();
+  }
+
+  /** A game is played with the keys, so they must not be left to scroll the page. */
+  focusGame(): void {
+    if (this.session?.run.input?.isGame) this.shell.canvas.focus({ preventScroll: true });
+  }
+
+  private show(name: string, demo: Demo, values: Values, edits: unknown): void {
+    const session = new Session(name, demo, values, edits, this.listener);
     this.dialog?.close();
-    const earlier = this.session?.name === name ? this.undo : undefined;
     this.session?.run.free();
     this.session = session;
-    this.undo = new Undo(session, earlier);
     this.shell.canvas.setAttribute('aria-label', demo.description);
     this.shell.frame.style.setProperty('--narrow-aspect', String(demo.narrowAspect));
     this.resizing.observe(this.shell.stage);
@@ -154,7 +193,8 @@ export class Player {
     document.removeEventListener('visibilitychange', this.invalidate);
     this.dialog?.close();
     this.session?.run.free();
-    this.session = this.undo = undefined;
+    this.session = this.drawn = undefined;
+    this.undo.clear();
     this.plots?.clear();
     this.shell.canvas.width = this.shell.canvas.height = 0;
     renderPanel(this.shell, undefined, this.commands);
@@ -163,7 +203,7 @@ export class Player {
   /** Sets parameters for the page. The visitor cannot undo that. */
   impose(values: Values): void {
     this.session?.set(values);
-    this.undo?.accept();
+    this.undo.accept();
   }
 
   stats(): Stats {
@@ -182,12 +222,14 @@ export class Player {
     this.updatePanel();
   }
 
-  private async openContent(content: Uint8Array | string): Promise<void> {
+  private async openContent(content: Uint8Array | string, name?: string): Promise<void> {
     const [scene, run] = [sceneIn(content), this.session?.run];
     this.shell.tell('');
     if (scene !== undefined) await this.owner.openText(scene);
-    else if (run?.open) run.open(content);
-    else throw new MotionlabError('parse', 'That is not a motionlab scene, nor a link to one');
+    else if (run?.open) {
+      this.undo.recordQuietly(() => run.open?.(content, name));
+      this.owner.emit('change');
+    } else throw new MotionlabError('parse', 'That is not a motionlab scene, nor a link to one');
   }
 
   private async share(view: ShareView): Promise<void> {
@@ -203,10 +245,15 @@ export class Player {
   private unfold(unfolded: boolean): void {
     this.unfolded = unfolded;
     this.shell.panel.scrollTop = 0;
-    this.act(() => this.updatePanel());
+    this.attempt(() => this.updatePanel());
   }
 
+  /** Runs something that the visitor asked for, as one step to undo. */
   private act(action: () => void): void {
+    this.attempt(() => this.undo.record(action, this.input.held));
+  }
+
+  private attempt(action: () => void): void {
     try {
       action();
     } catch (error) {
@@ -223,7 +270,8 @@ export class Player {
     try {
       const searched = session.run.search?.(SEARCH_MILLISECONDS) ?? false;
       const stepped = !this.owner.paused && this.pace.advance(elapsed, () => session.step());
-      if (!this.owner.paused && this.owner.getAttribute('auto-rotate') !== null) session.run.turn?.(TURNING * elapsed);
+      const turns = !this.owner.paused && !this.undo.isRecording && this.owner.getAttribute('auto-rotate') !== null;
+      if (turns) session.view?.turn?.(TURNING * elapsed);
       if (stale || searched || stepped) this.draw();
       this.panelAge += elapsed;
       if (stale || searched || this.panelAge > PANEL_SECONDS) this.updatePanel();
@@ -241,19 +289,19 @@ export class Player {
 
   private draw(): void {
     const surface = openSurface(this.shell.canvas, this.palette());
-    if (surface) this.session?.run.draw(surface);
+    this.drawn = this.session?.run;
+    if (surface) this.drawn?.draw(surface);
   }
 
   private updatePanel(): void {
     const { session, shell } = this;
     this.panelAge = 0;
     const controls = this.owner.getAttribute('controls');
-    if (!session || !this.undo) return;
+    if (!session) return;
     const bare = controls === 'none';
     const { canUndo, canRedo } = this.undo;
     // Full screen is for the picture, so the controls fold there even if the page shows them all.
-    const isFullScreen = (this.owner.element.getRootNode() as Document).fullscreenElement === this.owner.element;
-    const folded = controls === 'full' && !isFullScreen ? undefined : !this.unfolded;
+    const folded = controls === 'full' && !this.isFullScreen ? undefined : !this.unfolded;
     const state = { session, stats: this.stats(), paused: this.owner.paused, canUndo, canRedo, folded, bare };
     renderPanel(shell, state, this.commands);
     if (bare) return;

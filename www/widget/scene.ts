@@ -10,10 +10,12 @@ export const SCENE_VERSION = 1;
 /** In characters of JSON. */
 export const LARGEST_SCENE = 64 * 2 ** 20;
 
+export function checkSize(size: number): void {
+  if (size > LARGEST_SCENE) throw new MotionlabError('limit', `scene is larger than ${LARGEST_SCENE / 2 ** 20} MB`);
+}
+
 export function parseJson(text: string): unknown {
-  if (text.length > LARGEST_SCENE) {
-    throw new MotionlabError('limit', `scene is larger than ${LARGEST_SCENE / 2 ** 20} MB`);
-  }
+  checkSize(text.length);
   try {
     return JSON.parse(text.trim());
   } catch (error) {

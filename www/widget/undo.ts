@@ -1,31 +1,53 @@
-import type { Values } from './parameters.js';
-import type { Session } from './session.js';
+// The visitor's changes, and the way back through them. A step is the difference between the states before and after
+// a gesture. Only that difference is taken back, so a course that the demo went on to by itself stays on show.
 
-interface State {
-  values: Values;
-  /** As JSON. States with the same edits share one string. */
-  edits: string | undefined;
+import type { Demo } from './demo.js';
+import type { Values } from './parameters.js';
+import type { Session, State } from './session.js';
+
+export interface Stage {
+  session(): Session | undefined;
+  /** Shows another demo. */
+  open(name: string, demo: Demo, values: Values, edits: unknown): void;
+  changed(): void;
 }
 
-const MOST_STATES = 200;
+interface Step {
+  before: State;
+  after: State;
+  /** Changes that belong to the same gesture are joined. */
+  gesture: object | undefined;
+}
+
+const MOST_STEPS = 200;
 const MOST_CHARACTERS = 32 * 2 ** 20;
-/** Moves of one slider that follow each other this closely are one change. */
-const SLIDING_MILLISECONDS = 700;
 
-/** The visitor's changes to a session's scene, and the way back through them. */
+function changedValues(from: State, to: State): Values {
+  return Object.fromEntries(Object.entries(to.values).filter(([key, value]) => value !== from.values[key]));
+}
+
+function isSameScene(a: State, b: State): boolean {
+  return a.name === b.name && a.edits === b.edits && a.view === b.view && Object.keys(changedValues(a, b)).length === 0;
+}
+
+function isSame(a: State, b: State): boolean {
+  return isSameScene(a, b) && a.moves === b.moves;
+}
+
+/** A step that leaves the edits alone shares their text with its neighbours. */
+function charactersIn({ before, after }: Step): number {
+  return before.edits === after.edits ? 0 : (before.edits?.length ?? 0);
+}
+
 export class Undo {
-  private readonly session: Session;
-  private past: State[] = [];
-  private future: State[] = [];
-  private present: State;
-  private sliding: { key: string; time: number } | undefined;
+  private readonly stage: Stage;
+  private past: Step[] = [];
+  private future: Step[] = [];
+  /** The state when the gesture that is under way began. */
+  private before: State | undefined;
 
-  /** With `earlier`, the step to this session from that one can be undone too. */
-  constructor(session: Session, earlier?: Undo) {
-    this.session = session;
-    this.present = earlier?.present ?? this.look();
-    this.past = earlier?.past ?? [];
-    if (earlier) this.edited();
+  constructor(stage: Stage) {
+    this.stage = stage;
   }
 
   get canUndo(): boolean {
@@ -36,73 +58,100 @@ export class Undo {
     return this.future.length > 0;
   }
 
-  /** Takes the scene as it is now, with no step to undo. */
-  accept(): void {
-    this.present = this.look();
+  get isRecording(): boolean {
+    return this.before !== undefined;
   }
 
-  edited(): void {
-    this.advance(this.look());
+  clear(): void {
+    [this.past, this.future, this.before] = [[], [], undefined];
   }
 
-  set(change: Partial<Values>, restart?: boolean): void {
-    const { session } = this;
-    const { run } = session;
-    session.set(change, restart);
-    const next = run === session.run ? { values: { ...session.values }, edits: this.present.edits } : this.look();
-    const keys = Object.keys(change);
-    const [key, time] = [keys.join(), performance.now()];
-    const slides = session.demo.parameters[key]?.kind === 'number' && !session.demo.parameters[key].hidden;
-    const goesOn = this.sliding?.key === key && time - this.sliding.time < SLIDING_MILLISECONDS;
-    if (goesOn || (run === session.run && keys.every((each) => this.isTool(each)))) this.present = next;
-    else if (!this.advance(next)) return;
-    this.sliding = slides ? { key, time } : undefined;
+  begin(): void {
+    this.before = this.stage.session()?.state();
   }
 
-  back(): boolean {
-    return this.travel(this.past, this.future);
+  /** Makes a step of what has changed since `begin`. */
+  commit(gesture?: object): void {
+    if (this.addStep(gesture)) this.stage.changed();
   }
 
-  forward(): boolean {
-    return this.travel(this.future, this.past);
-  }
-
-  private look(): State {
-    return { values: { ...this.session.values }, edits: JSON.stringify(this.session.run.edits?.()) };
-  }
-
-  /** Picking a tool changes nothing that a visitor would want back. */
-  private isTool(key: string): boolean {
-    const parameter = this.session.demo.parameters[key];
-    return parameter.kind === 'choice' && parameter.buttons === true && !parameter.restarts;
-  }
-
-  /** Returns whether anything differs. */
-  private advance(next: State): boolean {
-    const { present, past } = this;
-    const same = Object.keys(next.values).every((key) => next.values[key] === present.values[key]);
-    if (same && next.edits === present.edits) return false;
-    past.push(present);
-    let characters = past.reduce((sum, state) => sum + (state.edits?.length ?? 0), 0);
-    while (past.length > MOST_STATES || (past.length > 1 && characters > MOST_CHARACTERS)) {
-      characters -= past.shift()?.edits?.length ?? 0;
+  /** Returns whether the scene has changed. */
+  private addStep(gesture: object | undefined): boolean {
+    const [{ before, past }, after] = [this, this.stage.session()?.state()];
+    this.before = undefined;
+    if (!before || !after || isSame(before, after)) return false;
+    const joined = gesture && past.at(-1)?.gesture === gesture ? past.pop() : undefined;
+    const step = { before: joined?.before ?? before, after, gesture };
+    if (!isSame(step.before, after)) past.push(step);
+    this.future = [];
+    let characters = past.reduce((sum, each) => sum + charactersIn(each), 0);
+    while (past.length > MOST_STEPS || (past.length > 1 && characters > MOST_CHARACTERS)) {
+      characters -= charactersIn(past.shift() as Step);
     }
-    Object.assign(this, { present: next, future: [], sliding: undefined });
-    return true;
+    return !isSameScene(before, after);
   }
 
-  private travel(from: State[], to: State[]): boolean {
-    const { session, present } = this;
-    const state = from.at(-1);
-    if (!state) return false;
-    const values = { ...state.values };
-    for (const key of Object.keys(values)) if (this.isTool(key)) values[key] = session.values[key];
-    // Where only parameters differ, the motion goes on.
-    if (state.edits === present.edits) session.set(values);
-    else session.replace(values, state.edits === undefined ? undefined : JSON.parse(state.edits));
-    from.pop();
-    to.push(present);
-    Object.assign(this, { present: state, sliding: undefined });
-    return true;
+  /** Takes back what has changed since `begin`. */
+  rollBack(): void {
+    const [{ before }, now] = [this, this.stage.session()?.state()];
+    this.before = undefined;
+    if (before && now) this.travel(now, before);
   }
+
+  /** Makes a step of what `action` changes. During a drag, that joins the drag's step. */
+  record(action: () => void, gesture?: object): void {
+    const isOwn = !this.isRecording;
+    if (isOwn) this.begin();
+    try {
+      action();
+    } finally {
+      if (isOwn) this.commit(gesture);
+    }
+  }
+
+  /** For opening a scene, which the caller announces. A drag that is under way ends with the step. */
+  recordQuietly(action: () => void): void {
+    if (!this.isRecording) this.begin();
+    try {
+      action();
+    } finally {
+      this.addStep(undefined);
+    }
+  }
+
+  /** The scene has changed through no act of the visitor's, so the gesture under way must not take that back. */
+  accept(): void {
+    const now = this.before && this.stage.session()?.state();
+    if (now) this.before = { ...now, view: this.before?.view };
+  }
+
+  back(): void {
+    const step = this.past.at(-1);
+    if (!step || this.isRecording) return;
+    this.travel(step.after, step.before);
+    this.future.push(...this.past.splice(-1));
+    if (!isSameScene(step.before, step.after)) this.stage.changed();
+  }
+
+  forward(): void {
+    const step = this.future.at(-1);
+    if (!step || this.isRecording) return;
+    this.travel(step.before, step.after);
+    this.past.push(...this.future.splice(-1));
+    if (!isSameScene(step.before, step.after)) this.stage.changed();
+  }
+
+  private travel(from: State, to: State): void {
+    // Edits make sense only with the values that they were made under. Where they are the same, the motion goes on.
+    if (from.name !== to.name) this.stage.open(to.name, to.demo, { ...to.values }, parse(to.edits));
+    else if (from.edits !== to.edits) this.stage.session()?.replace({ ...to.values }, parse(to.edits));
+    else this.stage.session()?.set(changedValues(from, to));
+    const run = this.stage.session()?.run;
+    if (from.view !== to.view || from.name !== to.name) run?.view?.restore(parse(to.view));
+    if (from.moves !== to.moves) run?.replay?.(parse(to.moves));
+  }
+}
+
+function parse(json: string | undefined): object | undefined {
+  return json === undefined ? undefined : JSON.parse(json);
 }

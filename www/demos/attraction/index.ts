@@ -1,9 +1,9 @@
-import { type Point, type Point3, SphereWorld } from '../../api/index.js';
+import { SphereWorld } from '../../api/index.js';
 import { type Palette, rgb } from '../../render/palette.js';
-import { type Action, type Drag, defineDemo, type Host, STEP } from '../../widget/demo.js';
+import { type Action, defineDemo, type Host } from '../../widget/demo.js';
 import { formatPercent } from '../../widget/format.js';
 import { type Parameters, SEED, type Values } from '../../widget/parameters.js';
-import { CAMERA_HINTS } from '../shared/camera-controls.js';
+import { CAMERA_HINTS } from '../shared/orbit.js';
 import {
   bounceParameter,
   countParameter,
@@ -17,6 +17,7 @@ import {
   shuffleAction,
 } from '../shared/sphere-run.js';
 import { Trails } from '../shared/trails.js';
+import { Hand, type Place, RED, readPlace } from './hand.js';
 
 const strength = { kind: 'number', default: 1, min: 0, max: 4, step: 0.05 } as const;
 
@@ -44,35 +45,28 @@ const parameters = {
   seed: SEED,
 } as const satisfies Parameters;
 
-const RED = 0;
 const MOST_TRAILS = 60;
-/** The fastest throw, in units a second. */
-const FASTEST = 15;
-const MOVE_KEYS: Record<string, Point | undefined> = {
-  a: { x: -12, y: 0 },
-  d: { x: 12, y: 0 },
-  w: { x: 0, y: -12 },
-  s: { x: 0, y: 12 },
-};
 
 class Attraction extends SphereRun {
+  readonly input = new Hand(this.world, this.view);
   private readonly values: Values<typeof parameters>;
   private readonly host: Host<typeof parameters>;
   private readonly usualCoupling = this.world.physics.coupling;
   private readonly trails: Trails;
-  /** Where the red sphere is held, and its smoothed velocity there. */
-  private hand: { position: Point3; before: Point3; velocity: Point3 } | undefined;
+  /** The pull at which the greens' speeds give circles. */
+  private orbitPull = 1;
   private steps = 0;
 
-  constructor(values: Values<typeof parameters>, host: Host<typeof parameters>, edits: unknown) {
+  constructor(values: Values<typeof parameters>, host: Host<typeof parameters>, place: Place | undefined) {
     const preset = values.setup === 'orbits' ? SphereWorld.orbits : SphereWorld.attraction;
-    super(cubeCamera(), edits, () => preset({ count: values.count, seed: values.seed }));
+    super(cubeCamera(), preset({ count: values.count, seed: values.seed }));
     this.values = values;
     this.host = host;
     const trails = Math.min(this.count - 1, MOST_TRAILS);
     const indices = Array.from({ length: trails }, (_, i) => 1 + Math.floor((i * (this.count - 1)) / trails));
     this.trails = new Trails(indices, 70);
     this.configure();
+    if (place) this.input.put(place);
   }
 
   configure(): void {
@@ -85,11 +79,12 @@ class Attraction extends SphereRun {
     // In orbit the greens feel only the red, so the exact sum is cheap at any count.
     const forces = setup === 'orbits' ? 'exact' : forcesFor(this.count);
     this.world.configure({ coupling, restitution, drag, stepper, forces });
+    if (setup === 'orbits') this.keepOrbits();
     if (!trails) this.trails.clear();
   }
 
   override step(): void {
-    if (this.hand) this.hold(this.hand);
+    this.input.hold();
     super.step();
     if (this.values.trails && this.steps++ % 2 === 0) this.trails.record(this.world, this.positions);
   }
@@ -102,30 +97,9 @@ class Attraction extends SphereRun {
     return [shuffleAction(this.host, this.values.seed)];
   }
 
-  holds(at: Point): boolean {
-    const { x, y, scale } = this.camera.project(this.red());
-    return Math.hypot(at.x - x, at.y - y) <= Math.max(22, this.radii[RED] * scale);
-  }
-
-  override grab(at: Point, options: { secondary: boolean }): Drag {
-    if (options.secondary || !this.holds(at)) return super.grab(at, options);
-    const start = this.red();
-    const hand = { position: start, before: start, velocity: { x: 0, y: 0, z: 0 } };
-    this.hand = hand;
-    return {
-      move: (to) => {
-        hand.position = this.place(this.camera.slide(start, { x: to.x - at.x, y: to.y - at.y }));
-      },
-      end: () => {
-        this.hand = undefined;
-      },
-    };
-  }
-
-  override key(key: string, shift: boolean): boolean {
-    const by = MOVE_KEYS[key.toLowerCase()];
-    if (by) this.place(this.camera.slide(this.red(), by));
-    return by !== undefined || super.key(key, shift);
+  edits(): object | undefined {
+    const { place } = this.input;
+    return place && { setup: this.values.setup, red: place };
   }
 
   protected decorate(palette: Palette): void {
@@ -134,27 +108,16 @@ class Attraction extends SphereRun {
     this.trails.draw(this.lines, green, 0.6, 1.5);
   }
 
-  private red(): Point3 {
-    return this.world.get(RED)?.position ?? { x: 0, y: 0, z: 0 };
-  }
-
-  /** Puts the red sphere as near to `wish` as the walls allow, and returns where that is. */
-  private place(wish: Point3): Point3 {
-    const { container } = this.world;
-    const reach = ('cube' in container ? container.cube : 0) - this.radii[RED];
-    const [x, y, z] = [wish.x, wish.y, wish.z].map((value) => Math.max(-reach, Math.min(reach, value)));
-    this.world.change(RED, { position: { x, y, z } });
-    return { x, y, z };
-  }
-
-  /** Keeps the red sphere at the hand, moving as the hand does, so that it can be thrown. */
-  private hold(hand: NonNullable<Attraction['hand']>): void {
-    for (const axis of ['x', 'y', 'z'] as const) {
-      const speed = Math.max(-FASTEST, Math.min(FASTEST, (hand.position[axis] - hand.before[axis]) / STEP));
-      hand.velocity[axis] += 0.3 * (speed - hand.velocity[axis]);
+  /** An orbit keeps its shape if its speed changes as the root of the pull. With no pull, the greens fly off as they are. */
+  private keepOrbits(): void {
+    const { pull } = this.values;
+    if (pull === 0 || pull === this.orbitPull) return;
+    const [factor, velocities] = [Math.sqrt(pull / this.orbitPull), this.world.velocities()];
+    this.orbitPull = pull;
+    for (let id = RED + 1; id < this.count; id++) {
+      const [x, y, z] = velocities.subarray(3 * id, 3 * id + 3).map((speed) => speed * factor);
+      this.world.change(id, { velocity: { x, y, z } });
     }
-    hand.before = hand.position;
-    this.world.change(RED, { position: hand.position, velocity: hand.velocity });
   }
 }
 
@@ -171,5 +134,5 @@ export default defineDemo({
   preview: { setup: 'orbits' },
   readouts: [...ENERGY_READOUTS, { key: 'overlap', label: 'Deepest overlap', format: formatPercent }],
   plots: [ENERGY_PLOT],
-  start: (values, host, edits) => new Attraction(values, host, edits),
+  start: (values, host, edits) => new Attraction(values, host, readPlace(edits, values.setup)),
 });

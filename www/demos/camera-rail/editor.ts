@@ -1,15 +1,18 @@
 // Moving the rail's ends and the scenery, and the format in which that is saved.
 
+import { vec3 } from 'gl-matrix';
 import { choice, invalid } from '../../api/arguments.js';
 import type { Point } from '../../api/index.js';
 import type { Camera } from '../../render/camera.js';
-import { minus, norm, plus, toPoint, toVector, unit, type Vector } from '../../render/mesh.js';
-import { ARROWS, REACH } from '../../widget/demo.js';
+import { minus, plus, toPoint, toVector, unit, type Vector } from '../../render/mesh.js';
+import { type Pointer, REACH } from '../../widget/demo.js';
 import { EDITS, fields, listOf, within } from '../shared/edits.js';
-import { poseOf, SETS, type Stage } from './sets.js';
+import { type Command, Selection } from '../shared/selection.js';
+import { type Prop, poseOf, SETS, type Stage } from './sets.js';
 import { inRoom, type World } from './world.js';
 
-const LIFT_KEYS: Record<string, number | undefined> = { pageup: 1, pagedown: -1, u: 1, d: -1 };
+/** How far a key moves a thing, in metres: by itself, and with Shift. */
+const STRIDES = { near: 0.25, far: 1 };
 
 /** The start is thing 0, the target thing 1, and the props follow. A move is a thing and its new x, y and z. */
 export type Moves = [thing: number, ...home: Vector][];
@@ -34,16 +37,31 @@ export function readStage(preset: keyof typeof SETS, edits: unknown): { stage: S
   return { stage, moved };
 }
 
-export class Editor {
-  selected: number | undefined;
+/** Whether a point is in the triangle of three corners, whichever way round they run. */
+function isInTriangle(at: Point, corners: Point[]): boolean {
+  const sides = corners.map((from, i) => {
+    const to = corners[(i + 1) % 3];
+    return (to.x - from.x) * (at.y - from.y) - (to.y - from.y) * (at.x - from.x);
+  });
+  return sides.every((side) => side > 0) || sides.every((side) => side < 0);
+}
+
+export class Editor extends Selection<number> {
   private readonly world: World;
   private readonly camera: Camera;
   private readonly moved: Set<number>;
+  private readonly ride: () => void;
 
-  constructor(world: World, camera: Camera, moved: Set<number>) {
+  constructor(world: World, camera: Camera, moved: Set<number>, ride: () => void) {
+    super();
     this.world = world;
     this.camera = camera;
     this.moved = moved;
+    this.ride = ride;
+  }
+
+  get holdsProp(): boolean {
+    return this.held !== undefined && this.held >= 2;
   }
 
   moves(): Moves {
@@ -56,23 +74,32 @@ export class Editor {
     return thing < 2 ? homes(stage)[thing] : toVector(poseOf(stage.props[thing - 2], minutes).translation);
   }
 
-  /** An end within reach, or else the nearest prop whose middle is under the pointer. */
-  find(at: Point): number | undefined {
+  override key(key: string, shift: boolean): boolean {
+    if (key.toLowerCase() !== 'v') return super.key(key, shift);
+    this.ride();
+    return true;
+  }
+
+  protected things(): number[] {
+    return [...homes(this.world.stage).keys()];
+  }
+
+  /** An end within reach, or else the nearest prop that is under the pointer. */
+  protected find(at: Point): number | undefined {
     let best: { thing: number; scale: number } | undefined;
-    for (const thing of homes(this.world.stage).keys()) {
+    for (const thing of this.things()) {
       const { x, y, scale } = this.camera.project(toPoint(this.position(thing)));
-      const obstacle = this.world.stage.props[thing - 2]?.obstacle;
-      const size = !obstacle ? 0 : 'radius' in obstacle ? obstacle.radius : 'max' in obstacle ? obstacle.max.y : 1.6;
+      const [prop, away] = [this.world.stage.props[thing - 2], Math.hypot(at.x - x, at.y - y)];
       // What is behind the camera has a huge scale.
-      if (scale > 1e5 || Math.hypot(at.x - x, at.y - y) > Math.max(REACH, size * scale)) continue;
-      if (!obstacle) return thing;
+      if (scale > 1e5 || (away > REACH && !(prop && this.covers(prop, at, away / scale)))) continue;
+      if (!prop) return thing;
       if (!best || scale > best.scale) best = { thing, scale };
     }
     return best?.thing;
   }
 
-  /** Returns what moves a thing with the pointer: over the floor, or with `isLifting` up and down. */
-  grab(thing: number, at: Point, isLifting: boolean): (to: Point) => void {
+  /** A thing moves over the floor, or with Shift up and down. */
+  protected take(thing: number, at: Point, { shift: isLifting }: Pointer): (to: Point) => void {
     const [from, home] = [this.position(thing), [...homes(this.world.stage)[thing]] as Vector];
     return (to) => {
       const slid = toVector(this.camera.slide(toPoint(from), { x: to.x - at.x, y: to.y - at.y }));
@@ -84,25 +111,52 @@ export class Editor {
     };
   }
 
-  /** Enter goes through the things, and then back to the view. */
-  choose(key: string, shift: boolean): boolean {
-    const count = homes(this.world.stage).length;
-    if (key === 'Enter') {
-      const next = ((this.selected ?? count) + (shift ? count : 1)) % (count + 1);
-      this.selected = next < count ? next : undefined;
-    } else if (key === 'Escape' && this.selected !== undefined) this.selected = undefined;
-    else return false;
-    return true;
+  protected remember(thing: number): () => void {
+    const home = homes(this.world.stage)[thing];
+    const [kept, wasMoved] = [[...home], this.moved.has(thing)];
+    return () => {
+      Object.assign(home, kept);
+      if (!wasMoved) this.moved.delete(thing);
+    };
   }
 
-  /** Arrows move the selected thing over the floor, as seen from the camera. */
-  edit(key: string, shift: boolean): boolean {
-    const [arrow, lift] = [ARROWS[key] ?? { x: 0, y: 0 }, LIFT_KEYS[key.toLowerCase()] ?? 0];
+  /** Arrows move a thing over the floor, as seen from the camera. */
+  protected nudge(thing: number, { x, y }: Point, shift: boolean): void {
     const [cos, sin] = [Math.cos(this.camera.pose.azimuth), Math.sin(this.camera.pose.azimuth)];
-    const way: Vector = [arrow.y * cos - arrow.x * sin, arrow.y * sin + arrow.x * cos, lift];
-    if (this.selected === undefined || norm(way) === 0) return false;
-    this.put(this.selected, plus(homes(this.world.stage)[this.selected], way, shift ? 1 : 0.25));
-    return true;
+    this.push(thing, [y * cos - x * sin, y * sin + x * cos, 0], shift);
+  }
+
+  protected override commands(thing: number): Command[] {
+    return [
+      { label: 'Lift', keys: ['u', 'PageUp'], perform: (shift) => this.push(thing, [0, 0, 1], shift) },
+      { label: 'Lower', keys: ['d', 'PageDown'], perform: (shift) => this.push(thing, [0, 0, -1], shift) },
+    ];
+  }
+
+  protected changed(): void {
+    this.world.follow();
+  }
+
+  /** Whether a prop is under a point of the picture, which is `metres` from its middle. A hoop's hole counts. */
+  private covers(prop: Prop, at: Point, metres: number): boolean {
+    const { obstacle, mesh } = prop;
+    if ('radius' in obstacle) return metres <= obstacle.radius;
+    if (!mesh) return false;
+    if (!('max' in obstacle) && metres <= 1.6) return true;
+    const { translation, rotation } = poseOf(prop, this.world.minutes);
+    const corners = Array.from({ length: mesh.vertices.length / 3 }, (_, i) => {
+      const [x, y, z] = vec3.transformQuat([0, 0, 0], mesh.vertices.slice(3 * i, 3 * i + 3), rotation);
+      return this.camera.project(toPoint(plus([x, y, z], toVector(translation))));
+    });
+    for (let i = 0; i < mesh.triangles.length; i += 3) {
+      const triangle = mesh.triangles.slice(i, i + 3).map((corner) => corners[corner]);
+      if (triangle.every(({ scale }) => scale < 1e5) && isInTriangle(at, triangle)) return true;
+    }
+    return false;
+  }
+
+  private push(thing: number, way: Vector, isFar: boolean): void {
+    this.put(thing, plus(homes(this.world.stage)[thing], way, isFar ? STRIDES.far : STRIDES.near));
   }
 
   private eye(): Vector {
@@ -114,6 +168,5 @@ export class Editor {
   private put(thing: number, home: Vector): void {
     Object.assign(homes(this.world.stage)[thing], inRoom(home));
     this.moved.add(thing);
-    this.world.follow();
   }
 }

@@ -1,5 +1,5 @@
 import { mat4 } from 'gl-matrix';
-import type { Point3 } from '../../api/index.js';
+import type { Point, Point3 } from '../../api/index.js';
 import type { Camera } from '../../render/camera.js';
 import { label, stroke } from '../../render/flat.js';
 import { Lines } from '../../render/lines.js';
@@ -20,15 +20,28 @@ const SPREAD = 1.15;
 const NEAR = (0.9 * LENS) / Math.hypot(1, SPREAD);
 /** In the ride, the ribbon hangs this far under the rail. On the rail it would be seen edge on. */
 const DROP = 0.3;
+/** In CSS pixels: the room that an end and its label take. */
+const END_ROOM = 22;
 
 function modelOf({ translation, rotation }: ReturnType<typeof poseOf>): mat4 {
   return mat4.fromRotationTranslation(mat4.create(), rotation, toVector(translation));
 }
 
-/** Where the ride is shown in a corner of the orbit view. */
-export function insetOf({ width }: { width: number }): Shot['box'] {
+/** The ride is shown in the first corner of the orbit view where it hides neither end, nor the label under one. */
+function insetOf({ width, height }: Surface, ends: Point[]): Shot['box'] {
   const across = Math.round(Math.max(0.28 * width, Math.min(130, 0.36 * width)));
-  return { x: width - across - 10, y: 10, width: across, height: Math.round(across / 1.6) };
+  const down = Math.round(across / 1.6);
+  const [left, right, top, bottom] = [10, width - across - 10, 10, height - down - 10];
+  const corners = [
+    { x: right, y: top },
+    { x: left, y: top },
+    { x: right, y: bottom },
+    { x: left, y: bottom },
+  ];
+  const hides = ({ x, y }: Point, end: Point): boolean =>
+    end.x > x - END_ROOM && end.x < x + across + END_ROOM && end.y > y - END_ROOM && end.y < y + down + END_ROOM;
+  const corner = corners.find((each) => !ends.some((end) => hides(each, end))) ?? corners[0];
+  return { ...corner, width: across, height: down };
 }
 
 export class Picture {
@@ -61,7 +74,8 @@ export class Picture {
       });
     }
     if (view !== 'orbit' && eye) {
-      const box = isOutside ? insetOf(surface) : whole;
+      const ends = [0, 1].map((thing) => camera.project(toPoint(editor.position(thing))));
+      const box = isOutside ? insetOf(surface, ends) : whole;
       const fieldOfView = 2 * Math.atan((SPREAD * box.height) / Math.hypot(box.width, box.height));
       this.lines.ride.clear();
       addRoom(this.lines.ride, palette);

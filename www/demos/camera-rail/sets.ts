@@ -99,6 +99,11 @@ export const SETS = {
       { ...ball(0.7), home: [6.6, -3, 1.5], swing: [[0.6, 0, 0.7], 5] },
     ],
   }),
+  hoop: (): Stage => ({
+    start: [-8, -0.5, 2],
+    target: [8, 0.5, 2.4],
+    props: [{ ...hoop(1.6), home: [0, 0, 2.2], swing: [[0, -0.6, 0.2], 4] }],
+  }),
   knot: (): Stage => ({
     start: [-8, -0.6, 1.6],
     target: [8, 0.6, 2.6],

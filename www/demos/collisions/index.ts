@@ -3,7 +3,7 @@ import { hue, type Palette, RAMP, rampTable, rgb } from '../../render/palette.js
 import { type Action, defineDemo, type Host } from '../../widget/demo.js';
 import { formatPercent } from '../../widget/format.js';
 import { type Parameters, SEED, type Values } from '../../widget/parameters.js';
-import { CAMERA_HINTS } from '../shared/camera-controls.js';
+import { CAMERA_HINTS } from '../shared/orbit.js';
 import {
   bounceParameter,
   countParameter,
@@ -57,12 +57,12 @@ class Collisions extends SphereRun {
   private readonly hues = Float32Array.from(Array.from(this.radii, (_, i) => hue(i * 0.618034)).flat());
   private readonly histogram = new SpeedHistogram(this.world.masses());
   private readonly trail = new Trails([0], 900);
-  /** The energy when the laws last changed, and the kinetic part of it. */
-  private reference = { energy: 0, kinetic: 0 };
+  /** The energy when the laws last changed, and the same with heights measured from the floor: all that can be lost. */
+  private reference = { energy: 0, aboveFloor: 0 };
   private steps = 0;
 
-  constructor(values: Values<typeof parameters>, host: Host<typeof parameters>, edits: unknown) {
-    super(cubeCamera(), edits, () => SphereWorld.collisions({ count: values.count, seed: values.seed }));
+  constructor(values: Values<typeof parameters>, host: Host<typeof parameters>) {
+    super(cubeCamera(), SphereWorld.collisions({ count: values.count, seed: values.seed }));
     this.values = values;
     this.host = host;
     this.configure();
@@ -74,11 +74,10 @@ class Collisions extends SphereRun {
     const before = JSON.stringify(this.world.physics);
     this.world.configure({ restitution, wallRestitution, stepper, gravity: { x: 0, y: 0, z: -gravity } });
     if (this.steps === 0 || before !== JSON.stringify(this.world.physics)) {
-      const kinetic = this.world.kineticEnergy;
-      this.reference = {
-        energy: kinetic + this.world.potentialEnergy,
-        kinetic: Math.max(kinetic, this.reference.kinetic),
-      };
+      const { kineticEnergy, potentialEnergy, container } = this.world;
+      const weight = gravity * this.world.masses().reduce((sum, mass) => sum + mass);
+      const energy = kineticEnergy + potentialEnergy;
+      this.reference = { energy, aboveFloor: energy + weight * ('cube' in container ? container.cube : 0) };
     }
     if (!trace) this.trail.clear();
     this.world.radii(this.radii);
@@ -92,10 +91,10 @@ class Collisions extends SphereRun {
   }
 
   override stats(): Record<string, number> {
-    const stats = super.stats();
+    const [stats, { energy, aboveFloor }] = [super.stats(), this.reference];
     return {
       ...stats,
-      energyDrift: (stats.energy - this.reference.energy) / this.reference.kinetic,
+      energyDrift: aboveFloor > 0 ? (stats.energy - energy) / aboveFloor : 0,
       overlap: this.world.maxOverlap,
       collisions: this.world.collisionCount,
     };
@@ -183,5 +182,5 @@ export default defineDemo({
     },
     ENERGY_PLOT,
   ],
-  start: (values, host, edits) => new Collisions(values, host, edits),
+  start: (values, host) => new Collisions(values, host),
 });

@@ -1,7 +1,8 @@
 import type { Point } from '../../api/index.js';
-import { circle, type FlatView, fill, label, polyline, stroke } from '../../render/flat.js';
+import { circle, fill, label, polyline, stroke } from '../../render/flat.js';
 import { faded, type Palette } from '../../render/palette.js';
 import type { Surface } from '../../render/surface.js';
+import type { Projection, Viewport } from '../shared/viewport.js';
 import { drawHalo, drawObstacle, paintAround } from './draw-obstacles.js';
 import { drawBeads, drawCable, drawCuts, drawForces, drawRover } from './draw-paths.js';
 import type { Editor } from './editor.js';
@@ -106,11 +107,31 @@ function drawRoom({ context, palette }: Surface, unit: number): void {
   context.fill('evenodd');
 }
 
-export function drawPicture(surface: Surface, view: FlatView, picture: Picture): void {
-  view.draw(surface, SIZE, () => {
+/** Faint squares over the whole canvas. */
+function drawGraphPaper({ context, width, height, palette }: Surface, projection: Projection, spacing: number): void {
+  const [first, last] = [projection.toScene({ x: 0, y: 0 }), projection.toScene({ x: width, y: height })];
+  context.beginPath();
+  for (let x = Math.ceil(first.x / spacing) * spacing; x < last.x; x += spacing) {
+    context.moveTo(x, first.y);
+    context.lineTo(x, last.y);
+  }
+  for (let y = Math.ceil(first.y / spacing) * spacing; y < last.y; y += spacing) {
+    context.moveTo(first.x, y);
+    context.lineTo(last.x, y);
+  }
+  stroke(context, palette.grid, 0.6 / projection.scale);
+}
+
+export function drawPicture(surface: Surface, view: Viewport, picture: Picture): void {
+  const { context, width, height, palette } = surface;
+  view.fit({ x: 0, y: 0, width, height });
+  context.fillStyle = palette.background;
+  context.fillRect(0, 0, width, height);
+  const { projection } = view;
+  projection.draw(context, () => {
     // Marks shrink with the picture, but more slowly, so that they can be seen on a phone.
-    const unit = 1 / Math.sqrt(view.scale);
-    view.graphPaper(surface, 40);
+    const unit = 1 / Math.sqrt(projection.scale);
+    drawGraphPaper(surface, projection, 40);
     drawRoom(surface, unit);
     drawObstacles(surface, picture, unit);
     drawPaths(surface, picture, unit);

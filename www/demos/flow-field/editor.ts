@@ -1,42 +1,39 @@
 // Moving goals and painting, by pointer and by keyboard.
 
 import type { Point } from '../../api/index.js';
-import { ARROWS, type Drag, REACH, SIZE_KEYS } from '../../widget/demo.js';
+import { type Drag, type Pointer, REACH } from '../../widget/demo.js';
+import { type Command, KEYS, remember, Selection } from '../shared/selection.js';
+import { clamp, type Viewport } from '../shared/viewport.js';
 import { type Goal, MAX_GOALS } from './layout.js';
 import { nearestCell, WALL } from './maps.js';
-import type { Settings } from './parameters.js';
-import { clamp, type View } from './view.js';
+import { MAX_GROUPS, type Settings } from './parameters.js';
 import type { World } from './world.js';
 
 const PAINTS = { move: WALL, wall: WALL, rough: 8, erase: 1 };
 
-export class Editor {
-  /** A goal, the path's start, or the brush. */
-  selected: Point | undefined;
+/** Its things are the goals, the path's start, and the brush. */
+export class Editor extends Selection<Point> {
   /** The group whose field is shown, and that gets new goals. */
   group = 0;
   /** The brush's cell. */
   readonly cursor: Point;
   isHovering = false;
   private readonly world: World;
-  private readonly view: View;
+  private readonly view: Viewport;
   private readonly values: Settings;
-  private readonly edited: () => void;
+  private readonly notify: (text: string) => void;
 
-  constructor(world: World, view: View, values: Settings, edited: () => void) {
+  constructor(world: World, view: Viewport, values: Settings, notify: (text: string) => void) {
+    super();
     this.world = world;
     this.view = view;
     this.values = values;
-    this.edited = edited;
-    this.cursor = view.cellAt({ x: view.size.x / 2, y: view.size.y / 2 });
+    this.notify = notify;
+    this.cursor = { x: view.size.x >> 1, y: view.size.y >> 1 };
   }
 
   get brushWidth(): number {
     return this.values.map === 'example' ? 1 : this.values.brush;
-  }
-
-  get canAdd(): boolean {
-    return this.world.layout.goals.length < MAX_GOALS;
   }
 
   /** The goal that would be removed. A group keeps its last one. */
@@ -45,10 +42,87 @@ export class Editor {
     return own.length > 1 ? (own.find((goal) => goal === this.selected) ?? own.at(-1)) : undefined;
   }
 
-  /** The goal or start under a point of the picture. */
-  find(at: Point): Point | undefined {
+  override select(thing: Point | undefined): void {
+    super.select(thing);
+    this.group = this.world.goals.find((goal) => goal === thing)?.group ?? this.group;
+  }
+
+  hover(at: Point | undefined): void {
+    this.isHovering = at !== undefined && this.paintsAt(at);
+    if (at && this.isHovering) Object.assign(this.cursor, this.view.cellAt(at));
+  }
+
+  override grab(at: Point, pointer: Pointer): Drag | undefined {
+    if (pointer.shift) return undefined;
+    if (!this.paintsAt(at)) return super.grab(at, pointer);
+    const before = new Map<number, number>();
+    Object.assign(this.cursor, this.view.cellAt(at));
+    return {
+      move: (to) => this.stroke(this.view.cellAt(to), before),
+      cancel: () => this.unpaint(before),
+    };
+  }
+
+  override tap(at: Point, pointer: Pointer): void {
+    super.tap(at, pointer);
+    if (this.paintsAt(at) && !pointer.shift) this.stroke(Object.assign(this.cursor, this.view.cellAt(at)));
+  }
+
+  /** Removes the goal that is there, or adds one. With a brush, quick taps are two dabs. */
+  doubleTap(at: Point, pointer: Pointer): void {
+    this.tap(at, pointer);
+    if (this.values.tool !== 'move') return;
+    if (!this.selected) this.add(this.view.cellAt(at));
+    else if (this.removable === this.selected) this.remove();
+  }
+
+  override key(key: string, shift: boolean): boolean {
+    const { selected, cursor } = this;
+    if (key.toLowerCase() === 'a') this.add(selected === cursor ? cursor : undefined);
+    else if (key.toLowerCase() === 'p') {
+      this.select(cursor);
+      this.stroke(cursor);
+    } else return super.key(key, shift);
+    return true;
+  }
+
+  /** Adds a goal on the nearest free cell. Without a cell, that is near the middle of the picture. */
+  add(cell?: Point): void {
+    const { ground, goals } = this.world.layout;
+    // A file that is opened again must leave room for a goal of each other group.
+    if (goals.length >= MAX_GOALS || this.world.goals.length >= MAX_GOALS - MAX_GROUPS) {
+      this.notify(`This demo holds ${MAX_GOALS - MAX_GROUPS} goals. Remove one to add another.`);
+      return;
+    }
+    const [gap, shown] = [cell ? 0 : 2 * this.world.goalRadius + 1, this.world.goals];
+    const isFree = (index: number): boolean => {
+      const [x, y] = [index % ground.width, Math.floor(index / ground.width)];
+      return ground.costs[index] !== WALL && !shown.some((goal) => Math.hypot(goal.x - x, goal.y - y) <= gap);
+    };
+    const place = nearestCell(ground, cell ?? this.view.projection.center, isFree);
+    if (!isFree(place.y * ground.width + place.x)) {
+      this.notify('There is no room for another goal.');
+      return;
+    }
+    this.edit(() => goals.push({ ...place, group: this.group }));
+    this.select(goals.at(-1));
+  }
+
+  remove(): void {
+    const { goals } = this.world.layout;
+    const goal = this.removable;
+    if (!goal) return;
+    this.edit(() => goals.splice(goals.indexOf(goal), 1));
+    this.select(undefined);
+  }
+
+  protected things(): Point[] {
+    return [...this.handles(), this.cursor];
+  }
+
+  protected find(at: Point): Point | undefined {
     let [found, least]: [Point | undefined, number] = [undefined, REACH];
-    if (this.values.tool === 'move') least = Math.max(least, (this.world.goalRadius + 0.5) * this.view.scale);
+    if (this.values.tool === 'move') least = Math.max(least, (this.world.goalRadius + 0.5) * this.scale);
     for (const thing of this.handles()) {
       const { x, y } = this.view.middleOf(thing);
       const distance = Math.hypot(x - at.x, y - at.y);
@@ -57,110 +131,53 @@ export class Editor {
     return found;
   }
 
-  hover(at: Point | undefined): void {
-    this.isHovering = at !== undefined && this.values.tool !== 'move' && !this.find(at);
-    if (at && this.isHovering) Object.assign(this.cursor, this.view.cellAt(at));
+  protected take(thing: Point, at: Point): (to: Point) => void {
+    const from = this.view.middleOf(thing);
+    return (to) => this.place(thing, this.view.cellAt({ x: from.x + to.x - at.x, y: from.y + to.y - at.y }));
   }
 
-  grab(at: Point, secondary: boolean): Drag {
-    const { view } = this;
-    const thing = secondary ? undefined : this.find(at);
-    this.select(thing);
-    if (thing) {
-      const from = view.middleOf(thing);
-      const move = (to: Point): void =>
-        this.place(thing, view.cellAt({ x: from.x + to.x - at.x, y: from.y + to.y - at.y }));
-      return { move, end: this.edited };
-    }
-    if (secondary || this.values.tool === 'move') return { move: (_, by) => view.pan(by) };
-    Object.assign(this.cursor, view.cellAt(at));
-    this.stroke(this.cursor);
-    return { move: (to) => this.stroke(view.cellAt(to)), end: this.edited };
+  protected remember(thing: Point): () => void {
+    return remember(thing);
   }
 
-  /** Removes the goal that is there, or adds one. */
-  toggleGoal(at: Point): void {
-    const thing = this.find(at);
-    this.select(thing);
-    if (!thing) this.add(this.view.cellAt(at));
-    else if (this.removable === thing) this.remove();
-  }
-
-  /** Adds a goal on the nearest free cell. Without a cell, that is near the middle of the picture. */
-  add(cell?: Point): void {
-    if (!this.canAdd) return;
-    const { ground, goals } = this.world.layout;
-    const gap = cell ? 0 : 2 * this.world.goalRadius + 1;
-    const isFree = (index: number): boolean => {
-      const [x, y] = [index % ground.width, Math.floor(index / ground.width)];
-      const isCrowded = this.world.goals.some((goal) => Math.hypot(goal.x - x, goal.y - y) <= gap);
-      return ground.costs[index] !== WALL && !isCrowded;
-    };
-    const place = nearestCell(ground, cell ?? this.view.center, isFree);
-    if (!isFree(place.y * ground.width + place.x)) return;
-    goals.push({ ...place, group: this.group });
-    this.selected = goals.at(-1);
-    this.world.aim(this.group);
-    this.edited();
-  }
-
-  remove(): void {
-    const { goals } = this.world.layout;
-    const goal = this.removable;
-    if (!goal) return;
-    goals.splice(goals.indexOf(goal), 1);
-    this.selected = undefined;
-    this.world.aim(this.group);
-    this.edited();
-  }
-
-  key(key: string, shift: boolean): boolean {
-    const { selected, view, cursor } = this;
-    const [arrow, size] = [ARROWS[key], SIZE_KEYS[key]];
-    if (arrow && selected) this.nudge(selected, arrow, shift);
-    else if (arrow) view.pan({ x: -40 * arrow.x, y: -40 * arrow.y });
-    else if (size) view.zoom(1.25 ** size, selected && view.middleOf(selected));
-    else if (key === '0') view.zoom(0);
-    else if (key === 'Enter') {
-      const order = [undefined, ...this.handles(), cursor];
-      this.select(order[(order.indexOf(selected) + (shift ? order.length - 1 : 1)) % order.length]);
-      if (this.selected) view.reveal(this.selected);
-    } else if (key === 'Escape' && selected) this.select(undefined);
-    else if (key.toLowerCase() === 'a') this.add(selected === cursor ? cursor : undefined);
-    else if (key === 'Delete' || key === 'Backspace') this.remove();
-    else if (key.toLowerCase() === 'p') {
-      this.select(cursor);
-      this.stroke(cursor);
-      this.edited();
-    } else return false;
-    return true;
-  }
-
-  private handles(): Point[] {
-    return [...this.world.goals, ...(this.values.path ? [this.world.layout.start] : [])];
-  }
-
-  private select(thing: Point | undefined): void {
-    this.selected = thing;
-    this.group = this.world.goals.find((goal) => goal === thing)?.group ?? this.group;
-  }
-
-  /** Moves a thing by an arrow key. The brush paints with Shift, and the others hop over walls. */
-  private nudge(thing: Point, arrow: Point, shift: boolean): void {
+  /** The brush paints with Shift, and the others hop over walls. */
+  protected nudge(thing: Point, arrow: Point, shift: boolean): void {
     const { width, height } = this.world.layout.ground;
     const away = (cells: number): Point => ({
       x: clamp(thing.x + cells * arrow.x, 0, width - 1),
       y: clamp(thing.y + cells * arrow.y, 0, height - 1),
     });
-    let cells = Math.ceil(10 / this.view.scale);
+    let cells = Math.ceil(10 / this.scale);
     if (thing !== this.cursor) {
       if (shift) cells *= 4;
       while (cells < Math.max(width, height) && !this.isOpen(away(cells))) cells++;
       this.place(thing, away(cells));
     } else if (shift) this.stroke(away(cells));
     else Object.assign(thing, away(cells));
-    this.view.reveal(thing);
-    if (thing !== this.cursor || shift) this.edited();
+  }
+
+  protected override commands(thing: Point): Command[] {
+    return this.removable === thing ? [{ label: 'Remove', keys: KEYS.remove, perform: () => this.remove() }] : [];
+  }
+
+  protected override reveal({ x, y }: Point): void {
+    this.view.reveal({ x: x + 0.5, y: y + 0.5 });
+  }
+
+  protected changed(): void {
+    this.world.aim();
+  }
+
+  private get scale(): number {
+    return this.view.projection.scale;
+  }
+
+  private paintsAt(at: Point): boolean {
+    return this.values.tool !== 'move' && !this.find(at);
+  }
+
+  private handles(): Point[] {
+    return [...this.world.goals, ...(this.values.path ? [this.world.layout.start] : [])];
   }
 
   private isOpen({ x, y }: Point): boolean {
@@ -169,31 +186,45 @@ export class Editor {
   }
 
   private place(thing: Point, cell: Point): void {
-    if (!this.isOpen(cell) || (cell.x === thing.x && cell.y === thing.y)) return;
-    Object.assign(thing, cell);
-    if (thing !== this.world.layout.start) this.world.aim(this.group);
+    if (this.isOpen(cell)) Object.assign(thing, cell);
   }
 
-  /** Paints from the cursor to a cell, and leaves the cursor there. */
-  private stroke(to: Point): void {
+  /** Paints from the cursor to a cell, and leaves the cursor there. `before` collects the costs that it covers. */
+  private stroke(to: Point, before?: Map<number, number>): void {
     const { x, y } = this.cursor;
     const steps = Math.max(Math.abs(to.x - x), Math.abs(to.y - y), 1);
     for (let i = 0; i <= steps; i++) {
-      this.dab(Math.round(x + ((to.x - x) * i) / steps), Math.round(y + ((to.y - y) * i) / steps));
+      this.dab(Math.round(x + ((to.x - x) * i) / steps), Math.round(y + ((to.y - y) * i) / steps), before);
     }
     Object.assign(this.cursor, to);
+    this.changed();
+  }
+
+  private unpaint(before: Map<number, number>): void {
+    const { width, costs } = this.world.layout.ground;
+    for (const [index, cost] of before) {
+      const cell = { x: index % width, y: Math.floor(index / width) };
+      costs[index] = cost;
+      this.world.refresh(cell, cell);
+    }
+    this.changed();
   }
 
   /** No wall goes on the centre of a goal. */
-  private dab(cellX: number, cellY: number): void {
+  private dab(cellX: number, cellY: number, before?: Map<number, number>): void {
     const { ground, goals } = this.world.layout;
     const [width, cost] = [this.brushWidth, PAINTS[this.values.tool]];
     const from = { x: cellX - (width >> 1), y: cellY - (width >> 1) };
     const to = { x: from.x + width - 1, y: from.y + width - 1 };
     for (let y = Math.max(from.y, 0); y <= Math.min(to.y, ground.height - 1); y++) {
       for (let x = Math.max(from.x, 0); x <= Math.min(to.x, ground.width - 1); x++) {
-        const isInside = Math.hypot(2 * x - from.x - to.x, 2 * y - from.y - to.y) <= width;
-        if (isInside && (cost !== WALL || this.clearGoals(goals, x, y))) ground.costs[y * ground.width + x] = cost;
+        const [index, isInside] = [
+          y * ground.width + x,
+          Math.hypot(2 * x - from.x - to.x, 2 * y - from.y - to.y) <= width,
+        ];
+        if (!isInside || (cost === WALL && !this.clearGoals(goals, x, y))) continue;
+        if (!before?.has(index)) before?.set(index, ground.costs[index]);
+        ground.costs[index] = cost;
       }
     }
     this.world.refresh(from, to);

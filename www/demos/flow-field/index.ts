@@ -1,50 +1,47 @@
-import { Grid, type GridFormat, type Point } from '../../api/index.js';
+import { Grid, type GridFormat } from '../../api/index.js';
 import type { Surface } from '../../render/surface.js';
-import { type Action, type Download, type Drag, defineDemo, type Host, type Run } from '../../widget/demo.js';
+import { type Action, type Download, defineDemo, type Host, type Run } from '../../widget/demo.js';
 import { formatNumber } from '../../widget/format.js';
+import { Viewport } from '../shared/viewport.js';
 import { Editor } from './editor.js';
 import { Governor } from './governor.js';
-import { freshLayout, type Layout, readLayout, writeLayout } from './layout.js';
+import { freshLayout, type Layout, markedCosts, readLayout, writeLayout } from './layout.js';
 import { readFile } from './maps.js';
 import { parameters, type Settings } from './parameters.js';
 import { Picture } from './picture.js';
 import { Probe } from './probe.js';
-import { View } from './view.js';
 import { World } from './world.js';
 
 /** For how many steps the visitor is told that the crowd was made smaller. */
 const NOTICE_STEPS = 300;
 
 class FlowFieldRun implements Run {
+  readonly view: Viewport;
+  readonly input: Editor;
   private readonly values: Settings;
   private readonly host: Host<typeof parameters>;
   private readonly world: World;
-  private readonly view: View;
-  private readonly editor: Editor;
   private readonly picture: Picture;
   private readonly probe: Probe;
   private readonly governor = new Governor();
-  /** What the next run is to start from, while this one is being replaced. */
-  private successor: Layout | undefined;
   private noticeSteps = 0;
 
   constructor(values: Settings, host: Host<typeof parameters>, layout: Layout) {
     this.values = values;
     this.host = host;
     this.world = new World(layout, values);
-    this.view = new View(layout.ground, layout.focus);
+    this.view = new Viewport(
+      { x: layout.ground.width, y: layout.ground.height },
+      { closest: 160, isAlwaysSaved: true },
+    );
     this.probe = new Probe(this.world);
-    this.editor = new Editor(this.world, this.view, values, () => {
-      this.probe.forgetTime();
-      host.edited();
-    });
-    this.picture = new Picture(this.world, this.view, this.editor, values);
+    this.input = new Editor(this.world, this.view, values, host.notify);
+    this.picture = new Picture(this.world, this.view, this.input, values);
   }
 
   configure(): void {
     this.world.configure();
     if (!this.values.adapt && this.world.size < this.world.fullSize) this.world.populate();
-    this.probe.forgetTime();
   }
 
   step(): void {
@@ -64,7 +61,7 @@ class FlowFieldRun implements Run {
   }
 
   draw(surface: Surface): void {
-    const path = this.values.path ? this.probe.path(this.editor.group).path : undefined;
+    const path = this.values.path ? this.probe.path(this.input.group).path : undefined;
     this.governor.measure(false, () => this.picture.draw(surface, path));
   }
 
@@ -77,37 +74,38 @@ class FlowFieldRun implements Run {
       map: `${grid.width} × ${grid.height}`,
     };
     if (!this.values.path) return stats;
-    const { group } = this.editor;
+    const { group } = this.input;
     const costs = [this.probe.path(group).cost, fields[group].costAt(layout.start.x, layout.start.y)];
     const [pathCost, fieldCost] = costs.map((cost) => (cost < Infinity ? cost : 'no path'));
     return { ...stats, pathCost, fieldCost };
   }
 
   status(): { text: string } | undefined {
-    if (this.values.path) return { text: this.probe.summary(this.editor.group) };
-    const { size, fullSize } = this.world;
+    if (this.values.path) return { text: this.probe.summary(this.input.group) };
+    const { size, fullSize, hasBuriedGoal } = this.world;
+    if (hasBuriedGoal) return { text: 'No path: a goal is walled in.' };
     if (this.noticeSteps === 0 || size === fullSize) return undefined;
     return { text: `${formatNumber(size)} agents, to keep the motion smooth on this device.` };
   }
 
-  edits(): unknown {
-    return writeLayout(this.successor ?? this.world.layout, this.values);
+  edits(): object {
+    return writeLayout(this.world.layout, this.values);
   }
 
   actions(): Action[] {
-    const { editor, values } = this;
+    const { input: editor, values } = this;
     const map = values.map === 'example' || values.map === 'own' ? parameters.map.default : values.map;
     return [
       { label: 'New map', perform: () => this.host.set({ map, seed: (values.seed + 1) % 2 ** 32 }) },
-      { label: 'Add goal', disabled: !editor.canAdd, perform: () => editor.add() },
+      { label: 'Add goal', perform: () => editor.add() },
       { label: 'Remove goal', disabled: !editor.removable, perform: () => editor.remove() },
     ];
   }
 
   downloads(): Download[] {
     const text = (format: GridFormat) => (): string => {
-      const { width, height, costs } = this.world.layout.ground;
-      const grid = new Grid(width, height, costs);
+      const { ground } = this.world.layout;
+      const grid = new Grid(ground.width, ground.height, markedCosts(ground, this.world.goals));
       const written = grid.toText(format);
       grid.free();
       return written;
@@ -120,41 +118,9 @@ class FlowFieldRun implements Run {
 
   open(content: Uint8Array | string): void {
     const ground = readFile(content);
-    this.successor = freshLayout(ground, true);
-    try {
-      // A file that marks its own goals is meant for one group.
-      this.host.set({ map: 'own', groups: ground.costs.includes(0) ? 1 : this.values.groups }, { restart: true });
-    } finally {
-      this.successor = undefined;
-    }
-  }
-
-  holds(at: Point): boolean {
-    return this.values.tool !== 'move' || this.view.isZoomed || this.editor.find(at) !== undefined;
-  }
-
-  grab(at: Point, { secondary }: { secondary: boolean }): Drag {
-    return this.editor.grab(at, secondary);
-  }
-
-  doubleClick(at: Point): void {
-    if (this.values.tool === 'move') this.editor.toggleGoal(at);
-  }
-
-  zoom(factor: number, at?: Point): void {
-    this.view.zoom(factor, at);
-  }
-
-  pan(by: Point): void {
-    this.view.pan(by);
-  }
-
-  hover(at: Point | undefined): void {
-    this.editor.hover(at);
-  }
-
-  key(key: string, shift: boolean): boolean {
-    return this.editor.key(key, shift);
+    // A file that marks its own goals is meant for one group.
+    const groups = ground.costs.includes(0) ? 1 : this.values.groups;
+    this.host.set({ map: 'own', groups }, { edits: writeLayout(freshLayout(ground, true), this.values) });
   }
 
   free(): void {
@@ -170,7 +136,7 @@ export default defineDemo({
   summary: 'One search leads 100,000 agents. Move their goals and paint walls in their way.',
   description: 'Streams of coloured dots flow between walls, each toward a ring of its own colour.',
   hints: {
-    pointer: 'Drag a ring, or double-click to add or remove one. Pick a tool to paint. Drop in a map file.',
+    pointer: 'Drag a ring, or double-tap to add or remove one. Pick a tool to paint. Drop in a map file.',
     keyboard:
       'Enter selects a goal or the brush, arrows move it, P or Shift with arrows paints, A adds a goal, Delete removes it, + and − zoom.',
   },

@@ -2,7 +2,7 @@
 
 import * as check from '../../api/arguments.js';
 import type { Point } from '../../api/index.js';
-import { EDITS, fields, listOf, whole, within } from '../shared/edits.js';
+import { EDITS, fields, listOf, whole } from '../shared/edits.js';
 import {
   cellAt,
   checkGround,
@@ -22,11 +22,6 @@ export interface Goal extends Point {
   group: number;
 }
 
-/** The cell in the middle of the picture, and how many times the whole map is magnified. */
-export interface Focus extends Point {
-  zoom: number;
-}
-
 export interface Layout {
   /** The map before any painting. */
   base: Ground;
@@ -36,7 +31,6 @@ export interface Layout {
   goals: Goal[];
   /** Where the single path begins. */
   start: Point;
-  focus: Focus;
 }
 
 /** Lists of runs are pairs of a length and a cost, row by row. In `paint`, -1 leaves cells as they were. */
@@ -47,7 +41,6 @@ interface Edits {
   paint: number[];
   goals: Goal[];
   start: Point;
-  focus: Focus;
 }
 
 /** Each group's first goal and then the path's start, as shares of the map's sides. */
@@ -87,7 +80,6 @@ export function freshLayout(base: Ground, isFile: boolean): Layout {
     ground: { ...base, costs: base.costs.slice() },
     goals: [...marked, ...placed.slice(marked.length > 0 ? 1 : 0)],
     start: places[MAX_GROUPS],
-    focus: { x: base.width / 2, y: base.height / 2, zoom: 1 },
   };
 }
 
@@ -101,7 +93,7 @@ function toRuns(length: number, valueAt: (index: number) => number): number[] {
   return runs[runs.length - 1] === -1 ? runs.slice(0, -2) : runs;
 }
 
-export function writeLayout({ base, isFile, ground, goals, start, focus }: Layout, values: Settings): Edits {
+export function writeLayout({ base, isFile, ground, goals, start }: Layout, values: Settings): Edits {
   const { width, height, costs } = base;
   return {
     on: isFile ? 'own' : mapKey(values, false),
@@ -109,8 +101,14 @@ export function writeLayout({ base, isFile, ground, goals, start, focus }: Layou
     paint: toRuns(costs.length, (i) => (ground.costs[i] === costs[i] ? -1 : ground.costs[i])),
     goals,
     start,
-    focus,
   };
+}
+
+/** The costs as a file holds them: 0 marks the goals, where they are now, and no other cell. */
+export function markedCosts({ width, costs }: Ground, goals: Goal[]): Uint8Array {
+  const marked = costs.map((cost) => Math.max(cost, 1));
+  for (const { x, y } of goals) marked[y * width + x] = 0;
+  return marked;
 }
 
 function applyRuns(name: string, value: unknown, costs: Uint8Array): void {
@@ -156,11 +154,5 @@ export function readLayout(value: unknown, values: Settings): Layout {
   if (new Set(goals.map(({ group }) => group)).size < MAX_GROUPS) {
     throw check.invalid(`${EDITS}.goals`, `must hold a goal for each of the ${MAX_GROUPS} groups`);
   }
-  const { x, y, zoom } = fields(`${EDITS}.focus`, edits.focus);
-  const focus = {
-    x: within(`${EDITS}.focus.x`, x, 0, width),
-    y: within(`${EDITS}.focus.y`, y, 0, height),
-    zoom: within(`${EDITS}.focus.zoom`, zoom, 1, MAX_SIDE),
-  };
-  return { base, isFile, ground, goals, start: readCell(`${EDITS}.start`, edits.start), focus };
+  return { base, isFile, ground, goals, start: readCell(`${EDITS}.start`, edits.start) };
 }

@@ -42,8 +42,9 @@ export class MovingWalls {
     return this.walls.some(({ box }) => box && x >= box.from.x && x <= box.to.x && y >= box.from.y && y <= box.to.y);
   }
 
-  step(): void {
-    if (this.steps++ % PERIOD !== 0) return;
+  /** Returns whether a wall has moved. */
+  step(): boolean {
+    if (this.steps++ % PERIOD !== 0) return false;
     const turn = Math.floor(this.steps / PERIOD) % COUNT;
     const old: Wall | undefined = this.walls[turn];
     const before = old?.box;
@@ -53,6 +54,7 @@ export class MovingWalls {
     wall.box = this.boxOf(wall);
     this.walls[turn] = wall;
     for (const box of [before, wall.box]) if (box) this.refresh(box.from, box.to);
+    return true;
   }
 
   clear(): void {

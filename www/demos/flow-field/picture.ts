@@ -5,11 +5,11 @@ import { CellPainter } from '../../render/cells.js';
 import { circle, fill, label, polyline, stroke } from '../../render/flat.js';
 import { faded, type Palette, rgb } from '../../render/palette.js';
 import type { Surface } from '../../render/surface.js';
+import type { Viewport } from '../shared/viewport.js';
 import type { Editor } from './editor.js';
 import { WALL } from './maps.js';
 import type { Settings } from './parameters.js';
 import { Shading } from './shading.js';
-import type { View } from './view.js';
 import type { World } from './world.js';
 
 /** In CSS pixels: the least room for an arrow, and the smallest cell that gets a number or an outline. */
@@ -22,7 +22,7 @@ function groupColors(palette: Palette): string[] {
 
 export class Picture {
   private readonly world: World;
-  private readonly view: View;
+  private readonly view: Viewport;
   private readonly editor: Editor;
   private readonly values: Settings;
   private readonly shading: Shading;
@@ -30,7 +30,7 @@ export class Picture {
   private positions = new Float32Array(0);
   private kinds = new Uint16Array(0);
 
-  constructor(world: World, view: View, editor: Editor, values: Settings) {
+  constructor(world: World, view: Viewport, editor: Editor, values: Settings) {
     this.world = world;
     this.view = view;
     this.editor = editor;
@@ -40,7 +40,7 @@ export class Picture {
 
   draw(surface: Surface, path: Point[] | undefined): void {
     const { view, values } = this;
-    view.size = { x: surface.width, y: surface.height };
+    view.fit({ x: 0, y: 0, width: surface.width, height: surface.height });
     const field = this.world.fields[this.editor.group];
     // The example is there for its numbers, so it always has some.
     const isWorked = values.map === 'example' && values.show === 'crowd';
@@ -48,8 +48,9 @@ export class Picture {
     this.drawCrowd(surface, showsTotals ? field : undefined);
     surface.context.save();
     surface.context.lineCap = surface.context.lineJoin = 'round';
-    const isClose = view.scale >= NUMBER_ROOM;
-    const hasOutlines = values.show === 'costs' ? view.scale >= 3 : isClose && (values.show !== 'crowd' || isWorked);
+    const isClose = view.projection.scale >= NUMBER_ROOM;
+    const hasOutlines =
+      values.show === 'costs' ? view.projection.scale >= 3 : isClose && (values.show !== 'crowd' || isWorked);
     if (hasOutlines) this.drawOutlines(surface);
     if (path) this.drawPath(surface, path);
     this.drawGoals(surface);
@@ -73,14 +74,20 @@ export class Picture {
     const colors = Array.from({ length: 8 }, (_, number) => byGroup[numbers.indexOf(number)] ?? byGroup[0]);
     const dots = { count, positions: crowd.positions(this.positions), kinds: crowd.groups(this.kinds), colors, radius };
     const image = this.shading.image(surface.palette, shown);
-    this.painter.draw(surface, this.view.toScreen({ x: 0, y: 0 }), this.view.scale, image, dots);
+    this.painter.draw(surface, this.view.projection.toScreen({ x: 0, y: 0 }), this.view.projection.scale, image, dots);
+  }
+
+  /** The first and the last cell that are in the picture. */
+  private cornerCells(): [Point, Point] {
+    const { width, height } = this.view.projection.box;
+    return [this.view.cellAt({ x: 0, y: 0 }), this.view.cellAt({ x: width, y: height })];
   }
 
   /** Visits every `stride`th cell of the picture each way, with its index and the place of its middle. */
   private eachCell(stride: number, visit: (index: number, x: number, y: number) => void): void {
     const { view } = this;
-    const { scale } = view;
-    const [first, last, origin] = [view.cellAt({ x: 0, y: 0 }), view.cellAt(view.size), view.middleOf({ x: 0, y: 0 })];
+    const { scale } = view.projection;
+    const [[first, last], origin] = [this.cornerCells(), view.middleOf({ x: 0, y: 0 })];
     const align = (at: number): number => at - (at % stride) + (stride >> 1);
     for (let y = align(first.y); y <= last.y; y += stride) {
       for (let x = align(first.x); x <= last.x; x += stride) {
@@ -92,8 +99,12 @@ export class Picture {
   private drawOutlines({ context, palette }: Surface): void {
     const { view } = this;
     const { width, height } = this.world.layout.ground;
-    const [first, last, scale] = [view.toScreen({ x: 0, y: 0 }), view.toScreen({ x: width, y: height }), view.scale];
-    const [from, to] = [view.cellAt({ x: 0, y: 0 }), view.cellAt(view.size)];
+    const [first, last, scale] = [
+      view.projection.toScreen({ x: 0, y: 0 }),
+      view.projection.toScreen({ x: width, y: height }),
+      view.projection.scale,
+    ];
+    const [from, to] = this.cornerCells();
     context.beginPath();
     for (let x = from.x; x <= to.x + 1; x++) {
       context.moveTo(first.x + x * scale, first.y);
@@ -107,7 +118,7 @@ export class Picture {
   }
 
   private drawArrows({ context, palette }: Surface, field: FlowField, underNumbers: boolean): void {
-    const { scale } = this.view;
+    const { scale } = this.view.projection;
     const stride = Math.ceil(ARROW_ROOM / scale);
     const [half, drop] = underNumbers ? [0.11 * scale, 0.2 * scale] : [Math.min(0.32 * stride * scale, 18), 0];
     const directions = this.shading.directions(field);
@@ -126,7 +137,7 @@ export class Picture {
   }
 
   private drawNumbers({ context, palette }: Surface, numbers: ArrayLike<number>, overArrows: boolean): void {
-    const { scale } = this.view;
+    const { scale } = this.view.projection;
     const costs = this.shading.costs();
     const digits = scale >= 56 ? 2 : scale >= 42 ? 1 : 0;
     this.eachCell(1, (index, x, y) => {
@@ -143,7 +154,7 @@ export class Picture {
       context,
       path.map((cell) => view.middleOf(cell)),
     );
-    const isBehindNumbers = view.scale >= NUMBER_ROOM;
+    const isBehindNumbers = view.projection.scale >= NUMBER_ROOM;
     if (!isBehindNumbers) stroke(context, palette.background, 6);
     stroke(context, faded(palette.ink, isBehindNumbers ? 0.35 : 1), 2.5);
     circle(context, view.middleOf(this.world.layout.start), 8);
@@ -154,7 +165,7 @@ export class Picture {
   /** The radius of a goal in the picture. */
   private goalSize(): number {
     const { goalRadius } = this.world;
-    return Math.max(7, (goalRadius > 0 ? goalRadius + 0.5 : 0.38) * this.view.scale);
+    return Math.max(7, (goalRadius > 0 ? goalRadius + 0.5 : 0.38) * this.view.projection.scale);
   }
 
   private drawGoals({ context, palette }: Surface): void {
@@ -165,7 +176,7 @@ export class Picture {
       fill(context, faded(palette.background, 0.72));
       stroke(context, palette.background, 6);
       stroke(context, color, 2.5);
-      if (this.view.scale >= NUMBER_ROOM) continue;
+      if (this.view.projection.scale >= NUMBER_ROOM) continue;
       circle(context, middle, 0.3 * size);
       fill(context, color);
     }
@@ -183,7 +194,7 @@ export class Picture {
       circle(
         context,
         view.middleOf({ x: cursor.x - shift, y: cursor.y - shift }),
-        Math.max(4, (brushWidth * view.scale) / 2),
+        Math.max(4, (brushWidth * view.projection.scale) / 2),
       );
       stroke(context, palette.background, 4);
       stroke(context, palette.ink, 1.5);

@@ -8,7 +8,7 @@ const TIMING_MILLISECONDS = 4;
 
 export class Probe {
   private readonly world: World;
-  private known: { key: string; field: object; found: GridPath } | undefined;
+  private known: { key: string; timedFor: string; field: object; found: GridPath } | undefined;
   private milliseconds: number | undefined;
 
   constructor(world: World) {
@@ -24,14 +24,12 @@ export class Probe {
       let end = start;
       for (let next: Point | null = start; next; next = field.nextClosestTile(end.x, end.y)) end = next;
       if (field.costAt(start.x, start.y) === Infinity) end = goals.find((goal) => goal.group === group) ?? end;
-      this.known = { key, field, found: grid.findPath(start, end, { neighbors }) };
+      // Timing takes a while, so it is done again for new ends, but not for each wall that moves.
+      const timedFor = `${start.x} ${start.y} ${end.x} ${end.y} ${neighbors}`;
+      if (this.known?.timedFor !== timedFor) this.milliseconds = undefined;
+      this.known = { key, timedFor, field, found: grid.findPath(start, end, { neighbors }) };
     }
     return this.known.found;
-  }
-
-  /** The next `summary` times the search again. */
-  forgetTime(): void {
-    this.milliseconds = undefined;
   }
 
   summary(group: number): string {

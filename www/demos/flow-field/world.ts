@@ -2,10 +2,12 @@
 
 import { Crowd, FlowField, Grid, type Point } from '../../api/index.js';
 import { STEP } from '../../widget/demo.js';
+import { scatterer } from '../shared/waves.js';
 import type { Goal, Layout } from './layout.js';
 import { WALL } from './maps.js';
 import { MovingWalls } from './moving-walls.js';
 import type { Settings } from './parameters.js';
+import { cellsOfRing } from './rings.js';
 
 /** The share of the open ground that the agents cover. */
 const COVER = 0.1;
@@ -13,6 +15,8 @@ const RADII = { min: 0.01, max: 0.3, example: 0.1 };
 const EXAMPLE_COUNT = 12;
 /** Steps without an arrival before a new crowd comes: when all have arrived, and when some never will. */
 const PAUSES = { done: 180, stuck: 3600 };
+/** A goal that less than this share of the open ground leads to is walled in. */
+const POCKET = 0.1;
 
 export class World {
   readonly layout: Layout;
@@ -31,7 +35,10 @@ export class World {
   private readonly walls: MovingWalls;
   /** The sum of the agents' squared radii. */
   private readonly area: number;
+  private readonly openCells: number;
   private applied: Settings;
+  /** Each group's goal cells as its field last had them, as JSON. */
+  private aims: string[] = [];
   private quietSteps = 0;
   private rounds = 0;
 
@@ -43,7 +50,8 @@ export class World {
     this.applied = { ...values };
     this.groupCount = isExample ? 1 : values.groups;
     this.goalRadius = layout.base.costs.includes(0) ? 0 : Math.floor(Math.sqrt(width * height) / 30);
-    this.area = (COVER * costs.reduce((sum, cost) => sum + Number(cost !== WALL), 0)) / Math.PI;
+    this.openCells = costs.reduce((sum, cost) => sum + Number(cost !== WALL), 0);
+    this.area = (COVER * this.openCells) / Math.PI;
     this.fullSize = Math.min(isExample ? EXAMPLE_COUNT : values.count, Math.floor(this.area / (RADII.min * RADII.min)));
     this.grid = new Grid(width, height, costs);
     this.walls = new MovingWalls(layout.ground, values.seed, (from, to) => this.refresh(from, to));
@@ -54,6 +62,10 @@ export class World {
   /** The goals of the groups that are in use. */
   get goals(): Goal[] {
     return this.layout.goals.filter(({ group }) => group < this.groupCount);
+  }
+
+  get hasBuriedGoal(): boolean {
+    return this.aims.includes('[]');
   }
 
   get neighbors(): 4 | 8 {
@@ -69,14 +81,15 @@ export class World {
     const options = { radius: this.radius, speed: this.speed(), separation, onArrive, seed: seed + this.rounds++ };
     this.crowd = new Crowd(this.grid, options);
     this.fields.forEach((field, group) => {
-      this.crowd.spawn(field, Math.floor((size + this.groupCount - 1 - group) / this.groupCount));
+      const count = Math.floor((size + this.groupCount - 1 - group) / this.groupCount);
+      this.crowd.spawn(field, this.placesOutside(field, count, group) ?? count);
     });
     this.quietSteps = 0;
   }
 
   step(): void {
     const { crowd, values } = this;
-    if (values.movingWalls && values.map !== 'example') this.walls.step();
+    if (values.movingWalls && values.map !== 'example' && this.walls.step()) this.aim();
     crowd.step(STEP);
     this.quietSteps = crowd.takeArrivals().length > 0 ? 0 : this.quietSteps + 1;
     const pause = crowd.arrived >= this.size ? PAUSES.done : PAUSES.stuck;
@@ -91,16 +104,22 @@ export class World {
     crowd.configure(values);
     if (values.speed !== applied.speed) crowd.change(crowd.ids(), { speed: this.speed() });
     if (!values.movingWalls) this.walls.clear();
+    this.aim();
     if (values.onArrive !== applied.onArrive && crowd.count < this.size) this.populate(this.size);
     if (values.moves !== applied.moves) this.replaceFields();
   }
 
-  /** Call it after the goals of a group have changed. */
-  aim(group: number): void {
-    this.fields[group].setGoals(this.goalCells(group));
-    this.quietSteps = 0;
+  /** Call it after goals or walls have changed. */
+  aim(): void {
     // A moving wall may lie where a goal now is.
     for (const goal of this.goals) this.refresh(goal, goal);
+    this.fields.forEach((field, group) => {
+      const cells = this.goalCells(group);
+      const aim = JSON.stringify(cells);
+      if (aim === this.aims[group]) return;
+      field.setGoals(cells);
+      [this.aims[group], this.quietSteps] = [aim, 0];
+    });
   }
 
   /** Copies a rectangle of the ground to the grid, with the moving walls on top. They never cover a goal's centre. */
@@ -126,25 +145,29 @@ export class World {
   }
 
   private goalCells(group: number): Point[] {
-    const { width, height } = this.layout.ground;
-    const reach = this.goalRadius;
-    const cells: Point[] = [];
-    for (const goal of this.goals.filter((each) => each.group === group)) {
-      for (let y = Math.max(goal.y - reach, 0); y <= Math.min(goal.y + reach, height - 1); y++) {
-        for (let x = Math.max(goal.x - reach, 0); x <= Math.min(goal.x + reach, width - 1); x++) {
-          if ((x - goal.x) ** 2 + (y - goal.y) ** 2 <= reach * (reach + 1)) cells.push({ x, y });
-        }
-      }
+    const own = this.goals.filter((goal) => goal.group === group);
+    return own.flatMap((goal) => cellsOfRing(this.grid, goal, this.goalRadius));
+  }
+
+  /** A crowd starts on cells that lead to its goal. If that is walled in, these are places outside the wall instead. */
+  private placesOutside(field: FlowField, count: number, group: number): Float64Array | undefined {
+    const [totals, costs, { width }] = [field.integration(), this.grid.costs(), this.grid];
+    const outside: number[] = [];
+    for (let i = 0; i < costs.length; i++) if (costs[i] !== WALL && totals[i] === Infinity) outside.push(i);
+    if (outside.length === 0 || outside.length < (1 - POCKET) * this.openCells) return undefined;
+    const [next, places] = [scatterer(1_000_003 + 7919 * group), new Float64Array(2 * count)];
+    for (let i = 0; i < count; i++) {
+      const cell = outside[Math.floor(next() * outside.length)];
+      places.set([(cell % width) + next(), Math.floor(cell / width) + next()], 2 * i);
     }
-    return cells;
+    return places;
   }
 
   private makeFields(): void {
     const options = { neighbors: this.neighbors, smooth: this.values.moves === 'smooth' };
-    this.fields = Array.from(
-      { length: this.groupCount },
-      (_, group) => new FlowField(this.grid, { ...options, goals: this.goalCells(group) }),
-    );
+    const cells = Array.from({ length: this.groupCount }, (_, group) => this.goalCells(group));
+    this.fields = cells.map((goals) => new FlowField(this.grid, { ...options, goals }));
+    this.aims = cells.map((goals) => JSON.stringify(goals));
   }
 
   private replaceFields(): void {

@@ -13,10 +13,18 @@ export interface Course {
   cells: Uint8Array;
   start: Point;
   goal: Point;
+  /** That of the file that it came from. */
+  name?: string;
+}
+
+/** What a run starts from: a course of the visitor's own, or else the parameters' course of some lap. */
+export interface Start {
+  own?: Course;
+  lap: number;
 }
 
 /** A course in a scene. */
-export interface SavedCourse {
+interface SavedCourse {
   /** The parameters that it replaces the maze of. With others, it is dropped. */
   replaces: string;
   width: number;
@@ -25,11 +33,13 @@ export interface SavedCourse {
   blocks: string;
   start: Point;
   goal: Point;
+  name?: string;
 }
 
 /** With more, a cell would be smaller than a pixel. */
 const LONGEST_SIDE = 512;
 
+const LONGEST_NAME = 255;
 const SLOPES = [10, 4, -10, 1, 10, -5, -10];
 
 const GENERATED: Record<string, MazeOptions> = {
@@ -38,6 +48,7 @@ const GENERATED: Record<string, MazeOptions> = {
   caves: { kind: 'caves', size: 4 },
   scatter: { kind: 'scatter', density: 0.3, size: 2 },
   empty: { kind: 'scatter', density: 0 },
+  own: { kind: 'scatter', density: 0 },
 };
 
 export function same(a: Point, b: Point): boolean {
@@ -78,37 +89,58 @@ function toCourse(maze: Maze, { start, goal }: { start: Point; goal: Point }): C
   return { width: maze.width, height: maze.height, cells: maze.cells(), start, goal };
 }
 
+/** The small drawn mazes make their point only with their own ends. */
+export function hasLaps({ maze }: Settings): boolean {
+  return maze === 'deep' || DRAWN[maze] === undefined;
+}
+
 /** Each later `lap` has other ends, and another maze if it is a generated one. */
-export function makeCourse({ maze: name, size, seed }: Settings, lap: number): Course {
+export function makeCourse(settings: Settings, lap: number): Course {
+  const { maze: name, size, seed } = settings;
   const drawn = DRAWN[name];
   const made = drawn ? Maze.fromText(drawn.text) : Maze.generate(size, size, { ...GENERATED[name], seed: seed + lap });
-  // The small drawn mazes make their point only with their own ends.
-  const ends = lap === 0 || name !== 'deep' ? drawn : undefined;
+  const ends = lap === 0 || !hasLaps(settings) ? drawn : undefined;
   return withMaze(made, (maze) => toCourse(maze, ends ?? farEnds(maze, lap)));
 }
 
 /** A rendered maze, or any text that `Maze.fromText` reads. */
-export function openCourse(content: string | Uint8Array): Course {
-  const head = typeof content === 'string' ? content : String.fromCharCode(...content.subarray(0, 1000));
-  const isJson = /^[^!-~]*\{/.test(head);
-  return withMaze(isJson ? Maze.fromJson(content) : Maze.fromText(content), (maze) => {
+export function openCourse(content: string | Uint8Array, name?: string): Course {
+  const text = check.text('file', content);
+  const isJson = text.trimStart().startsWith('{');
+  return withMaze(isJson ? Maze.fromJson(text) : Maze.fromText(text), (maze) => {
     if (Math.max(maze.width, maze.height) > LONGEST_SIDE) {
       const problem = `The maze is ${maze.width} × ${maze.height}, and this picture has room for ${LONGEST_SIDE} a side`;
       throw new MotionlabError('limit', `${problem}. The Maze and Bot classes take larger ones`);
     }
-    return toCourse(maze, farEnds(maze, 0));
+    const course = { ...toCourse(maze, farEnds(maze, 0)), name: name?.slice(0, LONGEST_NAME) };
+    const { start = course.start, goal = course.goal } = isJson ? JSON.parse(text) : {};
+    return { ...course, start: readEnd('json.start', start, course), goal: readEnd('json.goal', goal, course) };
+  });
+}
+
+/** The original's format has no ends, so they are added to it, unless opening the file would find them anyway. */
+export function renderCourse(course: Course, viewRange: number): string {
+  return withMaze(toMaze(course), (maze) => {
+    const [json, found, { start, goal }] = [maze.renderToJson(viewRange), farEnds(maze, 0), course];
+    if (same(found.start, start) && same(found.goal, goal)) return json;
+    return json.replace('{', `${JSON.stringify({ start, goal }).slice(0, -1)},`);
   });
 }
 
 function source({ maze, size, seed }: Settings): string {
-  return DRAWN[maze] ? maze : `${maze} ${size} ${seed}`;
+  return DRAWN[maze] || maze === 'own' ? maze : `${maze} ${size} ${seed}`;
 }
 
-export function saveCourse({ width, height, cells, start, goal }: Course, settings: Settings): SavedCourse {
+/** A later lap is known by its number. */
+export function saveLap(lap: number, settings: Settings): object | undefined {
+  return lap > 0 ? { replaces: source(settings), lap } : undefined;
+}
+
+export function saveCourse({ width, height, cells, start, goal, name }: Course, settings: Settings): SavedCourse {
   const bytes = new Uint8Array(Math.ceil(cells.length / 8));
   for (let i = 0; i < cells.length; i++) bytes[i >> 3] |= cells[i] << (i & 7);
   const blocks = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
-  return { replaces: source(settings), width, height, blocks, start, goal };
+  return { replaces: source(settings), width, height, blocks, start, goal, name };
 }
 
 function readCells(text: unknown, count: number): Uint8Array {
@@ -122,21 +154,33 @@ function readCells(text: unknown, count: number): Uint8Array {
   return Uint8Array.from({ length: count }, (_, i) => (bytes.charCodeAt(i >> 3) >> (i & 7)) & 1);
 }
 
-/** Nothing if the scene has no course, or has one for other settings. */
-export function readCourse(edits: unknown, settings: Settings): Course | undefined {
-  if (edits === undefined) return undefined;
-  const saved = fields(EDITS, edits);
+function readEnd(name: string, value: unknown, { width, height, cells }: Omit<Course, 'start' | 'goal'>): Point {
+  const { x, y } = fields(name, value);
+  const end = { x: whole(`${name}.x`, x, 0, width - 1), y: whole(`${name}.y`, y, 0, height - 1) };
+  if (cells[end.y * width + end.x]) throw check.invalid(name, 'is on a block');
+  return end;
+}
+
+function readText(name: string, value: unknown): string {
+  if (typeof value !== 'string') throw check.invalid(name, `must be a string, not ${check.describe(value)}`);
+  return value;
+}
+
+function readCourse(saved: Record<string, unknown>): Course {
   const [width, height] = ['width', 'height'].map((key) => whole(`${EDITS}.${key}`, saved[key], 1, LONGEST_SIDE));
-  const cells = readCells(saved.blocks, width * height);
-  const [start, goal] = ['start', 'goal'].map((key) => {
-    const name = `${EDITS}.${key}`;
-    const { x, y } = fields(name, saved[key]);
-    const end = { x: whole(`${name}.x`, x, 0, width - 1), y: whole(`${name}.y`, y, 0, height - 1) };
-    if (cells[end.y * width + end.x]) throw check.invalid(name, 'is on a block');
-    return end;
-  });
-  if (typeof saved.replaces !== 'string') {
-    throw check.invalid(`${EDITS}.replaces`, `must be a string, not ${check.describe(saved.replaces)}`);
-  }
-  return saved.replaces === source(settings) ? { width, height, cells, start, goal } : undefined;
+  const ground = { width, height, cells: readCells(saved.blocks, width * height) };
+  const [start, goal] = ['start', 'goal'].map((key) => readEnd(`${EDITS}.${key}`, saved[key], ground));
+  const name = saved.name === undefined ? undefined : readText(`${EDITS}.name`, saved.name).slice(0, LONGEST_NAME);
+  return { ...ground, start, goal, name };
+}
+
+/** What was saved for other settings is dropped. */
+export function readStart(edits: unknown, settings: Settings): Start {
+  if (edits === undefined) return { lap: 0 };
+  const saved = fields(EDITS, edits);
+  const start =
+    saved.lap === undefined
+      ? { own: readCourse(saved), lap: 0 }
+      : { lap: whole(`${EDITS}.lap`, saved.lap, 0, 2 ** 32) };
+  return readText(`${EDITS}.replaces`, saved.replaces) === source(settings) ? start : { lap: 0 };
 }

@@ -1,5 +1,5 @@
 import { defineDemo } from '../../widget/demo.js';
-import { readCourse } from './course.js';
+import { readStart } from './course.js';
 import { parameters } from './parameters.js';
 import { MazeRun } from './run.js';
 
@@ -14,17 +14,19 @@ export default defineDemo({
   hints: {
     pointer: 'Drag the start or the goal. Drag elsewhere to draw or erase walls; by touch, choose Draw or Erase first.',
     keyboard:
-      'Arrows move the cursor, Enter adds or removes a wall, Shift and arrows extend it, S and G place the start and the goal, comma and full stop step through rounds, Space pauses.',
+      'Arrows move the cursor, Enter adds or removes a wall, Shift and arrows extend it, S and G place the start and the goal, comma and full stop step through rounds, + and − zoom.',
   },
   narrowAspect: 0.62,
   parameters,
   preview: { maze: 'corridors', size: 21, strategy: 'race', heatMaps: false, speed: 10 },
   readouts: [
+    { key: 'file', label: 'File' },
+    { key: 'cells', label: 'Cells' },
     { key: 'shortest', label: 'Shortest path', format: length },
     { key: 'heuristicWalked', label: 'Scores walked', format: length },
     { key: 'heuristicRatio', label: 'Scores ÷ shortest', format: times },
     { key: 'replanWalked', label: 'Replan walked', format: length },
     { key: 'replanRatio', label: 'Replan ÷ shortest', format: times },
   ],
-  start: (values, host, edits) => new MazeRun(values, host, readCourse(edits, values)),
+  start: (values, host, edits) => new MazeRun(values, host, readStart(edits, values)),
 });

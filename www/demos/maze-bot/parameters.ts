@@ -14,7 +14,7 @@ export const parameters = {
   maze: {
     kind: 'choice',
     label: 'Maze',
-    about: 'The first three are fixed, and the others are generated from the seed',
+    about: 'The first three are fixed, and the others are generated from the seed. A file becomes your own',
     default: 'deep',
     options: {
       deep: 'Deep dead ends',
@@ -25,6 +25,7 @@ export const parameters = {
       caves: 'Caves',
       scatter: 'Scattered blocks',
       empty: 'Empty',
+      own: 'Your own',
     },
     restarts: true,
   },
@@ -38,7 +39,7 @@ export const parameters = {
     step: 1,
     logarithmic: true,
     restarts: true,
-    hidden: ({ maze }: Record<string, Value>) => DRAWN[String(maze)] !== undefined,
+    hidden: ({ maze }: Record<string, Value>) => maze === 'own' || DRAWN[String(maze)] !== undefined,
   },
   viewRange: {
     kind: 'number',

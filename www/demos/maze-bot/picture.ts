@@ -4,9 +4,10 @@ import type { BotStrategy, Point } from '../../api/index.js';
 import { circle, fill, polyline, stroke } from '../../render/flat.js';
 import { faded, type Palette, RAMP } from '../../render/palette.js';
 import type { Surface } from '../../render/surface.js';
+import type { Viewport } from '../shared/viewport.js';
 import type { Journey, Runner } from './journey.js';
 import { groundColors, Maps } from './maps.js';
-import { type Panel, placePanels } from './panels.js';
+import { placePanels } from './panels.js';
 
 export const NAMES: Record<BotStrategy, string> = { heuristic: 'Scores', replan: 'Replan' };
 
@@ -130,13 +131,11 @@ function drawMarks(
 }
 
 export class Picture {
-  /** Every view of the last frame. */
-  panels: Panel[] = [];
   private maps: Maps[] = [];
   /** What the maps show. They are painted again only when one of these changes. */
   private shown: unknown[] = [];
 
-  draw(surface: Surface, moment: Moment): void {
+  draw(surface: Surface, viewport: Viewport, moment: Moment): void {
     const { context, width, height, palette, ratio } = surface;
     const { journey, heatMaps } = moment;
     const { course, runners } = journey;
@@ -150,7 +149,10 @@ export class Picture {
     const top = height < 300 ? 0 : drawLegend(surface, runners[0].strategy === 'heuristic');
     const cells = { x: course.width, y: course.height };
     const groups = placePanels({ width, height, ratio, top, caption: LINE }, cells, runners.length, heatMaps);
-    this.panels = groups.flat();
+    viewport.fit(
+      ...groups.flat().map(({ x, y, scale }) => ({ x, y, width: scale * cells.x, height: scale * cells.y })),
+    );
+    const { projections } = viewport;
     for (const [i, runner] of runners.entries()) {
       const titles = ['Static score', runner.strategy === 'replan' ? 'Cost to go' : 'Dynamic score'];
       for (const [view, { x, y, scale }] of groups[i].entries()) {
@@ -158,12 +160,19 @@ export class Picture {
         const [line, across] = [{ x, y: y - LINE / 2 }, scale * course.width];
         if (view === 0) captionMaze(surface, line, across, runner);
         else captionHeat(surface, line, across, titles[view - 1], this.maps[i].ranges[view - 1]);
+        const projection = projections[i * groups[0].length + view];
         context.save();
-        context.translate(x, y);
-        context.scale(scale, scale);
-        this.maps[i].bitmaps[view].draw(context, scale * ratio);
-        context.translate(0.5, 0.5);
-        drawMarks(context, palette, 1 / scale, moment, runner, view === 0);
+        // The whole maze needs no clipping, which would cut the marks on its rim.
+        if (projection.scale > 1.001 * scale) {
+          context.beginPath();
+          context.rect(x, y, across, scale * course.height);
+          context.clip();
+        }
+        projection.draw(context, () => {
+          this.maps[i].bitmaps[view].draw(context, projection.scale * ratio);
+          context.translate(0.5, 0.5);
+          drawMarks(context, palette, 1 / projection.scale, moment, runner, view === 0);
+        });
         context.restore();
       }
     }

@@ -7,7 +7,7 @@ import type { Settings } from './parameters.js';
 
 export class Tape {
   /** With every change made, whenever that was. */
-  readonly latest: Course;
+  latest: Course;
   journey: Journey;
   /** The rounds of the whole journey, as far as they are known. */
   length = 0;
@@ -65,6 +65,18 @@ export class Tape {
     this.changes = [];
     this.rewind();
     this.forgetFuture();
+  }
+
+  /** Returns what takes back every later change, and returns to this round. */
+  remember(): () => void {
+    const { first, position } = this;
+    const [latest, changes] = structuredClone([this.latest, this.changes] as const);
+    return () => {
+      Object.assign(this, { first, latest, changes });
+      this.rewind();
+      this.forgetFuture();
+      this.seek(position);
+    };
   }
 
   /** Finishes a seek, and then measures the journey. Returns false when there was nothing to do. */

@@ -1,10 +1,9 @@
 import { hullEdges, SphereWorld, ThomsonSearch } from '../../api/index.js';
-import { Camera } from '../../render/camera.js';
 import { DARK, type Palette, rgb } from '../../render/palette.js';
 import { type Action, defineDemo, type Host } from '../../widget/demo.js';
 import { formatPercent } from '../../widget/format.js';
 import { type Parameters, SEED, type Values } from '../../widget/parameters.js';
-import { CAMERA_HINTS } from '../shared/camera-controls.js';
+import { CAMERA_HINTS, Orbit } from '../shared/orbit.js';
 import {
   bounceParameter,
   countParameter,
@@ -64,11 +63,11 @@ class Repulsion extends SphereRun {
   private searching: { search: ThomsonSearch; progress: number; energy?: number } | undefined;
   private nudges = 0;
 
-  constructor(values: Values<typeof parameters>, host: Host<typeof parameters>, edits: unknown) {
+  constructor(values: Values<typeof parameters>, host: Host<typeof parameters>) {
     const { count, seed, layout } = values;
     // The search for the best layout runs a little in each frame, and starts its picture from the spiral.
     const first = layout === 'best' ? 'fibonacci' : layout === 'platonic' && !SOLIDS.has(count) ? 'random' : layout;
-    super(new Camera([14, 15.3, 13.1]), edits, () => SphereWorld.repulsion({ count, seed, layout: first }));
+    super(new Orbit([14, 15.3, 13.1]), SphereWorld.repulsion({ count, seed, layout: first }));
     this.values = values;
     this.host = host;
     const { container } = this.world;
@@ -229,5 +228,5 @@ export default defineDemo({
       ],
     },
   ],
-  start: (values, host, edits) => new Repulsion(values, host, edits),
+  start: (values, host) => new Repulsion(values, host),
 });

@@ -1,14 +1,13 @@
 // What the three sphere demos have in common.
 
 import type { SphereWorld } from '../../api/index.js';
-import { Camera } from '../../render/camera.js';
 import { Lines } from '../../render/lines.js';
 import { type Palette, rgb } from '../../render/palette.js';
 import { drawSpace } from '../../render/space.js';
 import type { Surface } from '../../render/surface.js';
 import { type Action, type Download, type Host, type Plot, type Readout, type Run, STEP } from '../../widget/demo.js';
 import type { ChoiceParameter, NumberParameter } from '../../widget/parameters.js';
-import { CameraControls } from './camera-controls.js';
+import { Orbit } from './orbit.js';
 
 export function countParameter(usual: number, min: number, max: number): NumberParameter {
   const about = 'How many spheres. Large counts get smaller spheres';
@@ -61,8 +60,8 @@ export const ENERGY_PLOT: Plot = {
   ],
 };
 
-export function cubeCamera(): Camera {
-  return new Camera([13.8, 16.1, 9.2], [0, 0, -0.5]);
+export function cubeCamera(): Orbit {
+  return new Orbit([13.8, 16.1, 9.2], [0, 0, -0.5]);
 }
 
 /** The cheapest way to sum forces that is as good as the eye can tell. */
@@ -74,7 +73,8 @@ export function shuffleAction(host: Pick<Host, 'set'>, seed: number, also: objec
   return { label: 'Shuffle', perform: () => host.set({ ...also, seed: (seed + 1) % 2 ** 32 }) };
 }
 
-export abstract class SphereRun extends CameraControls implements Run {
+export abstract class SphereRun implements Run {
+  readonly view: Orbit;
   protected world: SphereWorld;
   protected readonly count: number;
   /** As of the last step or drawing. */
@@ -83,10 +83,9 @@ export abstract class SphereRun extends CameraControls implements Run {
   protected readonly colors: Float32Array;
   protected readonly lines = new Lines();
 
-  /** The world is made last, so that damaged edits leave nothing to free. */
-  constructor(camera: Camera, edits: unknown, makeWorld: () => SphereWorld) {
-    super(camera, edits);
-    this.world = makeWorld();
+  constructor(view: Orbit, world: SphereWorld) {
+    this.view = view;
+    this.world = world;
     this.count = this.world.count;
     this.positions = this.world.positions(new Float32Array(3 * this.count));
     this.radii = this.world.radii(new Float32Array(this.count));
@@ -110,10 +109,10 @@ export abstract class SphereRun extends CameraControls implements Run {
     const space = { count, positions, radii, colors, lines };
     if ('cube' in container) {
       lines.addCube(container.cube, ink, 0.7);
-      drawSpace(surface, this.camera, { ...space, extent: 1.6 * container.cube, floor: container.cube });
+      drawSpace(surface, this.view, { ...space, extent: 1.6 * container.cube, floor: container.cube });
     } else if ('sphere' in container) {
       lines.addGlobe(container.sphere, ink, 0.4);
-      drawSpace(surface, this.camera, { ...space, extent: container.sphere });
+      drawSpace(surface, this.view, { ...space, extent: container.sphere });
     }
   }
 
@@ -136,10 +135,18 @@ export abstract class SphereRun extends CameraControls implements Run {
     this.world.free();
   }
 
-  /** Extended XYZ. `X` is the usual symbol for what is not an atom. */
+  /** Extended XYZ. `X` is the usual symbol for what is not an atom. The second line gives the scale. */
   private toXyz(): string {
     const [positions, radii] = [this.world.positions(), this.world.radii()];
     const rows = Array.from(radii, (radius, i) => `X ${positions.subarray(3 * i, 3 * i + 3).join(' ')} ${radius}\n`);
-    return `${this.count}\nProperties=species:S:1:pos:R:3:radius:R:1\n${rows.join('')}`;
+    return `${this.count}\nProperties=species:S:1:pos:R:3:radius:R:1 ${this.describeScale()}\n${rows.join('')}`;
+  }
+
+  /** In a globe, the centres of spheres that touch the wall lie on a shell. Divide by its radius for the unit sphere. */
+  private describeScale(): string {
+    const { container } = this.world;
+    if ('cube' in container) return `cube_half_side=${container.cube}`;
+    if (!('sphere' in container)) return '';
+    return `globe_radius=${container.sphere} shell_radius=${container.sphere - this.world.radii()[0]}`;
   }
 }

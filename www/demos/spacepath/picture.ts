@@ -1,8 +1,9 @@
 import type { Point } from '../../api/index.js';
-import { circle, FlatView, fill, label, polyline, stroke } from '../../render/flat.js';
+import { circle, fill, label, polyline, stroke } from '../../render/flat.js';
 import { faded, type Palette } from '../../render/palette.js';
 import type { Surface } from '../../render/surface.js';
 import { formatNumber } from '../../widget/format.js';
+import { Viewport } from '../shared/viewport.js';
 import { type Editor, velocityHandle } from './editor.js';
 import { type Flight, poseAt, track } from './flight.js';
 import { Heat } from './heat.js';
@@ -107,40 +108,32 @@ function drawScales({ context, palette }: Surface, middle: Point, side: number, 
 export class Picture {
   /** That of the last drawing, for the legend and the timeline. */
   palette: Palette | undefined;
-  private readonly view = new FlatView();
+  readonly view = new Viewport({ x: SIDE, y: SIDE }, { closest: 40, margin: MARGIN });
   private readonly heat = new Heat();
-  private corner: Point = { x: 0, y: 0 };
 
-  /** CSS pixels in a unit of the scene. */
-  get scale(): number {
-    return this.view.scale;
-  }
-
-  toScene(at: Point): Point {
-    const { x, y } = this.view.toScene(at);
-    return { x: x - this.corner.x, y: y - this.corner.y };
+  private get scale(): number {
+    return this.view.projection.scale;
   }
 
   draw(surface: Surface, moment: Moment): void {
-    const { width, height } = surface;
+    const { context, width, height, palette } = surface;
     const { pilot, census, search, beat } = moment;
-    this.palette = surface.palette;
+    this.palette = palette;
     // In a wide picture the legend and the status lie beside the arena, but the pad would still cover it.
     const isTall = height > 1.15 * width;
     const [top, bottom] = isTall ? [HEADROOM, FOOTROOM] : [height > 300 ? 12 : 0, pilot && height > 300 ? 60 : 0];
-    const scale = Math.min(width, Math.max(height / 2, height - top - bottom)) / (SIDE + 2 * MARGIN);
-    this.corner = { x: (width / scale - SIDE) / 2, y: ((height + top - bottom) / scale - SIDE) / 2 };
-    this.view.draw(surface, { x: width / scale, y: height / scale }, (context) => {
-      context.save();
-      context.scale(1 / scale, 1 / scale);
-      drawSky(surface);
-      const beside = this.corner.x * scale;
-      if (census && search && beside > 110) {
-        const middle = { x: width - beside / 2, y: height / 2 };
-        drawScales(surface, middle, 0.55 * beside, search.beats[beat].expanded, census.plan.expanded);
-      }
-      context.restore();
-      context.translate(this.corner.x, this.corner.y);
+    const room = Math.max(height / 2, height - top - bottom);
+    this.view.fit({ x: 0, y: (height + top - bottom - room) / 2, width, height: room });
+    const { projection } = this.view;
+    context.fillStyle = palette.background;
+    context.fillRect(0, 0, width, height);
+    drawSky(surface);
+    const beside = width - projection.toScreen({ x: SIDE, y: 0 }).x;
+    if (census && search && beside > 110) {
+      const middle = { x: width - beside / 2, y: height / 2 };
+      drawScales(surface, middle, 0.55 * beside, search.beats[beat].expanded, census.plan.expanded);
+    }
+    projection.draw(context, () => {
       this.drawArena(surface, moment);
       this.drawFlight(surface, moment);
     });

@@ -125,6 +125,24 @@ export class Pilot implements Flight {
     return true;
   }
 
+  /** Every step that was flown, the one that crashed included. */
+  moves(): ShipAction[] {
+    return this.state === 'crashed' ? [...this.actions, COAST] : this.actions;
+  }
+
+  /** Flies what `moves` gave, from the start. */
+  replay(moves: ShipAction[]): void {
+    [this.states.length, this.actions.length, this.movedAt] = [1, 0, -Infinity];
+    for (const action of moves) {
+      const next = this.rules.step(this.ship, action);
+      if (!next) break;
+      this.states.push(next);
+      this.actions.push(action);
+    }
+    this.settle();
+    if (this.actions.length < moves.length) this.state = 'crashed';
+  }
+
   free(): void {
     this.rules.free();
     this.scout?.free();

@@ -1,9 +1,12 @@
-// The attributes of <motion-lab>, as types for JSX. They need no framework's types to be installed.
+// The types of <motion-lab> with the demos that it is given: the element, and its attributes for JSX. They need no
+// framework's types to be installed.
 
 // The compiler must have seen React's types to extend them. This line does not reach the package's declarations.
 import type {} from 'react';
 import type { DemoName, DemoParameters } from '../demos/names.js';
-import type { MotionLabElement, MotionLabEventMap } from './contract.js';
+import type { Events, Members, MotionLabEventMap } from '../widget/contract.js';
+
+export type MotionLabElement = Events & HTMLElement & Members<DemoName>;
 
 /** `wallRestitution` becomes `wall-restitution`. */
 type Kebab<Key> = Key extends `${infer First}${infer Rest}`
@@ -50,6 +53,9 @@ interface Elements {
 }
 
 declare global {
+  interface HTMLElementTagNameMap {
+    'motion-lab': MotionLabElement;
+  }
   namespace JSX {
     interface IntrinsicElements extends Elements {}
   }
