@@ -1,3 +1,5 @@
+use crate::DVec2;
+
 /// A square of a grid. It spans `x..x + 1` and `y..y + 1`, and y grows downward.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Cell {
@@ -11,6 +13,11 @@ impl Cell {
     /// The cell in column `x` and row `y`.
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
+    }
+
+    /// The point in the middle of the cell.
+    pub const fn centre(self) -> DVec2 {
+        DVec2::new(self.x as f64 + 0.5, self.y as f64 + 0.5)
     }
 
     /// The cell that many columns and rows away.

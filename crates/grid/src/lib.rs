@@ -1,4 +1,5 @@
-//! Grids of costs and walls: optimal paths, sight lines, file formats and seeded maps.
+//! Grids of costs and walls: optimal paths by cells or at any angle, movement ranges, regions, sight lines,
+//! file formats and seeded maps.
 //!
 //! A move costs its length times the cost of the cell that it leaves, and a diagonal move needs both
 //! side cells open.
@@ -13,6 +14,7 @@
 //! # Ok::<(), motionlab_grid::Error>(())
 //! ```
 
+mod any_angle;
 mod cell;
 mod generate;
 mod grid;
@@ -24,8 +26,10 @@ mod search;
 mod sight;
 mod terrain;
 mod text;
+mod trace;
 mod workspace;
 
+pub use any_angle::{AnyAngleOptions, AnyAnglePath, AnyAngleSearch};
 pub use cell::Cell;
 pub use generate::MapKind;
 pub use glam::DVec2;
@@ -33,8 +37,9 @@ pub use grid::Grid;
 pub use motionlab_base::{Error, ErrorKind, Result};
 pub use moves::Neighbors;
 pub use regions::{NearestOptions, Regions};
-pub use search::{Path, PathOptions, PathStatus};
+pub use search::{Path, PathOptions, PathStatus, ReachOptions};
 pub use text::{Format, Scenario};
+pub use trace::{Area, SearchMethod, SearchStep, SearchTrace, TraceOptions};
 pub use workspace::Workspace;
 // For the crates that build on this one, and not part of its public interface.
 #[doc(hidden)]
@@ -46,6 +51,8 @@ pub const WALL: u8 = 255;
 pub const GOAL: u8 = 0;
 /// The most cells in a grid.
 pub const MAX_CELLS: usize = 4096 * 4096;
+/// The most cells that [`Grid::reachable`] lists.
+pub const MAX_REACHED: usize = 2048 * 2048;
 /// The largest width, height or unit size.
 pub const MAX_SIDE: usize = 16_384;
 /// The longest text that is read, which holds the largest cost table in UTF-16.

@@ -1,7 +1,7 @@
 //! The memory that queries reuse.
 
-use crate::search::CellSearch;
-use crate::{Grid, Result};
+use crate::search::{CellSearch, Reach};
+use crate::{AnyAngleSearch, Grid, Result};
 use std::sync::{Mutex, PoisonError};
 
 /// The tables and open lists of queries, kept from one to the next. It never changes an answer.
@@ -29,6 +29,8 @@ use std::sync::{Mutex, PoisonError};
 #[derive(Clone, Debug, Default)]
 pub struct Workspace {
     pub(crate) cells: CellSearch,
+    pub(crate) reach: Reach,
+    pub(crate) any_angle: AnyAngleSearch,
 }
 
 /// The workspaces of a grid that no query is using. The lock is held only to take one or to return it, so threads

@@ -3,7 +3,9 @@
 mod oracle;
 
 use motionlab_base::Random;
-use motionlab_grid::{Cell, Error, ErrorKind, Grid, MapKind, Neighbors, Path, PathOptions, PathStatus, WALL};
+use motionlab_grid::{
+    Cell, Error, ErrorKind, Grid, MapKind, Neighbors, Path, PathOptions, PathStatus, ReachOptions, WALL,
+};
 use oracle::{Oracle, config, random_cell, random_grid};
 use proptest::prelude::*;
 
@@ -57,6 +59,27 @@ proptest! {
             for _ in 0..[0, 1, 5, 300][random.below(4)] {
                 grid.set(random_cell(&grid, random), palette[random.below(palette.len())]).unwrap();
             }
+        }
+    }
+
+    #[test]
+    fn a_range_holds_exactly_the_cells_whose_paths_are_cheap_enough(seed: u64) {
+        let random = &mut Random::new(seed);
+        let (mut grid, palette) = random_grid(random);
+        let mut options = ReachOptions::default();
+        for _ in 0..2 {
+            options.neighbors = [Neighbors::Four, Neighbors::Eight][random.below(2)];
+            options.unit_size = [1, 1, 2, 3][random.below(4)];
+            let (start, max_cost) = (random_cell(&grid, random), [0.0, 3.0, 7.5, 60.0, f64::INFINITY][random.below(5)]);
+            let moves = PathOptions { neighbors: options.neighbors, nearest: false, unit_size: options.unit_size };
+            let cells = Oracle { grid: &grid, neighbors: options.neighbors, unit_size: 1 }.cells();
+            let mut expected: Vec<_> = cells
+                .map(|cell| (cell, grid.find_path(start, cell, moves).unwrap().cost))
+                .filter(|&(_, cost)| cost <= max_cost && cost.is_finite())
+                .collect();
+            expected.sort_by_key(|&(_, cost)| cost.to_bits());
+            prop_assert_eq!(grid.reachable(start, max_cost, options), Ok(expected));
+            grid.set(random_cell(&grid, random), palette[random.below(palette.len())]).unwrap();
         }
     }
 

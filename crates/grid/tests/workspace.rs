@@ -12,6 +12,7 @@ fn grids_and_workspaces_are_plain_data() {
     fn plain<T: Send + Sync + Clone + std::fmt::Debug>() {}
     plain::<Grid>();
     plain::<Workspace>();
+    plain::<motionlab_grid::AnyAngleSearch>();
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The open list and the visited cells of a best-first search.
+//! The open list and the visited cells of jump point search.
 
 use crate::moves::NO_MOVE;
 use crate::{Cell, Result, Terrain, memory};
@@ -112,6 +112,11 @@ impl Frontier {
                 return Some((entry, node));
             }
         }
+    }
+
+    /// The cell that `node` was reached from.
+    pub fn parent(&self, node: Node) -> Cell {
+        self.nodes[node.parent as usize].cell()
     }
 
     /// Every cell from `node` back to the source.

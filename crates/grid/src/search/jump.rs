@@ -7,7 +7,8 @@
 use super::bits::Walls;
 use super::frontier::{Entry, Frontier, Node};
 use crate::moves::{self, NO_MOVE, Neighbors, STEPS, STRAIGHT};
-use crate::{Cell, Result, Terrain};
+use crate::trace::{Area, Recorder};
+use crate::{Cell, DVec2, Result, Terrain};
 
 /// A sweep pauses once its bound has grown by this much, so a short query never scans a whole open map.
 const DETOUR: u64 = 8 * STRAIGHT;
@@ -18,6 +19,7 @@ struct Search<'a> {
     frontier: &'a mut Frontier,
     target: Cell,
     neighbors: Neighbors,
+    recorder: &'a mut Recorder,
 }
 
 /// The node of `target`, with every cell counted as 1.
@@ -28,13 +30,17 @@ pub(super) fn search(
     source: Cell,
     target: Cell,
     neighbors: Neighbors,
+    recorder: &mut Recorder,
 ) -> Result<Option<Node>> {
     frontier.start(terrain, source, neighbors.distance(source, target))?;
-    let mut search = Search { terrain, walls, frontier, target, neighbors };
+    let mut search = Search { terrain, walls, frontier, target, neighbors, recorder };
     while let Some((entry, node)) = search.frontier.pop() {
         let cell = node.cell();
         if cell == target {
             return Ok(Some(node));
+        }
+        if search.recorder.is_on() {
+            search.recorder.step(cell.centre(), search.frontier.parent(node).centre())?;
         }
         let legal = terrain.legal()[terrain.index(cell)];
         let (onward, sweeps) = match neighbors {
@@ -73,6 +79,9 @@ impl Search<'_> {
         } else {
             (lines.backward(line, at), at - target_at)
         };
+        if self.recorder.is_on() {
+            self.record_run(from, step, run.length)?;
+        }
         let meets_target = line == target_line && (1..=run.length).contains(&to_target);
         if meets_target || run.turns {
             let length = if meets_target { to_target } else { run.length };
@@ -81,6 +90,13 @@ impl Search<'_> {
             self.offer(parent, end, step, cost + length as u64 * STRAIGHT)?;
         }
         Ok(())
+    }
+
+    #[cold]
+    fn record_run(&mut self, from: Cell, step: usize, length: i32) -> Result<()> {
+        let ends = [from, from.offset(STEPS[step].0 * length, STEPS[step].1 * length)].map(Cell::centre);
+        let (low, high) = (ends[0].min(ends[1]) - 0.5, ends[0].max(ends[1]) + 0.5);
+        self.recorder.area(Area::between([low, DVec2::new(high.x, low.y)], [DVec2::new(low.x, high.y), high]))
     }
 
     fn sweep(&mut self, parent: Entry, mut at: Cell, mut cost: u64, step: usize) -> Result<()> {

@@ -1,0 +1,425 @@
+//! A* over the convex corners of walls, which finds each corner's successors when it expands it.
+//!
+//! A shortest way is taut: it bends only round corners, and only toward their walls. So a corner's successors are
+//! the corners in the cone between its incoming heading and its wall. A round body follows the same corners on
+//! circles, which makes this a search of the tangent graph. Any corner that its tangent reaches is also in sight of
+//! the last one, so the same scan finds the candidates, and each is then tested with the body's full width.
+
+use super::bitmap::{Bitmap, Quadrant, View};
+use super::cone::{Cone, Scan};
+use super::corners::{Bend, Corners, NONE, Node, START_NODES, Turn};
+use super::round::{self, Arrival, Circle, Tangent};
+use super::sight::snap;
+use super::strip::Strip;
+use crate::trace::Recorder;
+use crate::{DVec2, Result, memory};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// Lengths that differ by less than this are taken as equal, since they may differ only in their rounding.
+const TIE: f64 = 1e-9;
+/// A way beats another that it cannot stand in for only if it is shorter by this much.
+const CLEAR_LEAD: f64 = 1e-6;
+/// A scan is weighed against the rest of the open list after this many rows.
+const ROWS_AT_ONCE: i32 = 24;
+/// A scan is put off once every way through it is this much longer than the search's bound.
+const DETOUR: f64 = 4.0;
+/// In the open list, this bit marks the place of a scan, as against the number of a node.
+const PAUSED: u32 = 1 << 31;
+
+/// A scan that is not finished.
+#[derive(Clone, Copy, Debug)]
+enum Task {
+    Cone(Cone),
+    Strip(Strip),
+}
+
+/// The last leg of the shortest way that is known.
+#[derive(Clone, Copy, Debug)]
+struct Finish {
+    length: f64,
+    node: u32,
+    /// The angle at which a round body leaves the node's circle.
+    angle: f64,
+}
+
+/// A round body's leg from the root.
+struct Departure {
+    leg: Tangent,
+    /// The length of the whole way, to the end of the leg.
+    length: f64,
+    /// In the view of the quadrant that the leg heads into.
+    heading: DVec2,
+    angle: f64,
+}
+
+/// What a step of a search has come to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Progress {
+    Searching,
+    Found,
+    Exhausted,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Search {
+    start: DVec2,
+    goal: DVec2,
+    /// The ends as the tests of sight take them.
+    snapped: [DVec2; 2],
+    radius: f64,
+    angle_slack: f64,
+    corners: Corners,
+    /// For a round body, one for each node.
+    arrivals: Vec<Arrival>,
+    /// Nodes and paused scans, by the bits of their bounds. Those of positive floats sort as the floats do.
+    open: BinaryHeap<Reverse<(u64, u32)>>,
+    /// Scans that were put off, with their roots, and the places in that list which are free again.
+    paused: Vec<(u32, Task)>,
+    vacant: Vec<u32>,
+    /// The node whose scans are under way, its bound, and those scans.
+    root: u32,
+    bound: f64,
+    cones: Vec<Cone>,
+    strips: Vec<Strip>,
+    /// The corners that the latest scan has found.
+    found: Vec<Bend>,
+    finish: Option<Finish>,
+    pub work: usize,
+    pub recorder: Recorder,
+}
+
+impl Search {
+    /// The body must fit on `start`.
+    pub fn begin(&mut self, walls: &Bitmap, start: DVec2, goal: DVec2, radius: f64) -> Result<()> {
+        (self.start, self.goal, self.snapped, self.radius) = (start, goal, [start, goal].map(snap), radius);
+        self.angle_slack = round::angle_slack(radius);
+        self.open.clear();
+        self.paused.clear();
+        self.vacant.clear();
+        self.cones.clear();
+        self.strips.clear();
+        self.found.clear();
+        self.arrivals.clear();
+        let view = walls.view(Quadrant::of(self.snapped[1] - self.snapped[0]));
+        let is_straight = if radius > 0.0 {
+            walls.sweeps(start, goal, radius, &mut self.work)
+        } else {
+            view.sees(view.mirror(self.snapped[0]), view.mirror(self.snapped[1]), &mut self.work)
+        };
+        self.finish = is_straight.then_some(Finish { length: 0.0, node: 0, angle: 0.0 });
+        self.work += 8;
+        if self.recorder.is_on() {
+            self.recorder.step(start, start)?;
+        }
+        if is_straight {
+            return Ok(());
+        }
+        self.corners.reset()?;
+        memory::resize(&mut self.arrivals, START_NODES as usize, Arrival::default())?;
+        (0..START_NODES).try_for_each(|node| self.enqueue(0.0, node))
+    }
+
+    /// Does a bounded piece of work.
+    pub fn step(&mut self, walls: &Bitmap) -> Result<Progress> {
+        if let Some(cone) = self.cones.pop() {
+            self.scan(walls, Task::Cone(cone))?;
+        } else if let Some(strip) = self.strips.pop() {
+            self.scan(walls, Task::Strip(strip))?;
+        } else {
+            let next = self.open.pop().map(|Reverse((bound, entry))| (f64::from_bits(bound), entry));
+            let shortest = self.finish.map_or(f64::INFINITY, |finish| finish.length);
+            let Some((bound, entry)) = next.filter(|&(bound, _)| bound < shortest - TIE) else {
+                return Ok(if self.finish.is_some() { Progress::Found } else { Progress::Exhausted });
+            };
+            (self.bound, self.work) = (bound, self.work + 3);
+            if entry & PAUSED != 0 {
+                let (root, task) = self.paused[(entry & !PAUSED) as usize];
+                memory::push(&mut self.vacant, entry & !PAUSED)?;
+                self.root = root;
+                self.scan(walls, task)?;
+            } else if !self.node(entry).is_replaced() {
+                self.root = entry;
+                self.expand(walls)?;
+            }
+        }
+        self.offer_found(walls)?;
+        Ok(Progress::Searching)
+    }
+
+    fn node(&self, number: u32) -> Node {
+        self.corners.nodes[number as usize]
+    }
+
+    /// Where a node is, for the tests of sight.
+    fn place(&self, number: u32) -> DVec2 {
+        if number < START_NODES { self.snapped[0] } else { self.node(number).bend().point() }
+    }
+
+    fn circle(&self, number: u32) -> Circle {
+        let bend = self.node(number).bend();
+        if number < START_NODES { (self.start, 0.0) } else { (bend.point(), bend.sense() * self.radius) }
+    }
+
+    fn enqueue(&mut self, bound: f64, entry: u32) -> Result<()> {
+        memory::enqueue(&mut self.open, Reverse((bound.to_bits(), entry)))
+    }
+
+    /// Starts the scans from the root, unless it reaches the goal.
+    fn expand(&mut self, walls: &Bitmap) -> Result<()> {
+        let node = self.node(self.root);
+        let Bend { quadrant, turn, .. } = node.bend();
+        let view = walls.view(quadrant);
+        let (at, is_round) = (view.mirror(self.place(self.root)), self.radius > 0.0);
+        if self.recorder.is_on() && self.root >= START_NODES {
+            self.recorder.step(self.place(self.root), self.place(node.parent()))?;
+        }
+        let (steep, flat) = if self.root < START_NODES {
+            if is_round {
+                self.add_strip(DVec2::Y, Turn::Steeper, self.radius)?;
+                self.add_strip(DVec2::X, Turn::Flatter, self.radius)?;
+            }
+            (DVec2::Y, DVec2::X)
+        } else {
+            let heading = if is_round {
+                self.arrivals[self.root as usize].heading
+            } else {
+                at - view.mirror(self.place(node.parent()))
+            };
+            let (steep, flat) = if turn == Turn::Steeper { (DVec2::Y, heading) } else { (heading, DVec2::X) };
+            if self.try_goal(walls, &view, [steep, flat]) {
+                return Ok(());
+            }
+            if is_round {
+                let other = if turn == Turn::Steeper { Turn::Flatter } else { Turn::Steeper };
+                self.add_strip(heading, other, 2.0 * self.radius)?;
+            }
+            (steep, flat)
+        };
+        let (x, y) = (at.x as i32, at.y as i32);
+        memory::reserve(&mut self.found, 2)?;
+        if steep.x == 0.0 && f64::from(x) == at.x {
+            self.found.extend(view.follow_column(x, y, &mut self.work));
+        }
+        if flat.y == 0.0 && f64::from(y) == at.y {
+            self.found.extend(view.follow_row(x, y, &mut self.work));
+        }
+        Cone::new(at, steep, flat).map_or(Ok(()), |cone| self.scan(walls, Task::Cone(cone)))
+    }
+
+    fn add_strip(&mut self, heading: DVec2, turn: Turn, width: f64) -> Result<()> {
+        memory::push(&mut self.strips, Strip { heading, turn, width, done: 0.0 })
+    }
+
+    /// Whether the root reaches the goal in one leg, with a heading between `steep` and `flat`.
+    fn try_goal(&mut self, walls: &Bitmap, view: &View, [steep, flat]: [DVec2; 2]) -> bool {
+        let (length, angle) = if self.radius > 0.0 {
+            let Some(Departure { leg, length, angle, .. }) = self.leave_for((self.goal, 0.0), view.quadrant)
+            else {
+                return false;
+            };
+            if !walls.sweeps(leg.from, leg.to, self.radius, &mut self.work) {
+                return false;
+            }
+            (length, angle)
+        } else {
+            let (at, goal) = (view.mirror(self.place(self.root)), view.mirror(self.snapped[1]));
+            let leg = goal - at;
+            // This only spares the exact test, so it errs on the side of making it.
+            let margin = 1e-6 * leg.element_sum() * (steep + flat).element_sum();
+            let is_taut = leg.perp_dot(steep) >= -margin && flat.perp_dot(leg) >= -margin;
+            if !(is_taut && leg.cmpge(DVec2::ZERO).all() && view.sees(at, goal, &mut self.work)) {
+                return false;
+            }
+            (self.node(self.root).length + leg.length(), 0.0)
+        };
+        if self.finish.is_none_or(|finish| length < finish.length) {
+            self.finish = Some(Finish { length, node: self.root, angle });
+        }
+        true
+    }
+
+    /// Carries a scan on until it ends, or until it is no longer the most promising work and is put off.
+    fn scan(&mut self, walls: &Bitmap, mut task: Task) -> Result<()> {
+        let node = self.node(self.root);
+        let view = walls.view(node.bend().quadrant);
+        let root = view.mirror(self.place(self.root));
+        let Self { found, cones: split, work, recorder, .. } = self;
+        let scan = &mut Scan { view, root, found, split, work, recorder };
+        let goes_on = match &mut task {
+            Task::Cone(cone) => cone.scan(scan, cone.y + ROWS_AT_ONCE)?,
+            Task::Strip(strip) => strip.scan(scan)?,
+        };
+        if !goes_on {
+            return Ok(());
+        }
+        let goal = view.mirror(self.goal);
+        let rest = match task {
+            Task::Cone(cone) => cone.least_length(root, goal),
+            Task::Strip(strip) => strip.least_length(root, goal),
+        };
+        // A round body's way passes a radius from the root, and a radius from the next corner, to it and from it.
+        let bound = node.length + rest - 3.0 * self.radius;
+        match task {
+            Task::Cone(cone) if bound <= self.bound + DETOUR => memory::push(&mut self.cones, cone),
+            Task::Strip(strip) if bound <= self.bound + DETOUR => memory::push(&mut self.strips, strip),
+            _ => {
+                let place = self.vacant.pop().unwrap_or(self.paused.len() as u32);
+                match self.paused.get_mut(place as usize) {
+                    Some(vacant) => *vacant = (self.root, task),
+                    None => memory::push(&mut self.paused, (self.root, task))?,
+                }
+                self.enqueue(bound, PAUSED | place)
+            }
+        }
+    }
+
+    fn offer_found(&mut self, walls: &Bitmap) -> Result<()> {
+        while let Some(bend) = self.found.pop() {
+            self.work += 2;
+            if self.radius > 0.0 { self.offer_circle(walls, bend)? } else { self.offer_corner(walls, bend)? }
+        }
+        Ok(())
+    }
+
+    /// Queues a corner that the root sees, unless it leads nowhere or a way to it that is no longer is known.
+    fn offer_corner(&mut self, walls: &Bitmap, bend: Bend) -> Result<()> {
+        let (corner, goal) = (bend.point(), self.snapped[1]);
+        let (leg, view) = (corner - self.place(self.root), walls.view(bend.quadrant));
+        let is_by_goal = (goal.y - corner.y).abs() <= 1.0;
+        let is_slanted = leg.x != 0.0 && leg.y != 0.0;
+        if !is_by_goal && is_slanted && view.hides_a_notch(view.mirror(corner), leg.abs(), bend.turn) {
+            return Ok(());
+        }
+        let length = self.node(self.root).length + leg.length();
+        let (slot, known) = self.corners.find(bend);
+        if let Some(known) = self.corners.nodes.get_mut(known as usize) {
+            if known.length <= length + TIE {
+                return Ok(());
+            }
+            known.replace();
+        }
+        let node = self.corners.add(slot, Node::new(bend, length, self.root))?;
+        self.enqueue(length + corner.distance(goal), node)
+    }
+
+    /// The tangent from the root to a circle, if it heads into `quadrant` and the body can slide round to it.
+    /// Whether the tangent itself is clear is not tested.
+    fn leave_for(&self, circle: Circle, quadrant: Quadrant) -> Option<Departure> {
+        let leg = Tangent::between(self.circle(self.root), circle)?;
+        let heading = leg.heading_in(quadrant, self.angle_slack)?;
+        if self.root < START_NODES {
+            return Some(Departure { leg, length: leg.length, heading, angle: round::angle_of(heading) });
+        }
+        let (node, arrival) = (self.node(self.root), &self.arrivals[self.root as usize]);
+        let own = leg.heading_in(node.bend().quadrant, self.angle_slack)?;
+        let steepening = arrival.heading.perp_dot(own);
+        if (if node.bend().turn == Turn::Steeper { steepening } else { -steepening }) < -self.angle_slack {
+            return None;
+        }
+        let angle = round::angle_of(heading);
+        let length = node.length + self.radius * (angle - arrival.angle).abs() + leg.length;
+        arrival.reaches(angle).then_some(Departure { leg, length, heading, angle })
+    }
+
+    /// The nodes on one corner, latest first.
+    fn rivals(&self, latest: u32) -> impl Iterator<Item = (Node, &Arrival)> {
+        let mut next = latest;
+        std::iter::from_fn(move || {
+            let (number, arrival) = (next, self.arrivals.get(next as usize)?);
+            next = arrival.earlier;
+            Some((self.node(number), arrival))
+        })
+    }
+
+    /// Queues the tangent to a corner's circle, unless it is blocked, or a known way gets to its end as soon.
+    ///
+    /// Ways meet a circle at different places, so a corner may keep several nodes, none of which beats another.
+    fn offer_circle(&mut self, walls: &Bitmap, bend: Bend) -> Result<()> {
+        let radius = self.radius;
+        self.work += 3;
+        let circle = (bend.point(), bend.sense() * radius);
+        let Some(Departure { leg, length, heading, angle }) = self.leave_for(circle, bend.quadrant) else {
+            return Ok(());
+        };
+        let (slot, latest) = self.corners.find(bend);
+        let is_beaten = |(rival, arrival): (Node, &Arrival)| {
+            // A way that goes round in the other sense cannot carry on as this one does, so it loses a tie.
+            let tie = if rival.bend().quadrant == bend.quadrant { TIE } else { -CLEAR_LEAD };
+            arrival.reaches(angle) && rival.length + radius * (angle - arrival.angle).abs() <= length + tie
+        };
+        if self.rivals(latest).any(is_beaten) || !walls.sweeps(leg.to, leg.from, radius, &mut self.work) {
+            return Ok(());
+        }
+        let arc = round::free_arc(walls, bend, heading, radius, &mut self.work);
+        let arrival = Arrival { heading, angle, arc, earlier: latest };
+        let mut number = latest;
+        while number != NONE {
+            let (rival, other) = (&mut self.corners.nodes[number as usize], &self.arrivals[number as usize]);
+            if arrival.reaches(other.angle)
+                && length + radius * (angle - other.angle).abs() < rival.length - CLEAR_LEAD
+            {
+                rival.replace();
+            }
+            number = other.earlier;
+        }
+        memory::push(&mut self.arrivals, arrival)?;
+        let node = self.corners.add(slot, Node::new(bend, length, self.root))?;
+        self.enqueue(length + leg.to.distance(self.goal), node)
+    }
+
+    /// Takes one step of a search that only looks round from its start, and says whether that start is connected to
+    /// the start of `exhausted`, once that is known. The last leg of a way from there would leave one of the arcs
+    /// that `exhausted` has reached.
+    pub fn probe(&mut self, walls: &Bitmap, exhausted: &Self) -> Result<Option<bool>> {
+        if let Some(&Reverse((_, entry))) = self.open.peek()
+            && (START_NODES..PAUSED).contains(&entry)
+        {
+            self.open.pop();
+            self.work += 3;
+            let (_, latest) = exhausted.corners.find(self.node(entry).bend());
+            let angle = self.arrivals[entry as usize].angle;
+            return Ok(exhausted.rivals(latest).any(|(_, arrival)| arrival.reaches(angle)).then_some(true));
+        }
+        Ok(match self.step(walls)? {
+            Progress::Searching => None,
+            end => Some(end == Progress::Found),
+        })
+    }
+
+    /// The ends and the bends of the way that was found.
+    pub fn points(&mut self, walls: &Bitmap) -> Result<Vec<DVec2>> {
+        let mut points = vec![self.goal];
+        let (mut number, mut angle) = self.finish.map_or((0, 0.0), |finish| (finish.node, finish.angle));
+        while number >= START_NODES {
+            let node = self.node(number);
+            if self.radius > 0.0 {
+                let angles = [angle, self.arrivals[number as usize].angle];
+                round::add_bends(walls, node.bend(), angles, self.radius, &mut points, &mut self.work)?;
+                angle = angles[1];
+            } else {
+                memory::push(&mut points, node.bend().point())?;
+            }
+            (number, self.work) = (node.parent(), self.work + 1);
+        }
+        memory::push(&mut points, self.start)?;
+        points.reverse();
+        // The search steps on every corner that a leg grazes, but those are no bends.
+        let mut kept = 0;
+        for i in 1..points.len() - 1 {
+            let chord = points[i + 1] - points[kept];
+            if chord.perp_dot(points[i] - points[kept]).abs() > 1e-11 * chord.length() {
+                kept += 1;
+                points[kept] = points[i];
+            }
+        }
+        points.truncate(kept + 1);
+        points.extend((self.goal != self.start).then_some(self.goal));
+        Ok(points)
+    }
+
+    /// How many nodes the search holds.
+    pub fn size(&self) -> usize {
+        self.corners.nodes.len()
+    }
+}

@@ -1,0 +1,93 @@
+//! Dial's bucket queue, as a ring of linked stacks.
+
+use crate::{Result, memory};
+
+/// A bucket spans 2²³ units of length, which is about a fifth of a straight move.
+pub(super) const WIDTH_BITS: u32 = 23;
+/// More buckets than one move can add to a bound: twice the dearest diagonal.
+const RING: usize = 4096;
+/// Stands for no link.
+const END: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug)]
+struct Link {
+    item: u32,
+    next: u32,
+}
+
+/// Items by bucket. Within a bucket, the newest comes first.
+#[derive(Clone, Debug)]
+pub(super) struct Buckets {
+    heads: Box<[u32; RING]>,
+    /// A bit for each bucket that may hold items, so that a stretch of empty ones is passed at once.
+    filled: [u64; RING / 64],
+    links: Vec<Link>,
+    /// The first of the links that are free to be used again.
+    spare: u32,
+    /// The lowest bucket that may hold items.
+    current: u64,
+}
+
+impl Buckets {
+    pub fn new() -> Self {
+        Self {
+            heads: Box::new([END; RING]),
+            filled: [0; RING / 64],
+            links: Vec::new(),
+            spare: END,
+            current: 0,
+        }
+    }
+
+    /// The queue must be empty. No item may be added to a lower bucket than this.
+    pub fn start_at(&mut self, bucket: u64) {
+        self.links.clear();
+        (self.spare, self.current) = (END, bucket);
+    }
+
+    pub fn current(&self) -> u64 {
+        self.current
+    }
+
+    pub fn push(&mut self, bucket: u64, item: u32) -> Result<()> {
+        let slot = bucket as usize % RING;
+        let link = Link { item, next: self.heads[slot] };
+        self.filled[slot / 64] |= 1 << (slot % 64);
+        if let Some(spare) = self.links.get_mut(self.spare as usize) {
+            self.heads[slot] = std::mem::replace(&mut self.spare, spare.next);
+            *spare = link;
+            Ok(())
+        } else {
+            self.heads[slot] = self.links.len() as u32;
+            memory::push(&mut self.links, link)
+        }
+    }
+
+    pub fn pop(&mut self) -> Option<u32> {
+        loop {
+            let slot = self.current as usize % RING;
+            let head = self.heads[slot];
+            if let Some(link) = self.links.get_mut(head as usize) {
+                self.heads[slot] = std::mem::replace(&mut link.next, self.spare);
+                self.spare = head;
+                return Some(link.item);
+            }
+            self.filled[slot / 64] &= !(1 << (slot % 64));
+            self.current += self.gap_to_next(slot)? as u64;
+        }
+    }
+
+    /// How many buckets on from `slot` the next filled one is.
+    fn gap_to_next(&self, slot: usize) -> Option<usize> {
+        let mut gap = 0;
+        while gap < RING {
+            let at = (slot + gap) % RING;
+            let ahead = self.filled[at / 64] >> (at % 64);
+            if ahead != 0 {
+                return Some(gap + ahead.trailing_zeros() as usize);
+            }
+            gap += 64 - at % 64;
+        }
+        None
+    }
+}
