@@ -1,5 +1,8 @@
 import { cell, cells, cost, costs, map, movement, out, pair, SIDE, seed } from './common.mjs';
 
+const place = (r) => ({ x: r.pick(r.whole(0, SIDE), r.real(0, SIDE)), y: r.pick(r.whole(0, SIDE), r.real(0, SIDE)) });
+const body = (r) => r.some({ radius: r.pick(0, 0.5, r.real(0, 2)) });
+
 export const CLASSES = {
   Grid: {
     make: {
@@ -28,6 +31,13 @@ export const CLASSES = {
       lineOfSight: (r) => [cell(r), cell(r)],
       wouldBlock: (r) => [cells(r), cells(r), cells(r)],
       findPath: (r) => [cell(r), cell(r), { ...movement(r), nearest: r.flag() }],
+      findAnyAnglePath: (r) => [place(r), place(r), { ...body(r), nearest: r.flag() }],
+      isClear: (r) => [place(r), place(r), body(r)],
+      nearestFit: (r) => [place(r), body(r)],
+      reachable: (r) => [cell(r), r.real(0, 30), movement(r)],
+      regions: (r) => [r.some({ unitSize: r.whole(1, 3) })],
+      nearestOpen: (r) => [place(r), r.some({ region: r.whole(1, 2), except: cells(r), gap: r.real(0, 3) })],
+      traceSearch: (r) => [place(r), place(r), { ...body(r), method: 'any-angle', record: r.flag() }],
     },
   },
 };

@@ -35,22 +35,19 @@ export type MapOptions = { /** Default 1. */ seed?: number } & (
     }
 );
 
-/** The defaults of each kind. Kinds and settings are in the binding's order. */
-const KINDS: Record<string, Record<string, number>> = {
-  scatter: { size: 4, density: 0.2 },
-  rooms: { size: 12, door: 3 },
-  caves: { size: 10 },
-  maze: { corridor: 1, loops: 0 },
-  rough: { size: 16, maxCost: 9 },
+/** The settings that each kind reads. */
+const SETTINGS = {
+  scatter: ['size', 'density'],
+  rooms: ['size', 'door'],
+  caves: ['size'],
+  maze: ['corridor', 'loops'],
+  rough: ['size', 'maxCost'],
 };
 
 /** @internal */
 export function generate(width: number, height: number, options: MapOptions): CostGrid {
-  const given: Record<string, unknown> = check.object('options', options);
-  const { kind = 'scatter', seed = 1 } = given;
-  const index = check.choice('kind', kind, Object.keys(KINDS));
-  const [scale, setting = 0] = Object.entries(Object.values(KINDS)[index]).map(
-    ([name, standard]) => check.optional(name, given[name], check.number) ?? standard,
-  );
-  return wasm('grid').CostGrid.generate(width, height, index, scale, setting, check.number('seed', seed));
+  const kind = check.oneOf(...(Object.keys(SETTINGS) as (keyof typeof SETTINGS)[]));
+  const settings = SETTINGS[check.optional('kind', check.object('options', options).kind, kind) ?? 'scatter'];
+  const numbers = Object.fromEntries([...settings, 'seed'].map((name) => [name, check.number]));
+  return wasm('grid').generateGrid(width, height, check.options('options', options, { kind, ...numbers }));
 }

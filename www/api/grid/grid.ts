@@ -3,35 +3,28 @@ import * as check from '../arguments.js';
 import { handleOf, Owned, replaceHandle } from '../owned.js';
 import { type Bindings, wasm } from '../runtime/index.js';
 import type { Point } from '../types.js';
-import { costList, point, pointList, unpack } from './arguments.js';
+import {
+  type AnyAngleOptions,
+  type AnyAnglePath,
+  answers,
+  type GridPath,
+  type NearestOpenOptions,
+  type PathOptions,
+  type RangeOptions,
+  type Regions,
+  type SearchTrace,
+  type TraceOptions,
+} from './answers.js';
+import { costList, point, pointList } from './arguments.js';
 import { generate, type MapOptions } from './generate.js';
 import { parseScenarios, type Scenario } from './scenarios.js';
 
-export interface PathOptions {
-  /** Default 8. */
-  neighbors?: 4 | 8;
-  /** If the goal is out of reach, goes to the reachable cell that is nearest to it in a straight line. */
-  nearest?: boolean;
-  /** The unit covers this many cells each way from its top-left one, which the path follows. Default 1. */
-  unitSize?: number;
-}
-
-export type PathStatus = 'found' | 'partial' | 'no-path' | 'start-blocked' | 'goal-blocked';
-
-export interface GridPath {
-  status: PathStatus;
-  /** Every cell, both ends included. Empty without a path. */
-  path: Point[];
-  /** Infinity without a path. */
-  cost: number;
-}
-
 export type GridFormat = 'table' | 'maze' | 'movingai';
 
-const STATUSES: PathStatus[] = ['found', 'partial', 'no-path', 'start-blocked', 'goal-blocked'];
-const FORMATS: GridFormat[] = ['table', 'maze', 'movingai'];
-/** All but the longest paths pass through this, since making a typed array takes as long as a short search. */
-const pathCells = /* @__PURE__ */ new Uint32Array(4096);
+const gridFormat = /* @__PURE__ */ check.oneOf('table', 'maze', 'movingai');
+const PATH_OPTIONS = { neighbors: check.number, nearest: check.boolean, unitSize: check.number };
+const ANY_ANGLE_OPTIONS = { radius: check.number, nearest: check.boolean };
+const BODY_OPTIONS = { radius: check.number };
 
 /**
  * A rectangle of costs from 1 to 254, where 255 is a wall and 0 marks a goal for a field. A move costs its length
@@ -101,7 +94,7 @@ export class Grid extends Owned {
 
   /** Text that `parse` reads. Only a table, the default, keeps costs; the others keep walls. */
   toText(format: GridFormat = 'table'): string {
-    return core(this).toText(check.choice('format', format, FORMATS));
+    return core(this).toText(gridFormat('format', format));
   }
 
   /** Whether the line between two cells' centres touches no wall, not even at a corner. */
@@ -118,20 +111,67 @@ export class Grid extends Owned {
 
   /** A cheapest path. With `nearest`, an unreachable goal gives 'partial'. */
   findPath(start: Point, goal: Point, options: PathOptions = {}): GridPath {
-    const from = point('start', start);
-    const to = point('goal', goal);
-    const { neighbors = 8, nearest = false, unitSize = 1 } = check.object('options', options);
-    check.number('neighbors', neighbors);
-    check.boolean('nearest', nearest);
-    check.number('unitSize', unitSize);
-    const grid = core(this);
-    const found = grid.findPath(from.x, from.y, to.x, to.y, neighbors, nearest, unitSize);
-    const length = found >> 3;
-    const cells = length <= pathCells.length ? pathCells : new Uint32Array(length);
-    const cost = grid.takePath(cells);
-    const path = new Array<Point>(length);
-    for (let i = 0; i < length; i++) path[i] = unpack(cells[i]);
-    return { status: STATUSES[found & 7], path, cost };
+    const [a, b] = [point('start', start), point('goal', goal)];
+    const { neighbors, nearest, unitSize } = check.options('options', options, PATH_OPTIONS);
+    return core(this).findPath(a.x, a.y, b.x, b.y, neighbors, nearest, unitSize, answers);
+  }
+
+  /**
+   * The shortest way at any angle. Ends are points, not cells: (0.5, 0.5) is the middle of the first cell.
+   * Every open cell counts alike. The way may touch a wall, but not pass between two that meet at a corner.
+   */
+  findAnyAnglePath(start: Point, goal: Point, options: AnyAngleOptions = {}): AnyAnglePath {
+    const [a, b] = [point('start', start), point('goal', goal)];
+    const { radius, nearest } = check.options('options', options, ANY_ANGLE_OPTIONS);
+    return core(this).findAnyAnglePath(a.x, a.y, b.x, b.y, radius, nearest, answers);
+  }
+
+  /** Whether a body can go straight between two points, by the rules of `findAnyAnglePath`. */
+  isClear(from: Point, to: Point, options: { radius?: number } = {}): boolean {
+    const [a, b] = [point('from', from), point('to', to)];
+    const { radius } = check.options('options', options, BODY_OPTIONS);
+    return core(this).isClear(a.x, a.y, b.x, b.y, radius);
+  }
+
+  /** The nearest point at which a body fits, by the rules of `findAnyAnglePath`. It may be beyond a wall. */
+  nearestFit(to: Point, options: { radius?: number } = {}): Point | null {
+    const { x, y } = point('to', to);
+    const { radius } = check.options('options', options, BODY_OPTIONS);
+    return core(this).nearestFit(x, y, radius, answers);
+  }
+
+  /** The cells that can be reached for at most `maxCost`, cheapest first. Its work follows their number. */
+  reachable(start: Point, maxCost: number, options: RangeOptions = {}): (Point & { cost: number })[] {
+    const { x, y } = point('start', start);
+    check.number('maxCost', maxCost);
+    const checks = { neighbors: check.number, unitSize: check.number };
+    const { neighbors, unitSize } = check.options('options', options, checks);
+    return core(this).reachable(x, y, maxCost, neighbors, unitSize, answers);
+  }
+
+  /** The connected parts of the grid. Two cells have a path between them if their labels are equal, and not 0. */
+  regions(options: { unitSize?: number } = {}): Regions {
+    const { unitSize } = check.options('options', options, { unitSize: check.number });
+    return core(this).regions(unitSize, answers);
+  }
+
+  /** The open cell whose middle is nearest to a point, which may be off the grid. */
+  nearestOpen(to: Point, options: NearestOpenOptions = {}): Point | null {
+    const { x, y } = point('to', to);
+    const checks = { region: check.number, except: pointList, gap: check.number };
+    const { region, except, gap } = check.options('options', options, checks);
+    return core(this).nearestOpen(x, y, region, except, gap, answers);
+  }
+
+  /** Finds a shortest path between two points by a chosen method, and records each step of the search. */
+  traceSearch(start: Point, goal: Point, options: TraceOptions = {}): SearchTrace {
+    const [a, b] = [point('start', start), point('goal', goal)];
+    const { method, radius, record } = check.options('options', options, {
+      method: check.oneOf('dijkstra', 'a-star', 'jump-point', 'any-angle'),
+      radius: check.number,
+      record: check.boolean,
+    });
+    return core(this).traceSearch(a.x, a.y, b.x, b.y, method, radius, record, answers);
   }
 }
 

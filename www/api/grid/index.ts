@@ -1,3 +1,16 @@
+export type {
+  AnyAngleOptions,
+  AnyAnglePath,
+  GridPath,
+  NearestOpenOptions,
+  PathOptions,
+  PathStatus,
+  RangeOptions,
+  Regions,
+  SearchMethod,
+  SearchTrace,
+  TraceOptions,
+} from './answers.js';
 export type { MapOptions } from './generate.js';
-export { Grid, type GridFormat, type GridPath, type PathOptions, type PathStatus } from './grid.js';
+export { Grid, type GridFormat } from './grid.js';
 export type { Scenario } from './scenarios.js';

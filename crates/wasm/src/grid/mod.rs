@@ -1,11 +1,15 @@
+//! The binding of a grid: making, reading and editing it.
+
+mod generate;
 mod maps;
+mod queries;
 
 use crate::cells::size;
-use crate::convert::{self, Out};
+use crate::convert::Out;
 use crate::error::Result;
-use crate::guard::Guarded;
+use crate::guard::{Guarded, releases};
 use motionlab_base::{Error, check};
-use motionlab_grid::{Cell, Format, Grid, MapKind, Neighbors, PathOptions};
+use motionlab_grid::{Cell, Format, Grid, Neighbors};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
@@ -29,30 +33,45 @@ pub fn cells(grid: &Grid, name: &str, pairs: &[f64]) -> Result<Vec<Cell>> {
     Ok(cells)
 }
 
-fn cost(value: f64) -> Result<u8> {
+fn cost(value: f64) -> motionlab_base::Result<u8> {
     Ok(check::whole("cost", value, 0.0, 255.0)? as u8)
 }
 
 #[wasm_bindgen]
+pub enum GridFormat {
+    Table = "table",
+    Maze = "maze",
+    MovingAi = "movingai",
+}
+
+#[wasm_bindgen]
 pub struct CostGrid {
-    grid: Rc<Guarded<Grid>>,
-    /// The latest path, until it has been read.
-    path: Vec<Cell>,
-    cost: f64,
+    /// Fields and crowds hold the inner cell too, so freeing the binding lets go of it and does not empty it.
+    handle: Guarded<Rc<Guarded<Grid>>>,
     /// The revision that the grid had in the module that it came from.
     first_revision: f64,
 }
 
+releases!(CostGrid: handle);
+
 impl From<Grid> for CostGrid {
     fn from(grid: Grid) -> Self {
-        Self { grid: Rc::new(Guarded::new(grid)), path: Vec::new(), cost: 0.0, first_revision: 0.0 }
+        Self { handle: Guarded::new(Rc::new(Guarded::new(grid))), first_revision: 0.0 }
     }
 }
 
-#[cfg(feature = "flow")]
 impl CostGrid {
+    /// The grid, for a field or a crowd to follow.
     pub fn shared(&self) -> Result<Rc<Guarded<Grid>>> {
-        Ok(self.grid.clone())
+        Ok(self.handle.read()?.clone())
+    }
+
+    pub fn read<T>(&self, query: impl FnOnce(&Grid) -> Result<T>) -> Result<T> {
+        query(&*self.handle.read()?.read()?)
+    }
+
+    fn edit(&self, edit: impl FnOnce(&mut Grid) -> motionlab_base::Result<()>) -> Result<()> {
+        Ok(edit(&mut *self.handle.read()?.write()?)?)
     }
 }
 
@@ -68,116 +87,61 @@ impl CostGrid {
         .into())
     }
 
-    /// `kind` counts in the order of `MapKind`. `scale` is its size or corridor, and `setting` its other field.
-    pub fn generate(
-        width: f64,
-        height: f64,
-        kind: u8,
-        scale: f64,
-        setting: f64,
-        seed: f64,
-    ) -> Result<CostGrid> {
-        let [width, height] = size(width, height)?;
-        let size = convert::count(if kind == 3 { "corridor" } else { "size" }, scale)?;
-        let kind = match kind {
-            0 => MapKind::Scatter { density: setting, size },
-            1 => MapKind::Rooms { size, door: convert::count("door", setting)? },
-            2 => MapKind::Caves { size },
-            3 => MapKind::Maze { corridor: size, loops: setting },
-            _ => MapKind::Rough { size, max_cost: check::whole("max_cost", setting, 1.0, 254.0)? as u8 },
-        };
-        Ok(Grid::generate(width, height, kind, convert::seed(seed)?)?.into())
-    }
-
-    #[wasm_bindgen(js_name = toText)]
-    pub fn to_text(&self, format: usize) -> Result<String> {
-        Ok(self.grid.read()?.to_text([Format::Table, Format::Maze, Format::MovingAi][format % 3]))
-    }
-
-    pub fn width(&self) -> Result<usize> {
-        Ok(self.grid.read()?.width())
-    }
-
-    pub fn height(&self) -> Result<usize> {
-        Ok(self.grid.read()?.height())
-    }
-
-    pub fn revision(&self) -> Result<f64> {
-        Ok(self.first_revision + self.grid.read()?.revision() as f64)
-    }
-
     /// A copy of a grid in another module, whose revisions go on from that one's.
     pub fn moved(width: f64, height: f64, costs: Vec<u8>, revision: f64) -> Result<CostGrid> {
         Ok(Self { first_revision: revision, ..Self::new(width, height, Some(costs))? })
     }
 
+    #[wasm_bindgen(js_name = toText)]
+    pub fn to_text(&self, format: GridFormat) -> Result<String> {
+        let format = match format {
+            GridFormat::Maze => Format::Maze,
+            GridFormat::MovingAi => Format::MovingAi,
+            _ => Format::Table,
+        };
+        self.read(|grid| Ok(grid.to_text(format)))
+    }
+
+    pub fn width(&self) -> Result<usize> {
+        self.read(|grid| Ok(grid.width()))
+    }
+
+    pub fn height(&self) -> Result<usize> {
+        self.read(|grid| Ok(grid.height()))
+    }
+
+    pub fn revision(&self) -> Result<f64> {
+        self.read(|grid| Ok(self.first_revision + grid.revision() as f64))
+    }
+
     pub fn get(&self, x: f64, y: f64) -> Result<u8> {
-        let grid = self.grid.read()?;
-        Ok(grid.get(grid.cell_at("", x, y)?)?)
+        self.read(|grid| Ok(grid.get(grid.cell_at("", x, y)?)?))
     }
 
     pub fn set(&self, x: f64, y: f64, value: f64) -> Result<()> {
-        let x = check::whole("x", x, 0.0, (self.width()? - 1) as f64)?;
-        let y = check::whole("y", y, 0.0, (self.height()? - 1) as f64)?;
-        Ok(self.grid.write()?.set(Cell::new(x as i32, y as i32), cost(value)?)?)
+        self.edit(|grid| {
+            let x = check::whole("x", x, 0.0, (grid.width() - 1) as f64)?;
+            let y = check::whole("y", y, 0.0, (grid.height() - 1) as f64)?;
+            grid.set(Cell::new(x as i32, y as i32), cost(value)?)
+        })
     }
 
-    pub fn fill(&self, x0: f64, y0: f64, x1: f64, y1: f64, value: f64) -> Result<()> {
+    pub fn fill(&self, from_x: f64, from_y: f64, to_x: f64, to_y: f64, value: f64) -> Result<()> {
         let whole = |name, at| check::whole(name, at, -1e9, 1e9).map(|at| at as i32);
-        let from = Cell::new(whole("from.x", x0)?, whole("from.y", y0)?);
-        self.grid.write()?.fill(from, Cell::new(whole("to.x", x1)?, whole("to.y", y1)?), cost(value)?);
-        Ok(())
+        let from = Cell::new(whole("from.x", from_x)?, whole("from.y", from_y)?);
+        let to = Cell::new(whole("to.x", to_x)?, whole("to.y", to_y)?);
+        self.edit(|grid| cost(value).map(|cost| grid.fill(from, to, cost)))
     }
 
     pub fn costs(&self, out: &Out) -> Result<()> {
-        self.grid.read().map(|grid| out.bytes(grid.costs(), 0))
+        self.read(|grid| {
+            out.bytes(grid.costs(), 0);
+            Ok(())
+        })
     }
 
     #[wasm_bindgen(js_name = setCosts)]
     pub fn set_costs(&self, costs: &[u8]) -> Result<()> {
-        Ok(self.grid.write()?.set_costs(costs)?)
-    }
-
-    #[wasm_bindgen(js_name = lineOfSight)]
-    pub fn line_of_sight(&self, x0: f64, y0: f64, x1: f64, y1: f64) -> Result<bool> {
-        let grid = self.grid.read()?;
-        Ok(grid.line_of_sight(grid.cell_at("from", x0, y0)?, grid.cell_at("to", x1, y1)?)?)
-    }
-
-    /// Each list holds x, y pairs.
-    #[wasm_bindgen(js_name = wouldBlock)]
-    pub fn would_block(&self, walls: &[f64], starts: &[f64], goals: &[f64]) -> Result<bool> {
-        let read = |name, pairs| cells(&*self.grid.read()?, name, pairs);
-        let (walls, starts, goals) = (read("cells", walls)?, read("starts", starts)?, read("goals", goals)?);
-        Ok(self.grid.read()?.would_block(&walls, &starts, &goals)?)
-    }
-
-    /// Returns eight times the number of cells, plus the status in the order of `PathStatus`.
-    #[wasm_bindgen(js_name = findPath)]
-    #[expect(clippy::too_many_arguments, reason = "an array would cost a short query a third of its time")]
-    pub fn find_path(
-        &mut self,
-        x0: f64,
-        y0: f64,
-        x1: f64,
-        y1: f64,
-        neighbor_count: f64,
-        nearest: bool,
-        unit_size: f64,
-    ) -> Result<usize> {
-        let (grid, unit_size) = (self.grid.read()?, convert::count("unit_size", unit_size)?);
-        let options = PathOptions { neighbors: neighbors(neighbor_count)?, nearest, unit_size };
-        let path = grid.find_path(grid.cell_at("start", x0, y0)?, grid.cell_at("goal", x1, y1)?, options)?;
-        (self.path, self.cost) = (path.cells, path.cost);
-        Ok(8 * self.path.len() + path.status as usize)
-    }
-
-    /// Writes the cells of the latest path, each as y × 65,536 + x, and returns its cost.
-    #[wasm_bindgen(js_name = takePath)]
-    pub fn take_path(&mut self, out: &Out) -> f64 {
-        let packed: Vec<_> = self.path.iter().map(|cell| (cell.y << 16 | cell.x) as u32).collect();
-        out.words(&packed, 0);
-        self.path = Vec::new();
-        self.cost
+        self.edit(|grid| grid.set_costs(costs))
     }
 }
