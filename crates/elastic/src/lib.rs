@@ -2,6 +2,25 @@
 //!
 //! A [`Band`], in 2D or 3D, starts from a global route and never touches an obstacle.
 //! A [`Chain`] feels only local forces and promises nothing.
+//!
+//! ```
+//! use motionlab_elastic::{Band2, BandSettings, DVec2, Obstacle2, Status};
+//!
+//! let rock = Obstacle2::circle(DVec2::new(5.0, 0.0), 1.0);
+//! let settings = BandSettings { clearance: 0.2, ..Default::default() };
+//! let mut band = Band2::new(DVec2::ZERO, DVec2::new(10.0, 0.0), &[rock], settings)?;
+//!
+//! // The rock drifts away, and the band stays clear of it in every frame.
+//! for frame in 0..60 {
+//!     let center = DVec2::new(5.0, f64::from(frame) / 10.0);
+//!     band.move_obstacle(0, DVec2::new(0.0, center.y).into())?;
+//!     band.step(1);
+//!     assert!(band.path().iter().all(|point| point.distance(center) > 1.2));
+//! }
+//! assert_eq!(band.settle(), Status::Settled);
+//! assert!(band.length() < 10.001);
+//! # Ok::<(), motionlab_elastic::Error>(())
+//! ```
 
 mod band;
 mod chain;
@@ -32,8 +51,3 @@ pub const MAX_PIECES: usize = 200_000;
 pub const MAX_PARTICLES: usize = 10_000;
 /// The largest size of a coordinate or a length.
 pub const MAX_COORDINATE: f64 = 1e12;
-
-/// Runs the example in the manual.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/bands.md")]
-struct Manual;

@@ -9,12 +9,10 @@ pub struct Queue(BinaryHeap<Reverse<(u64, u32)>>);
 
 impl Queue {
     /// `cost` is not negative, so its bits sort as it does.
-    #[inline(never)]
     pub fn push(&mut self, cost: f64, index: usize) {
         self.0.push(Reverse((cost.to_bits(), index as u32)));
     }
 
-    #[inline(never)]
     pub fn pop(&mut self) -> Option<usize> {
         self.0.pop().map(|Reverse((_, index))| index as usize)
     }

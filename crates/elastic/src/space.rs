@@ -63,7 +63,6 @@ pub trait Piece<V: Space>: Copy + Debug + PartialEq {
     fn shift(by: V) -> Self::Motion;
     fn moved(&self, motion: &Self::Motion) -> Self;
     /// The same as [`Piece::moved`] with a shift, but quicker.
-    #[inline]
     fn shifted(&self, by: V) -> Self {
         self.moved(&Self::shift(by))
     }
@@ -82,34 +81,29 @@ pub trait Piece<V: Space>: Copy + Debug + PartialEq {
 
     /// The gap to `segment`, the normal of the plane that best separates them, and the height above that
     /// plane at which the segment begins.
-    #[inline]
     fn separate(&self, segment: &Segment<V>) -> (f64, V, f64) {
         separate(self, segment)
     }
 
     /// The free distance to `segment`. At zero or below they touch.
-    #[inline]
     fn gap(&self, segment: &Segment<V>) -> f64 {
         self.offset(segment).norm() - self.radius()
     }
 }
 
-/// [`Piece::separate`] for any piece. It stays out of line, so that a quicker case beside it stays quick.
-#[cold]
-#[inline(never)]
+/// [`Piece::separate`] for any piece, so that an override can fall back on it.
 pub fn separate<V: Space>(piece: &impl Piece<V>, segment: &Segment<V>) -> (f64, V, f64) {
     let (distance, normal) = piece.offset(segment).polar();
     (distance - piece.radius(), normal, piece.height(normal, segment.from))
 }
 
-/// A skin thicker than the rounding errors in numbers of this size. It closes the seams between obstacles
-/// that touch, and makes a gap that is computed as positive truly so.
-#[inline]
+/// A tolerance above the rounding errors in numbers of this size. Padding pieces by it closes the seams between
+/// obstacles that touch, and ensures that a gap computed as positive is a real one.
 pub fn rounding(magnitude: f64) -> f64 {
     1e-12 * magnitude + 1e-100
 }
 
-/// How force grows with displacement at one particle.
+/// One diagonal block of the stiffness matrix: how the force on a particle grows with its displacement.
 pub trait Stiffness<V>: Copy + Debug + Add<Output = Self> + Mul<f64, Output = Self> {
     fn uniform(value: f64) -> Self;
     fn along(normal: V, value: f64) -> Self;

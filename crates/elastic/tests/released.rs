@@ -29,7 +29,10 @@ fn a_released_program_of_bands_runs() -> Result<()> {
     }
     let mut band: Band2 = Band::new(DVec2::ZERO, DVec2::X * 10.0, std::slice::from_ref(&rock), settings)?;
     let shared: &Band2 = &band;
-    assert_eq!((shared.settings(), shared.start(), shared.target()), (settings, DVec2::ZERO, DVec2::X * 10.0));
+    assert_eq!(
+        (shared.settings(), shared.start(), shared.target()),
+        (settings, DVec2::ZERO, DVec2::X * 10.0)
+    );
     assert!(length_of(shared, Pose2 { translation: DVec2::Y, rotation: 1.0 }, &rock)? > 10.2);
     band.configure(settings)?;
     band.update(None, None, None)?;

@@ -224,7 +224,7 @@ impl<V: Space> Band<V> {
             }
             self.review_if_due();
         } else {
-            // Rounding has put a link into the skin around an obstacle.
+            // Rounding has put a link into the tolerance around an obstacle.
             self.rest.count(1.0);
             self.mend();
         }
@@ -239,13 +239,12 @@ impl<V: Space> Band<V> {
         let length = self.strand.length();
         self.rest.observe(length);
         self.strand.respace(&mut self.scene, length);
-        // In stages, and not for long after a change, since a new tuning changes the length in turn.
+        // A new tuning changes the length in turn, so it is renewed only for a large change, and only early on.
         if self.rest.is_early() && !(0.9..1.1).contains(&(length / self.strand.tuning.scale)) {
             self.retune();
         }
     }
 
-    #[inline(never)]
     fn retune(&mut self) {
         let length = self.strand.length();
         self.strand.retune(self.settings.tuning(&mut self.scene, self.start, self.target, length));

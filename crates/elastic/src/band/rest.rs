@@ -1,10 +1,10 @@
-//! Deciding when a band has come to rest, and seeing to it that it does.
+//! Detects when a band has come to rest, and brakes one that does not.
 
 /// A band is at rest within this many steps of the last change.
 pub const MAX_SETTLING_STEPS: u32 = 600;
 /// From this many steps after the last change, the motion is slowed to a stop whatever it is doing.
 const FADE_FROM: u32 = 450;
-/// From this many, motion that gains nothing is slowed. Beside a fine mesh a band can quiver for good.
+/// From this many steps, motion that gains nothing is slowed, because a band can quiver forever beside a fine mesh.
 const QUIVER_FROM: u32 = 100;
 /// Motion gains nothing if it changes the length by less than this share between two looks.
 const GAIN: f64 = 1e-4;
@@ -44,7 +44,7 @@ impl Rest {
         (self.steps, self.calm) = (self.steps + 1, if is_calm { self.calm + 1 } else { 0 });
     }
 
-    /// Takes a look at the band's length.
+    /// Records the band's length, and brakes harder if it has stopped changing.
     pub fn observe(&mut self, length: f64) {
         if self.steps >= QUIVER_FROM && (length - self.length).abs() < GAIN * length {
             self.brake = 0.5 + 0.5 * self.brake;

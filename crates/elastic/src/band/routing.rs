@@ -35,7 +35,6 @@ pub struct Review {
 
 impl<V: Space> Band<V> {
     /// Brings the path and the status up to date with the changes since the last call.
-    #[inline(never)]
     pub(super) fn catch_up(&mut self) {
         let travel = self.scene.take_travel();
         let is_behind = std::mem::take(&mut self.is_behind);
@@ -65,7 +64,6 @@ impl<V: Space> Band<V> {
     }
 
     /// Clears a strand that touches something, with as little change as will do.
-    #[inline(never)]
     pub(super) fn mend(&mut self) {
         let Some(cut) = self.strand.shove(&mut self.scene) else { return };
         let points = &self.strand.points;
@@ -88,7 +86,6 @@ impl<V: Space> Band<V> {
         self.reroute();
     }
 
-    #[inline(never)]
     fn reroute(&mut self) {
         let mut survey = self.scene.survey();
         let failure = if !survey.is_free(self.start) {
@@ -116,7 +113,6 @@ impl<V: Space> Band<V> {
         strand.shove(&mut self.scene).is_none().then_some(strand)
     }
 
-    #[inline]
     pub(super) fn review_if_due(&mut self) {
         self.review.wait = self.review.wait.saturating_sub(1);
         if !self.review.is_wanted {
@@ -134,7 +130,6 @@ impl<V: Space> Band<V> {
     /// Takes another way if the present one is over `hysteresis` times as long.
     ///
     /// Repulsion lengthens the band but not a route, so what is compared is a copy of the band pulled taut.
-    #[inline(never)]
     fn review(&mut self, hysteresis: f64) {
         self.review.wait = REVIEW_EVERY.start;
         let unbeatable = hysteresis * (self.target - self.start).norm();

@@ -67,7 +67,7 @@ impl<V: Space> BandSettings<V> {
         let scale = max(length, 1e-9 * start.magnitude() + 1e-30);
         let radius = self.repulsion_radius.unwrap_or_else(|| {
             let count = scene.obstacle_count() as f64;
-            let across = if V::AXES == 2 { count.sqrt() } else { motionlab_base::math::cube_root(count) };
+            let across = if V::AXES == 2 { count.sqrt() } else { libm::cbrt(count) };
             let spacing = scene.survey().extent(start, target).size().norm() / max(across, 1.0);
             min(0.06 * max((target - start).norm(), 0.5 * scale), 0.2 * spacing)
         });

@@ -58,13 +58,11 @@ fn settings<V: Flat>(numbers: &[f64]) -> BandSettings<V> {
     }
 }
 
-#[inline(never)]
 fn obstacles<V: Flat>(mut numbers: &[f64], count: usize) -> Vec<V::Obstacle> {
     (0..count).map(|_| V::obstacle(&mut numbers)).collect()
 }
 
 /// `scene` is as for `update`.
-#[inline(never)]
 pub fn create(axes: u32, options: &[f64], scene: &[f64]) -> Result<Box<dyn AnyBand>> {
     if axes == 2 { create_in::<DVec2>(options, scene) } else { create_in::<DVec3>(options, scene) }
 }
@@ -75,7 +73,6 @@ fn create_in<V: Flat>(options: &[f64], scene: &[f64]) -> Result<Box<dyn AnyBand>
     Ok(Box::new(Band::new(start, target, &list, settings(options))?))
 }
 
-#[inline(never)]
 fn write<V: Flat>(out: &mut Vec<f64>, points: &[V]) {
     for point in points {
         (0..V::AXES).for_each(|axis| out.push(point[axis]));

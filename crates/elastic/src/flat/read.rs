@@ -10,7 +10,6 @@ fn take<'a>(numbers: &mut &'a [f64], count: usize) -> &'a [f64] {
 }
 
 /// The points that `numbers` holds end to end.
-#[inline(never)]
 pub fn points<V: Flat>(numbers: &[f64]) -> Vec<V> {
     numbers.chunks_exact(V::AXES).map(V::read).collect()
 }

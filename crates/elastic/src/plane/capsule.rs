@@ -16,12 +16,11 @@ pub struct Capsule {
 }
 
 impl Capsule {
-    #[inline(never)]
     fn edge_offset(&self, segment: &Segment<DVec2>) -> DVec2 {
         let (core, to) = (Segment::new(self.a, self.b), segment.at(1.0));
         let (before, after) = (core.along.perp_dot(segment.from - self.a), core.along.perp_dot(to - self.a));
         if (before < 0.0) != (after < 0.0) {
-            // Signs alone would find crossings between distant segments on one line.
+            // The meeting point is checked too, because signs alone report crossings between collinear segments.
             let meeting = segment.at(before / (before - after));
             if (0.0..=1.0).contains(&((meeting - self.a).dot(core.along) * core.inverse_square)) {
                 return DVec2::ZERO;
@@ -36,56 +35,46 @@ impl Piece<DVec2> for Capsule {
     /// The cosine and sine of the turn, and the shift.
     type Motion = (DVec2, DVec2);
 
-    #[inline]
     fn shift(by: DVec2) -> Self::Motion {
         (DVec2::X, by)
     }
 
-    #[inline]
     fn shifted(&self, by: DVec2) -> Self {
         Self { a: self.a + by, b: self.b + by, radius: self.radius }
     }
 
-    #[inline]
     fn motion(Pose2 { translation, rotation }: Pose2) -> Result<Self::Motion> {
         translation.check(&"pose.translation")?;
         check::within("pose.rotation", rotation, -MAX_COORDINATE, MAX_COORDINATE)?;
-        let (sin, cos) = motionlab_base::math::sin_cos_of_turns(rotation / std::f64::consts::TAU);
+        let (sin, cos) = libm::sincos(rotation);
         Ok((DVec2::new(cos, sin), translation))
     }
 
-    #[inline]
     fn moved(&self, &(turn, shift): &Self::Motion) -> Self {
         Self { a: turn.rotate(self.a) + shift, b: turn.rotate(self.b) + shift, radius: self.radius }
     }
 
-    #[inline]
     fn padded(&self, clearance: f64) -> Self {
         let radius = self.radius + clearance;
         Self { radius: radius + rounding((self.a.abs() + self.b.abs()).element_sum() + radius), ..*self }
     }
 
-    #[inline]
     fn radius(&self) -> f64 {
         self.radius
     }
 
-    #[inline]
     fn bounds(&self) -> Bounds<DVec2> {
         Bounds::around(self.a, self.b).grown(self.radius)
     }
 
-    #[inline]
     fn offset(&self, segment: &Segment<DVec2>) -> DVec2 {
         if self.a == self.b { segment.offset_from(self.a) } else { self.edge_offset(segment) }
     }
 
-    #[inline]
     fn height(&self, normal: DVec2, point: DVec2) -> f64 {
         normal.dot(point - self.a) - positive(normal.dot(self.b - self.a)) - self.radius
     }
 
-    #[inline]
     fn separate(&self, segment: &Segment<DVec2>) -> (f64, DVec2, f64) {
         if self.a != self.b {
             return separate(self, segment);
@@ -94,7 +83,6 @@ impl Piece<DVec2> for Capsule {
         (distance - self.radius, normal, normal.dot(segment.from - self.a) - self.radius)
     }
 
-    #[inline]
     fn travel(&self, earlier: &Self) -> f64 {
         let square = max((self.a - earlier.a).square(), (self.b - earlier.b).square());
         square.sqrt() + (self.radius - earlier.radius).abs()

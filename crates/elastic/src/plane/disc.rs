@@ -47,19 +47,16 @@ impl Disc {
         [Some(disc(a, [b - a, back])), is_last.then(|| disc(b, [a - b, DVec2::ZERO]))]
     }
 
-    #[inline]
     pub fn at(&self, normal: DVec2) -> DVec2 {
         self.center + normal * self.radius
     }
 
-    #[inline]
     pub fn exposes(&self, normal: DVec2) -> bool {
         self.edges.iter().all(|edge| normal.dot(*edge) <= 1e-6 * edge.magnitude())
     }
 
     /// The run that leaves this disc, circled in the sense `spin` (1 or -1), and joins `other` in
     /// `other_spin`. The normals at its two ends are `right` times the spins.
-    #[inline]
     pub fn tangent(&self, spin: f64, other: &Self, other_spin: f64) -> Option<Tangent> {
         let between = other.center - self.center;
         let (square, step) = (between.square(), other_spin * other.radius - spin * self.radius);
@@ -104,14 +101,12 @@ pub struct Arc {
 
 impl Arc {
     /// From 0 to 2π.
-    #[inline(never)]
     pub fn angle(&self) -> f64 {
         let angle = libm::atan2(self.spin * self.from.perp_dot(self.to), self.from.dot(self.to));
         if angle < -1e-12 { angle + TAU } else { angle.abs() }
     }
 
     /// At most [`Arc::angle`], and far cheaper.
-    #[inline]
     pub fn least_angle(&self) -> f64 {
         let sine = self.spin * self.from.perp_dot(self.to);
         if sine < -1e-12 { 4.0 + self.from.dot(self.to) } else { max(sine, 1.0 - self.from.dot(self.to)) }

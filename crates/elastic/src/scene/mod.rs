@@ -23,7 +23,7 @@ struct Body<V: Space> {
     count: usize,
     interior: Interior,
     motion: Motion<V>,
-    /// Over its pieces, if there are several.
+    /// The BVH of its pieces, if there are several.
     tree: Option<Box<Tree<V>>>,
     /// How far it has moved during `epoch`.
     travel: f64,
@@ -36,13 +36,11 @@ impl<V: Space> Body<V> {
     }
 
     /// Adds to its travel, and returns all that it has gone in this epoch.
-    #[inline(always)]
     fn go(&mut self, travel: f64, epoch: u64) -> f64 {
         (self.travel, self.epoch) = (if self.epoch == epoch { self.travel + travel } else { travel }, epoch);
         self.travel
     }
 
-    #[inline(never)]
     fn fit(&mut self, pieces: &[V::Piece]) {
         if let Some(tree) = &mut self.tree {
             tree.update(self.count, |i| pieces[self.first + i].bounds());
@@ -55,13 +53,13 @@ pub struct Scene<V: Space> {
     pub clearance: f64,
     /// Where the traveller's centre may be.
     pub room: Option<Bounds<V>>,
-    /// Posed and padded.
+    /// The pieces of all bodies, at their poses and widened by the clearance.
     pub pieces: Vec<V::Piece>,
     /// Each piece before its last move, which tells from which side it has hit a band.
     pub earlier: Vec<V::Piece>,
     /// Each piece as the caller gave it.
     given: Vec<V::Piece>,
-    /// By rising id.
+    /// Sorted by id.
     bodies: Vec<Body<V>>,
     next_id: u32,
     /// Whether any body may have an interior.
@@ -92,7 +90,6 @@ impl<V: Space> Scene<V> {
     }
 
     /// Changes the traveller's size and the room.
-    #[inline(never)]
     pub fn confine(&mut self, clearance: f64, bounds: Option<Bounds<V>>) {
         self.room = bounds.map(|bounds| bounds.grown(-clearance));
         if clearance != self.clearance {
@@ -158,8 +155,7 @@ impl<V: Space> Scene<V> {
         Ok(())
     }
 
-    /// Poses without a turn. Most of a step among many moving circles is spent here, hence the loop of its own.
-    #[inline]
+    /// Applies translations. Bodies of one piece have their own loop, since it dominates a step among many circles.
     pub fn shift(&mut self, moves: impl Iterator<Item = (u32, V)>) {
         let mut moves = moves.filter(|(_, by)| by.in_range());
         loop {
@@ -187,7 +183,6 @@ impl<V: Space> Scene<V> {
     }
 
     /// Puts the pieces of a body where `motion` takes them.
-    #[inline(never)]
     fn arrange(&mut self, index: usize, motion: Motion<V>) {
         let mut travel = 0.0;
         for i in self.bodies[index].range() {
@@ -198,7 +193,6 @@ impl<V: Space> Scene<V> {
     }
 
     /// Takes note that the pieces of a body have moved this far.
-    #[inline(always)]
     fn note_move(&mut self, index: usize, travel: f64) {
         if travel > 0.0 {
             let body = &mut self.bodies[index];
@@ -210,7 +204,6 @@ impl<V: Space> Scene<V> {
         }
     }
 
-    #[inline(never)]
     fn index_of(&self, id: u32) -> Option<usize> {
         self.bodies.binary_search_by_key(&id, |body| body.id).ok()
     }
@@ -219,7 +212,6 @@ impl<V: Space> Scene<V> {
         self.index_of(id).ok_or_else(|| unknown(id))
     }
 
-    #[inline(never)]
     fn push(&mut self, id: u32, obstacle: &V::Obstacle) {
         let (first, count, interior) = (self.pieces.len(), obstacle.piece_count(), obstacle.interior());
         for i in 0..count {
@@ -245,7 +237,6 @@ impl<V: Space> Scene<V> {
         (self.travel, self.tree_is_stale) = (f64::INFINITY, true);
     }
 
-    #[inline]
     fn reshape(&mut self, index: usize, obstacle: &V::Obstacle) {
         let (mut travel, interior) = (0.0, obstacle.interior());
         for (k, i) in self.bodies[index].range().enumerate() {
@@ -262,7 +253,6 @@ impl<V: Space> Scene<V> {
     }
 
     /// Returns how far the piece has moved.
-    #[inline(always)]
     fn place(&mut self, index: usize, piece: V::Piece) -> f64 {
         let piece = piece.padded(self.clearance);
         let earlier = std::mem::replace(&mut self.pieces[index], piece);
@@ -270,7 +260,6 @@ impl<V: Space> Scene<V> {
         piece.travel(&earlier)
     }
 
-    #[inline(always)]
     fn record(&mut self, travel: f64) {
         self.travel = max(self.travel, travel);
         self.tree_is_stale |= travel > 0.0;
@@ -292,7 +281,6 @@ impl<V: Space> Scene<V> {
     }
 
     /// Whether `point` is inside a polygon or a closed mesh.
-    #[inline(never)]
     pub fn encloses(&self, point: V) -> bool {
         let holds = |body: &Body<V>| {
             let near = body.tree.as_ref().is_some_and(|tree| tree.bounds().contains(point));
@@ -304,8 +292,7 @@ impl<V: Space> Scene<V> {
         self.has_solids && self.bodies.iter().any(holds)
     }
 
-    /// Most steps ask nothing of the hierarchy, so it is refitted only here.
-    #[inline(never)]
+    /// Refits the BVH for queries. That is put off until here, because most steps make none.
     pub fn survey(&mut self) -> Survey<'_, V> {
         if std::mem::take(&mut self.tree_is_stale) {
             self.tree.update(self.bodies.len(), |i| match &self.bodies[i].tree {
@@ -317,7 +304,6 @@ impl<V: Space> Scene<V> {
     }
 }
 
-#[inline]
 fn check_total(name: &str, before: usize, more: usize) -> Result<usize> {
     if more > MAX_PIECES - before {
         let problem =
@@ -327,7 +313,6 @@ fn check_total(name: &str, before: usize, more: usize) -> Result<usize> {
     Ok(before + more)
 }
 
-#[cold]
 fn unknown(id: u32) -> Error {
     Error::invalid("id", format_args!("must name an obstacle, and {id} does not"))
 }

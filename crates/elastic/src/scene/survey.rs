@@ -14,15 +14,12 @@ pub struct Survey<'a, V: Space> {
 impl<V: Space> Survey<'_, V> {
     /// Calls `visit` with the index of each piece that may be within `reach` of `probe`. It may lower the
     /// reach, and a negative reach ends the search.
-    #[inline]
     pub fn search(&mut self, probe: &Probe<V>, mut reach: f64, mut visit: impl FnMut(usize, &mut f64)) {
         let (bodies, mut inner) = (&self.scene.bodies, 0);
-        let outer = self.scene.tree.search(probe, &mut reach, &mut |body, reach| {
+        let outer = self.scene.tree.search(probe, &mut reach, |body, reach| {
             let body = &bodies[body];
             match &body.tree {
-                Some(tree) => {
-                    inner += tree.search(probe, reach, &mut |i, reach| visit(body.first + i, reach))
-                }
+                Some(tree) => inner += tree.search(probe, reach, |i, reach| visit(body.first + i, reach)),
                 None => visit(body.first, reach),
             }
         });
@@ -30,7 +27,6 @@ impl<V: Space> Survey<'_, V> {
     }
 
     /// A piece that the segment touches.
-    #[inline(never)]
     pub fn blocker(&mut self, from: V, to: V) -> Option<usize> {
         let (segment, pieces, mut found) = (Segment::new(from, to), &self.scene.pieces, None);
         self.search(&Probe::line(from, to), 0.0, |piece, reach| {
@@ -42,7 +38,6 @@ impl<V: Space> Survey<'_, V> {
     }
 
     /// Whether the segment is in the room and touches no piece.
-    #[inline(never)]
     pub fn is_clear(&mut self, from: V, to: V) -> bool {
         self.scene.in_room(from) && self.scene.in_room(to) && self.blocker(from, to).is_none()
     }
@@ -59,7 +54,6 @@ impl<V: Space> Survey<'_, V> {
     }
 
     /// The free distance around a segment, from 0 to `limit`.
-    #[inline(never)]
     pub fn gap(&mut self, from: V, to: V, limit: f64) -> f64 {
         let (segment, pieces, mut least) = (Segment::new(from, to), &self.scene.pieces, limit);
         self.search(&Probe::Near(Bounds::around(from, to)), limit, |piece, reach| {
@@ -70,7 +64,6 @@ impl<V: Space> Survey<'_, V> {
     }
 
     /// A box around all obstacles and two more points.
-    #[inline(never)]
     pub fn extent(&self, a: V, b: V) -> Bounds<V> {
         let ends = Bounds::around(a, b);
         if self.scene.bodies.is_empty() { ends } else { ends.union(self.scene.tree.bounds()) }

@@ -1,4 +1,4 @@
-//! A hierarchy of bounding boxes, which follows moving items by refitting.
+//! A bounding volume hierarchy (BVH) of axis-aligned boxes, which follows moving items by refitting.
 
 use crate::geometry::{Bounds, Vector, max, min};
 
@@ -34,7 +34,6 @@ impl<V: Vector> Probe<V> {
     }
 
     /// A sort key, if `bounds` may be within `reach`.
-    #[inline(always)]
     fn rank(&self, bounds: &Bounds<V>, reach: f64) -> Option<f64> {
         match self {
             Self::Near(near) => Some(near.distance_squared(bounds)).filter(|&square| square <= reach * reach),
@@ -59,12 +58,12 @@ pub struct Tree<V> {
 }
 
 impl<V: Vector> Tree<V> {
-    /// Around all items. The tree must have some.
+    /// The box around all items. The tree must not be empty.
     pub fn bounds(&self) -> Bounds<V> {
         self.nodes[0].bounds
     }
 
-    /// Takes in the present boxes of `count` items, and regroups them if they have scattered.
+    /// Refits the tree to the boxes of `count` items, or rebuilds it if that would leave it too loose.
     pub fn update(&mut self, count: usize, bounds: impl Fn(usize) -> Bounds<V>) {
         let same_items = self.nodes.len() == (2 * count).saturating_sub(1);
         if same_items && self.refit(&bounds) <= 1.5 * self.built_size {
@@ -78,7 +77,6 @@ impl<V: Vector> Tree<V> {
         self.built_size = self.refit(&bounds);
     }
 
-    #[inline(never)]
     fn refit(&mut self, bounds: &impl Fn(usize) -> Bounds<V>) -> f64 {
         let mut size = 0.0;
         for i in (0..self.nodes.len()).rev() {
@@ -120,8 +118,7 @@ impl<V: Vector> Tree<V> {
 
     /// Calls `visit` with each item whose box is within `reach` of `probe`. It may lower the reach, and a
     /// negative reach ends the search. Returns the number of boxes opened.
-    #[inline(never)]
-    pub fn search(&self, probe: &Probe<V>, reach: &mut f64, visit: &mut dyn FnMut(usize, &mut f64)) -> u64 {
+    pub fn search(&self, probe: &Probe<V>, reach: &mut f64, mut visit: impl FnMut(usize, &mut f64)) -> u64 {
         let mut stack = [0u32; STACK];
         let (mut waiting, mut opened) = (usize::from(!self.nodes.is_empty()), 0);
         while waiting > 0 && *reach >= 0.0 {

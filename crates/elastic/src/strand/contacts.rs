@@ -13,21 +13,20 @@ use wide::f64x2;
 
 /// The weight of the steep part of the repulsion.
 const CORE: f64 = 0.2;
-/// Rounds of shoving before the strand counts as cut.
+/// Rounds of pushing particles out of obstacles before the strand counts as cut.
 const SHOVES: usize = 5;
 
 /// What separates a link from one piece.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Plane<V> {
     pub normal: V,
-    /// Of the link's first and second particle.
+    /// The heights of the link's two particles above the plane.
     pub heights: [f64; 2],
     /// The link times [`CAPACITY`], plus the piece's place among its neighbours.
     pair: usize,
 }
 
 impl<V: Space> Node<V> {
-    #[inline(always)]
     fn take_push(&mut self, normal: V, push: f64, square: f64, slope: f64) {
         self.repulsion += normal * push;
         self.stiffness = self.stiffness + Stiffness::along(normal, slope);
@@ -39,14 +38,13 @@ impl<V: Space> Strand<V> {
     /// Finds the planes and the forces. Returns whether every link is clear.
     ///
     /// It runs as several flat loops with hardly a branch, which takes half the time of one nested loop.
-    #[inline(never)]
     pub fn measure(&mut self, scene: &mut Scene<V>) -> bool {
         if !std::mem::replace(&mut self.is_measured, true) {
-            let watch = self.tuning.watch();
-            let (mut count, is_stale) = self.list_planes(watch);
+            let cutoff = self.tuning.cutoff();
+            let (mut count, is_stale) = self.list_planes(cutoff);
             if is_stale {
-                self.find_neighbours(scene, watch);
-                count = self.list_planes(watch).0;
+                self.find_neighbours(scene, cutoff);
+                count = self.list_planes(cutoff).0;
             }
             self.place_planes(&scene.pieces, count);
             self.repel(count);
@@ -54,21 +52,19 @@ impl<V: Space> Strand<V> {
         self.touches.is_empty()
     }
 
-    /// A search first refits the hierarchy, so the lists that would soon need one are renewed along with it.
-    #[inline(never)]
-    fn find_neighbours(&mut self, scene: &mut Scene<V>, watch: f64) {
+    /// Renews the stale Verlet lists, and those that are nearly stale, so that they share one refit of the BVH.
+    fn find_neighbours(&mut self, scene: &mut Scene<V>, cutoff: f64) {
         let mut survey = scene.survey();
         for (node, pair) in self.nodes.iter_mut().zip(self.points.windows(2)) {
-            if node.neighbours.is_stale::<V>(1.5 * watch) {
-                node.neighbours.search(&mut survey, pair[0], pair[1], watch);
+            if node.neighbours.is_stale::<V>(1.5 * cutoff) {
+                node.neighbours.search(&mut survey, pair[0], pair[1], cutoff);
             }
         }
     }
 
-    /// Measures the links, and lists the neighbours that may be within `watch`. Returns their number, and
+    /// Measures the links, and lists the neighbours that may be within `cutoff`. Returns their number, and
     /// whether any link has to look for its neighbours again.
-    #[inline(never)]
-    fn list_planes(&mut self, watch: f64) -> (usize, bool) {
+    fn list_planes(&mut self, cutoff: f64) -> (usize, bool) {
         let (floor, mut count, mut is_stale) = (self.tuning.floor(), 0, false);
         if self.planes.len() < CAPACITY * self.nodes.len() {
             self.planes.resize(CAPACITY * self.nodes.len(), Plane::default());
@@ -79,14 +75,14 @@ impl<V: Space> Strand<V> {
             node.length = max(along.norm(), floor);
             node.inverse_length = 1.0 / node.length;
             node.direction = along * node.inverse_length;
-            let limit = watch + near.drift;
+            let limit = cutoff + near.drift;
             for (slot, &gap) in near.gaps[..near.count].iter().enumerate() {
                 planes[count].pair = link * CAPACITY + slot;
                 count += usize::from(gap < limit);
             }
-            node.room = watch;
-            if near.known() < watch {
-                (node.room, is_stale) = (near.known(), is_stale || near.is_stale::<V>(watch));
+            node.room = cutoff;
+            if near.known() < cutoff {
+                (node.room, is_stale) = (near.known(), is_stale || near.is_stale::<V>(cutoff));
             }
             (node.gap, node.planes_end) = (node.room, count);
             (node.repulsion, node.stiffness, node.pushes) = (V::ZERO, Stiffness::uniform(0.0), [0.0; 2]);
@@ -94,7 +90,6 @@ impl<V: Space> Strand<V> {
         (count, is_stale)
     }
 
-    #[inline(never)]
     fn place_planes(&mut self, pieces: &[V::Piece], count: usize) {
         self.touches.clear();
         let (points, nodes) = (&self.points[..], &mut self.nodes[..]);
@@ -114,7 +109,6 @@ impl<V: Space> Strand<V> {
 
     /// A plane pushes a particle by (radius − height)² / height, which fades out smoothly at the radius.
     /// A steeper term, in 1 / height², keeps room around the sharpest corner.
-    #[inline(never)]
     fn repel(&mut self, count: usize) {
         let Tuning { radius, strength, .. } = self.tuning;
         let core = if strength > 0.0 { CORE } else { 0.0 };

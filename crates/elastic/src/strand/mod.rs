@@ -1,4 +1,4 @@
-//! The particles of a band and their motion, in either dimension. Routing is the band's business.
+//! The particles of a band and their motion, in either dimension. The `band` module chooses their route.
 
 mod contacts;
 mod motion;
@@ -29,18 +29,18 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    /// Without repulsion. What is left of it is a thin cushion that holds the band just off the surfaces.
+    /// The same tuning without repulsion, but for a thin barrier that holds the band just off the surfaces.
     pub fn taut(self) -> Self {
         Self { radius: 0.004 * self.scale, strength: 0.0, ..self }
     }
 
-    /// Shorter lengths count as this, so that they can be divided by.
+    /// Lengths are clamped to at least this before anything is divided by them.
     fn floor(&self) -> f64 {
         1e-12 * self.scale
     }
 
-    /// Obstacles this near are watched, which also limits how far a particle goes in a step.
-    fn watch(&self) -> f64 {
+    /// Pieces within this distance of a link get a separating plane. It also limits a particle's step.
+    fn cutoff(&self) -> f64 {
         max(self.radius, 0.015 * self.scale)
     }
 }
@@ -53,7 +53,7 @@ struct Node<V: Space> {
     direction: V,
     length: f64,
     inverse_length: f64,
-    /// The link's free distance, or less.
+    /// A lower bound of the distance from the link to the nearest piece.
     gap: f64,
     /// Every piece this near to the link has a plane.
     room: f64,
@@ -61,7 +61,7 @@ struct Node<V: Space> {
     planes_end: usize,
     /// The sum of the pushes on the particle, not yet scaled.
     repulsion: V,
-    /// Of that sum. The solver overwrites it.
+    /// The stiffness of the repulsion. The solver overwrites it with the inverse of the pivot.
     stiffness: V::Stiffness,
     /// The sum of the sizes of the pushes, and of their squares.
     pushes: [f64; 2],
@@ -103,7 +103,6 @@ pub struct Strand<V: Space> {
 }
 
 impl<V: Space> Strand<V> {
-    #[inline(never)]
     pub fn new(points: Vec<V>, tuning: Tuning) -> Self {
         let nodes = vec![Node::at_rest(); points.len()];
         Self { points, tuning, nodes, planes: vec![], touches: vec![], is_measured: false }
@@ -124,7 +123,6 @@ impl<V: Space> Strand<V> {
     }
 
     /// Moves one particle, with no regard for obstacles.
-    #[inline(never)]
     fn displace(&mut self, index: usize, to: V) {
         let distance = (to - std::mem::replace(&mut self.points[index], to)).norm();
         self.nodes[index.saturating_sub(1)..=index]
@@ -157,13 +155,11 @@ impl<V: Space> Strand<V> {
     }
 
     /// Replaces a range of inner particles.
-    #[inline(never)]
     pub fn splice(&mut self, range: Range<usize>, points: &[V]) {
         if !range.is_empty() || !points.is_empty() {
             self.nodes[range.start - 1].neighbours = Neighbours::UNKNOWN;
-            replace(&mut self.nodes, range.clone(), points.len(), Node::at_rest());
-            replace(&mut self.points, range.clone(), points.len(), V::ZERO);
-            self.points[range.start..][..points.len()].copy_from_slice(points);
+            self.nodes.splice(range.clone(), points.iter().map(|_| Node::at_rest()));
+            self.points.splice(range, points.iter().copied());
             self.is_measured = false;
         }
     }
@@ -179,7 +175,6 @@ impl<V: Space> Strand<V> {
 
     /// Pulls a stiffened strand for up to `steps` steps, until it is shorter than `goal` or stops gaining.
     /// Returns its length.
-    #[inline(never)]
     pub fn pull(&mut self, scene: &mut Scene<V>, steps: u32, goal: f64) -> f64 {
         let (mut length, mut earlier) = (self.length(), f64::INFINITY);
         for step in 1..=steps {
@@ -197,13 +192,4 @@ impl<V: Space> Strand<V> {
         }
         length
     }
-}
-
-/// Puts `count` copies of `item` in place of `range`, in a fraction of the code of `Vec::splice`.
-fn replace<T: Copy>(items: &mut Vec<T>, range: Range<usize>, count: usize, item: T) {
-    let before = items.len();
-    items.resize(before + count, item);
-    items.copy_within(range.end..before, range.start + count);
-    items[range.start..][..count].fill(item);
-    items.truncate(before + count - range.len());
 }

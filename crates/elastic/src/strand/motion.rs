@@ -1,7 +1,7 @@
 //! One step of a measured strand.
 //!
-//! The step is implicit: the springs and the repulsion enter a tridiagonal system, solved in two sweeps. So
-//! it is stable at any stiffness, and a band of many particles settles in as few steps as one of few.
+//! The step is implicit: the springs and the repulsion enter a tridiagonal system, solved by the Thomas algorithm.
+//! So it is stable at any stiffness, and a band of many particles settles in as few steps as one of few.
 
 use super::{Node, Plane, Strand, Tuning};
 use crate::geometry::{max, min, positive};
@@ -22,7 +22,6 @@ struct Gain {
 
 impl Gain {
     /// The pull of the springs on a particle, its repulsion, and the stiffness of that.
-    #[inline(always)]
     fn forces<V: Space>(&self, arriving: V, length_before: f64, node: &Node<V>) -> (V, V, V::Stiffness) {
         if node.pushes[0] == 0.0 {
             return (node.direction - arriving, V::ZERO, Stiffness::uniform(0.0));
@@ -32,7 +31,7 @@ impl Gain {
         let [sum, squares] = node.pushes;
         let weight =
             (self.per_length * (length_before + node.length) + self.cushion) * squares / (sum * sum + 1e-250);
-        // Repulsion along the band would only herd particles away from where they are needed.
+        // The tangential part is removed, because it would slide particles away from the bends that need them.
         let tangent = arriving + node.direction;
         let lengthwise = tangent * (tangent.dot(node.repulsion) / (tangent.square() + 1e-12));
         (
@@ -62,13 +61,12 @@ impl<V: Space> Strand<V> {
 
     /// Moves a clear, measured strand by `pace` times a full step, and keeps it clear.
     /// Returns the farthest that a particle has moved.
-    #[inline(never)]
     pub fn advance(&mut self, scene: &Scene<V>, pace: f64) -> f64 {
         self.eliminate(scene);
         let (room, spare) = (scene.room, 1e-9 * self.tuning.scale);
         let (points, nodes) = (&mut self.points[..], &mut self.nodes[..]);
         let (mut solved, mut moved_after, mut farthest) = (V::ZERO, 0.0, 0.0);
-        // Only the particles that may hit something need a closer look. It waits, to keep this loop tight.
+        // This is the back substitution. Particles that may hit something are moved in a second pass.
         let mut is_any_risky = false;
         for i in (1..nodes.len() - 1).rev() {
             let (gap_before, node) = (nodes[i - 1].gap, &mut nodes[i]);
@@ -93,7 +91,6 @@ impl<V: Space> Strand<V> {
         if is_any_risky { max(farthest, self.advance_risky(scene)) } else { farthest }
     }
 
-    #[inline(never)]
     fn advance_risky(&mut self, scene: &Scene<V>) -> f64 {
         let mut farthest = 0.0;
         for i in 1..self.nodes.len() - 1 {
@@ -108,7 +105,6 @@ impl<V: Space> Strand<V> {
 
     /// The forward sweep. It leaves each node with the inverse of its pivot as its stiffness, and with the
     /// step that it would take if the next particle stood still as its velocity.
-    #[inline(never)]
     fn eliminate(&mut self, scene: &Scene<V>) {
         let (gain, density, drag) = (self.gain(), 0.5 * self.tuning.density, 1.0 / self.tuning.damping);
         let (mut inverse, mut partial) = (V::Stiffness::uniform(0.0), V::ZERO);
@@ -154,7 +150,7 @@ impl<V: Space> Strand<V> {
             let Plane { normal, heights, .. } = self.planes[index];
             (normal, APPROACH * max(heights[usize::from(index < before.planes_end)] - floor, 0.0))
         };
-        // Sliding along the planes keeps most of the step. Shortening it afterwards is what makes it safe.
+        // The step is first projected along the planes, which keeps most of it, and then shortened until it is safe.
         for (normal, slack) in (first..node.planes_end).map(slack) {
             step -= normal * min(normal.dot(step) + 0.9 * slack, 0.0);
         }

@@ -1,4 +1,4 @@
-//! The pieces near one link, remembered from step to step so that most steps need no search.
+//! A Verlet list of the pieces near one link. It reaches past the cutoff by a skin, so that most steps need no search.
 
 use crate::geometry::{Bounds, Segment, max, min};
 use crate::scene::{Probe, Survey};
@@ -6,8 +6,8 @@ use crate::space::{Piece, Space};
 
 /// A link keeps only its nearest pieces, which bounds the cost of a step beside a fine mesh.
 pub const CAPACITY: usize = 16;
-/// How many times the watched distance a search looks, so that its result lasts.
-const FORESIGHT: f64 = 3.0;
+/// The skin, as a multiple of the cutoff.
+const SKIN: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Neighbours {
@@ -17,7 +17,7 @@ pub struct Neighbours {
     horizon: f64,
     pub count: usize,
     pub pieces: [u32; CAPACITY],
-    /// Less the drift, each is a lower bound of the gap to its piece.
+    /// Each of these, minus the drift, is a lower bound of the gap to its piece.
     pub gaps: [f64; CAPACITY],
 }
 
@@ -26,24 +26,21 @@ impl Neighbours {
         Self { drift: f64::INFINITY, horizon: 0.0, count: 0, pieces: [0; CAPACITY], gaps: [0.0; CAPACITY] };
 
     /// Every piece nearer than this is listed.
-    #[inline]
     pub fn known(&self) -> f64 {
         self.horizon - self.drift
     }
 
-    #[inline]
-    pub fn is_stale<V: Space>(&self, watch: f64) -> bool {
+    pub fn is_stale<V: Space>(&self, cutoff: f64) -> bool {
         let known = self.known();
-        // Among many pieces a new search would not reach as far as `watch` either, so it can wait. In 3D it
-        // cannot wait long: the listed patch of a mesh would act as a bump, and the band would slide off it.
+        // A full list is kept for longer, because a new one would not reach the cutoff either. In 3D it is
+        // renewed sooner, or the listed patch of a mesh would act as a bump that the band slides off.
         let kept = if V::AXES == 2 { 0.5 } else { 0.97 };
-        known < watch && (known <= kept * self.horizon || self.count < CAPACITY)
+        known < cutoff && (known <= kept * self.horizon || self.count < CAPACITY)
     }
 
-    #[inline(never)]
-    pub fn search<V: Space>(&mut self, survey: &mut Survey<'_, V>, from: V, to: V, watch: f64) {
+    pub fn search<V: Space>(&mut self, survey: &mut Survey<'_, V>, from: V, to: V, cutoff: f64) {
         let (segment, pieces) = (Segment::new(from, to), &survey.scene.pieces);
-        (self.drift, self.horizon, self.count) = (0.0, FORESIGHT * watch, 0);
+        (self.drift, self.horizon, self.count) = (0.0, (1.0 + SKIN) * cutoff, 0);
         survey.search(&Probe::Near(Bounds::around(from, to)), self.horizon, |piece, reach| {
             let gap = pieces[piece].gap(&segment);
             if gap >= self.horizon {

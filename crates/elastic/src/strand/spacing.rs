@@ -19,7 +19,6 @@ impl<V: Space> Strand<V> {
     }
 
     /// About the square of the angle between the links at a particle.
-    #[inline(never)]
     fn bend(&self, index: usize) -> f64 {
         let Some(&[before, here, after]) =
             self.points.get(index.wrapping_sub(1)..).and_then(|p| p.first_chunk())
@@ -35,7 +34,6 @@ impl<V: Space> Strand<V> {
     }
 
     /// Splits links until there are enough particles. The shape stays the same.
-    #[inline(never)]
     pub fn fill(&mut self) {
         let (wanted, links) = (self.links_wanted(), self.points.len() - 1);
         let (length, mut parts) = (self.length(), vec![1; links]);
@@ -77,7 +75,6 @@ impl<V: Space> Strand<V> {
     }
 
     /// Fits the particles of a clear strand of this length to its shape, and keeps it clear.
-    #[inline(never)]
     pub fn respace(&mut self, scene: &mut Scene<V>, length: f64) {
         let spacing = length / self.links_wanted() as f64;
         let share = if self.tuning.strength > 0.0 { SOFT_ROUGHNESS } else { TAUT_ROUGHNESS };

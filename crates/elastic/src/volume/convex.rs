@@ -42,7 +42,6 @@ impl Piece<DVec3> for Convex {
         Ok((DMat3::from_quat(rotation.normalize()), translation))
     }
 
-    #[inline(never)]
     fn moved(&self, &(turn, shift): &Self::Motion) -> Self {
         let core = match self.core {
             Core::Point(point) => Core::Point(turn * point + shift),
@@ -53,7 +52,6 @@ impl Piece<DVec3> for Convex {
         Self { core, ..*self }
     }
 
-    #[inline(never)]
     fn padded(&self, clearance: f64) -> Self {
         let Bounds { min, max } = self.bounds();
         Self {
@@ -66,7 +64,6 @@ impl Piece<DVec3> for Convex {
         self.radius
     }
 
-    #[inline(never)]
     fn bounds(&self) -> Bounds<DVec3> {
         let core = match self.core {
             Core::Point(point) => Bounds { min: point, max: point },
@@ -79,7 +76,6 @@ impl Piece<DVec3> for Convex {
         core.grown(self.radius)
     }
 
-    #[inline(never)]
     fn offset(&self, segment: &Segment<DVec3>) -> DVec3 {
         match &self.core {
             Core::Point(point) => segment.offset_from(*point),
@@ -91,7 +87,6 @@ impl Piece<DVec3> for Convex {
         }
     }
 
-    #[inline(never)]
     fn height(&self, normal: DVec3, point: DVec3) -> f64 {
         let above = |other: DVec3| normal.dot(point - other);
         let above_core = match self.core {
@@ -102,7 +97,6 @@ impl Piece<DVec3> for Convex {
         above_core - self.radius
     }
 
-    #[inline(never)]
     fn travel(&self, earlier: &Self) -> f64 {
         let core = match (&self.core, &earlier.core) {
             (Core::Point(now), Core::Point(then)) => now.distance(*then),
@@ -180,7 +174,6 @@ fn triangle_offset(corners: &[DVec3; 3], segment: &Segment<DVec3>) -> DVec3 {
 }
 
 /// The shortest vector from one segment to another.
-#[inline(never)]
 fn edge_offset(edge: &Segment<DVec3>, segment: &Segment<DVec3>) -> DVec3 {
     // Cross products keep their precision for nearly parallel lines, where the usual dot products cancel.
     let normal = edge.along.cross(segment.along);

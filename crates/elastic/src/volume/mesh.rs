@@ -24,7 +24,6 @@ pub fn check(name: &dyn Display, vertices: &[f64], triangles: &[u32]) -> Result<
     Ok(())
 }
 
-#[inline(never)]
 pub fn corners(vertices: &[f64], triangles: &[u32], index: usize) -> [DVec3; 3] {
     [0, 1, 2].map(|corner| DVec3::from_slice(&vertices[3 * triangles[3 * index + corner] as usize..]))
 }
