@@ -1,4 +1,7 @@
 //! Vectors, boxes and segments, in either dimension.
+//!
+//! A band is generic, so its loops are compiled in the caller's crate. The small functions that they call are marked
+//! `#[inline]`, here and in `plane`, without which a step takes over twice as long unless the build uses LTO.
 
 use crate::MAX_COORDINATE;
 use glam::{DVec2, DVec3};
@@ -7,16 +10,19 @@ use std::fmt::{Debug, Display};
 use std::ops::{Add, AddAssign, Index, IndexMut, Mul, Neg, Sub, SubAssign};
 
 /// The smaller number. `f64::min` has rules for NaN that make it a library call in wasm.
+#[inline]
 pub fn min(a: f64, b: f64) -> f64 {
     if b < a { b } else { a }
 }
 
 /// The larger number; see [`min`].
+#[inline]
 pub fn max(a: f64, b: f64) -> f64 {
     if a < b { b } else { a }
 }
 
 /// `max(value, 0.0)`, without the branch that engines make of a choice between floats.
+#[inline]
 pub fn positive(value: f64) -> f64 {
     0.5 * (value + value.abs())
 }
@@ -48,15 +54,18 @@ pub trait Vector:
     fn in_range(self) -> bool;
     fn check(self, name: &dyn Display) -> Result<Self>;
 
+    #[inline]
     fn square(self) -> f64 {
         self.dot(self)
     }
 
+    #[inline]
     fn norm(self) -> f64 {
         self.square().sqrt()
     }
 
     /// The length, and the direction or zero.
+    #[inline]
     fn polar(self) -> (f64, Self) {
         let norm = self.norm();
         (norm, self * (1.0 / (norm + 1e-250)))
@@ -73,21 +82,27 @@ macro_rules! vector {
         impl Vector for $type {
             const AXES: usize = $axes;
             const ZERO: Self = <$type>::ZERO;
+            #[inline]
             fn splat(value: f64) -> Self {
                 <$type>::splat(value)
             }
+            #[inline]
             fn dot(self, other: Self) -> f64 {
                 <$type>::dot(self, other)
             }
+            #[inline]
             fn lower(self, other: Self) -> Self {
                 self.min(other)
             }
+            #[inline]
             fn upper(self, other: Self) -> Self {
                 self.max(other)
             }
+            #[inline]
             fn magnitude(self) -> f64 {
                 self.abs().max_element()
             }
+            #[inline]
             fn in_range(self) -> bool {
                 self.abs().cmple(<$type>::splat(MAX_COORDINATE)).all()
             }
@@ -182,16 +197,19 @@ pub struct Segment<V> {
 }
 
 impl<V: Vector> Segment<V> {
+    #[inline]
     pub fn new(from: V, to: V) -> Self {
         let along = to - from;
         Self { from, along, inverse_square: 1.0 / (along.square() + 1e-250) }
     }
 
+    #[inline]
     pub fn at(&self, t: f64) -> V {
         self.from + self.along * t
     }
 
     /// The shortest vector from `point` to the segment.
+    #[inline]
     pub fn offset_from(&self, point: V) -> V {
         let to_start = self.from - point;
         let t = -to_start.dot(self.along) * self.inverse_square;

@@ -24,8 +24,6 @@
 
 mod band;
 mod chain;
-#[doc(hidden)]
-pub mod flat;
 mod geometry;
 mod plane;
 mod queue;

@@ -99,6 +99,7 @@ pub fn separate<V: Space>(piece: &impl Piece<V>, segment: &Segment<V>) -> (f64, 
 
 /// A tolerance above the rounding errors in numbers of this size. Padding pieces by it closes the seams between
 /// obstacles that touch, and ensures that a gap computed as positive is a real one.
+#[inline]
 pub fn rounding(magnitude: f64) -> f64 {
     1e-12 * magnitude + 1e-100
 }

@@ -7,7 +7,11 @@ export type {
   BandOptions,
   BandSettings,
   BandStatus,
+  MeshGeometry,
   Obstacle,
   Obstacle3,
+  Obstacle3Input,
   ObstaclePose,
+  QuaternionPose,
+  VertexAttribute,
 } from './types.js';

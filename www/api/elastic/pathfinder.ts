@@ -21,8 +21,14 @@ type Particle = Point & { vx: number; vy: number };
 type ChainObstacle = Point & { radius?: number };
 type Config = ChainOptions & { forceFrom?: 'center' | 'surface' };
 
-const SETTINGS = ['numParticles', 'stiffness', 'damping', 'repulsionRadius', 'repulsionStrength'] as const;
-const FORCE_LAWS = ['center', 'surface'] as const;
+const CHECKS = {
+  numParticles: check.number,
+  stiffness: check.number,
+  damping: check.number,
+  repulsionRadius: check.number,
+  repulsionStrength: check.number,
+  forceFrom: /* @__PURE__ */ check.oneOf('center', 'surface'),
+};
 
 /**
  * Particles joined by springs between two pinned ends, pushed aside by circles: a drop-in for the class of
@@ -32,51 +38,47 @@ export class ElasticPathfinder extends Owned {
   start: Point = { x: 0, y: 0 };
   target: Point = { x: 0, y: 0 };
   obstacles: ChainObstacle[] = [];
-  private law: (typeof FORCE_LAWS)[number] = 'center';
   /** What `particles` gave since the last step, and the numbers that it was made from. */
   private lent: { particles: Particle[]; numbers: Float64Array } | undefined;
 
   /** The defaults are 30 particles, stiffness 0.15, damping 0.82, radius 100, strength 4000 and 'center'. */
   constructor(config: Config = {}) {
-    super(new (wasm('elastic').Chain)());
-    try {
-      this.configure(check.object('config', config));
-    } catch (error) {
-      this.free();
-      throw error;
-    }
+    // A null law has always meant the default.
+    const isLawNull = check.object('config', config).forceFrom === null;
+    const given = isLawNull ? { ...config, forceFrom: undefined } : config;
+    super(new (wasm('elastic').Chain)(check.options('config', given, CHECKS)));
   }
 
   get numParticles(): number {
-    return core(this).settings()[0];
+    return core(this).settings().numParticles;
   }
   set numParticles(value: number) {
     this.set('numParticles', value);
   }
 
   get stiffness(): number {
-    return core(this).settings()[1];
+    return core(this).settings().stiffness;
   }
   set stiffness(value: number) {
     this.set('stiffness', value);
   }
 
   get damping(): number {
-    return core(this).settings()[2];
+    return core(this).settings().damping;
   }
   set damping(value: number) {
     this.set('damping', value);
   }
 
   get repulsionRadius(): number {
-    return core(this).settings()[3];
+    return core(this).settings().repulsionRadius;
   }
   set repulsionRadius(value: number) {
     this.set('repulsionRadius', value);
   }
 
   get repulsionStrength(): number {
-    return core(this).settings()[4];
+    return core(this).settings().repulsionStrength;
   }
   set repulsionStrength(value: number) {
     this.set('repulsionStrength', value);
@@ -84,10 +86,10 @@ export class ElasticPathfinder extends Owned {
 
   /** Whether a push is measured from an obstacle's centre, with a sideways term, or from its surface. */
   get forceFrom(): 'center' | 'surface' {
-    return this.law;
+    return core(this).settings().forceFrom;
   }
   set forceFrom(value: 'center' | 'surface') {
-    this.configure({ forceFrom: FORCE_LAWS[check.choice('forceFrom', value, FORCE_LAWS)] });
+    this.set('forceFrom', value);
   }
 
   /** Empty before `init`. Each step makes a new array; edits to the latest one show in the next step. */
@@ -127,20 +129,11 @@ export class ElasticPathfinder extends Owned {
     return this.particles.map(({ x, y }) => ({ x, y }));
   }
 
-  private set(name: (typeof SETTINGS)[number], value: number): void {
-    this.configure({ [name]: check.number(name, value) });
-  }
-
-  private configure(config: Config): void {
+  private set(name: keyof typeof CHECKS, value: unknown): void {
+    const checked = CHECKS[name](name, value);
     const chain = core(this);
-    const old = chain.settings();
-    const [count, stiffness, damping, radius, strength] = SETTINGS.map(
-      (name, i) => check.optional(name, config[name], check.number) ?? old[i],
-    );
-    const law = FORCE_LAWS[check.choice('forceFrom', config.forceFrom ?? this.law, FORCE_LAWS)];
     this.takeBackParticles(chain);
-    chain.configure(count, stiffness, damping, radius, strength, law === 'surface');
-    this.law = law;
+    chain.configure({ ...chain.settings(), [name]: checked });
   }
 
   private takeBackParticles(chain: Chain): void {

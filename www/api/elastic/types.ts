@@ -4,11 +4,30 @@ import type { ChainOptions } from './pathfinder.js';
 /** A solid circle; a solid polygon, which may be concave; or an open line, whose full width defaults to 0. */
 export type Obstacle = Circle | { polygon: Point[] } | { wall: Point[]; thickness?: number };
 
+/** What is read of a three.js `BufferAttribute`, interleaved or not. */
+export interface VertexAttribute {
+  count: number;
+  getX(index: number): number;
+  getY(index: number): number;
+  getZ(index: number): number;
+}
+
+/** What is read of a three.js `BufferGeometry`, with an index or without. */
+export interface MeshGeometry {
+  attributes: Record<string, VertexAttribute | object>;
+  index?: VertexAttribute | null;
+  drawRange?: { start: number; count: number };
+}
+
 /** A sphere, a box, or a mesh of x, y, z triples and triples of their indices. A closed mesh is solid. */
 export type Obstacle3 =
   | (Point3 & { radius: number })
   | { min: Point3; max: Point3 }
   | { vertices: ArrayLike<number>; triangles: ArrayLike<number> };
+
+/** A band also takes a three.js geometry, and a mesh without indices, in which every three vertices are a triangle. */
+export type Obstacle3Input =
+  Obstacle3 | MeshGeometry | { vertices: ArrayLike<number>; triangles?: ArrayLike<number> | null };
 
 export type BandStatus = 'settling' | 'settled' | 'no-path' | 'start-blocked' | 'target-blocked';
 
@@ -37,6 +56,12 @@ export interface ObstaclePose<P> {
   translation: P;
   /** In 2D, radians from the x axis toward the y axis. In 3D, a quaternion. */
   rotation?: P extends Point3 ? [x: number, y: number, z: number, w: number] : number;
+}
+
+/** A pose in 3D whose quaternion is an object, such as one of three.js. */
+export interface QuaternionPose {
+  translation: Point3;
+  rotation?: Point3 & { w: number };
 }
 
 /** The forces on a particle, in units of the band's tension. At rest they cancel. */

@@ -35,10 +35,12 @@ impl Piece<DVec2> for Capsule {
     /// The cosine and sine of the turn, and the shift.
     type Motion = (DVec2, DVec2);
 
+    #[inline]
     fn shift(by: DVec2) -> Self::Motion {
         (DVec2::X, by)
     }
 
+    #[inline]
     fn shifted(&self, by: DVec2) -> Self {
         Self { a: self.a + by, b: self.b + by, radius: self.radius }
     }
@@ -50,10 +52,12 @@ impl Piece<DVec2> for Capsule {
         Ok((DVec2::new(cos, sin), translation))
     }
 
+    #[inline]
     fn moved(&self, &(turn, shift): &Self::Motion) -> Self {
         Self { a: turn.rotate(self.a) + shift, b: turn.rotate(self.b) + shift, radius: self.radius }
     }
 
+    #[inline]
     fn padded(&self, clearance: f64) -> Self {
         let radius = self.radius + clearance;
         Self { radius: radius + rounding((self.a.abs() + self.b.abs()).element_sum() + radius), ..*self }
@@ -63,18 +67,22 @@ impl Piece<DVec2> for Capsule {
         self.radius
     }
 
+    #[inline]
     fn bounds(&self) -> Bounds<DVec2> {
         Bounds::around(self.a, self.b).grown(self.radius)
     }
 
+    #[inline]
     fn offset(&self, segment: &Segment<DVec2>) -> DVec2 {
         if self.a == self.b { segment.offset_from(self.a) } else { self.edge_offset(segment) }
     }
 
+    #[inline]
     fn height(&self, normal: DVec2, point: DVec2) -> f64 {
         normal.dot(point - self.a) - positive(normal.dot(self.b - self.a)) - self.radius
     }
 
+    #[inline]
     fn separate(&self, segment: &Segment<DVec2>) -> (f64, DVec2, f64) {
         if self.a != self.b {
             return separate(self, segment);
@@ -83,6 +91,7 @@ impl Piece<DVec2> for Capsule {
         (distance - self.radius, normal, normal.dot(segment.from - self.a) - self.radius)
     }
 
+    #[inline]
     fn travel(&self, earlier: &Self) -> f64 {
         let square = max((self.a - earlier.a).square(), (self.b - earlier.b).square());
         square.sqrt() + (self.radius - earlier.radius).abs()

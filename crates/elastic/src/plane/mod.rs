@@ -53,6 +53,7 @@ impl From<DVec2> for Pose2 {
 }
 
 impl Shape<DVec2> for Obstacle2 {
+    #[inline]
     fn is_plainly_valid(&self) -> bool {
         matches!(self, Self::Circle(c) if c.center.in_range() && (0.0..=MAX_COORDINATE).contains(&c.radius))
     }
@@ -72,6 +73,7 @@ impl Shape<DVec2> for Obstacle2 {
         check::within(format_args!("{name}.{field}"), size, 0.0, MAX_COORDINATE).map(drop)
     }
 
+    #[inline]
     fn piece_count(&self) -> usize {
         match self {
             Self::Circle(_) => 1,
@@ -80,6 +82,7 @@ impl Shape<DVec2> for Obstacle2 {
         }
     }
 
+    #[inline]
     fn piece(&self, i: usize) -> Capsule {
         match self {
             Self::Circle(circle) => Capsule { a: circle.center, b: circle.center, radius: circle.radius },
@@ -90,6 +93,7 @@ impl Shape<DVec2> for Obstacle2 {
         }
     }
 
+    #[inline]
     fn interior(&self) -> Interior {
         if matches!(self, Self::Polygon(_)) { Interior::Winding } else { Interior::None }
     }
@@ -108,22 +112,27 @@ impl Space for DVec2 {
 
 /// In the plane there is only one direction across the band, so one number is enough.
 impl Stiffness<DVec2> for f64 {
+    #[inline]
     fn uniform(value: f64) -> Self {
         value
     }
 
+    #[inline]
     fn along(_: DVec2, value: f64) -> Self {
         value
     }
 
+    #[inline]
     fn across(self, _: DVec2) -> Self {
         self
     }
 
+    #[inline]
     fn inverted(self) -> Self {
         1.0 / self
     }
 
+    #[inline]
     fn apply(self, vector: DVec2) -> DVec2 {
         vector * self
     }

@@ -1,89 +1,270 @@
-//! Elastic bands in 2D and 3D.
+//! Elastic bands in 2D and 3D. A point crosses as x, y and z, and in the plane its z is ignored.
 
-use crate::convert;
+use super::wire::{self, Point, Wire, coordinates};
+use crate::convert::{self, Out};
 use crate::error::Result;
-use motionlab_elastic::flat::{self, AnyBand, Move, Question};
+use crate::guard::{Guarded, releases};
+use motionlab_elastic::{self as elastic, Band2, Band3, BandSettings, Bounds, Status};
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
-/// The rows of a band's inbox.
-const INBOX: usize = 128;
-const QUESTIONS: [Question; 6] = {
-    use Question::*;
-    [Path, Measures, Point, Tangent, Forces, Cuts]
-};
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = "
+export interface BandPoint { x: number; y: number; z: number }
+export interface BandSettings {
+  numParticles?: number;
+  stiffness?: number;
+  damping?: number;
+  repulsionRadius?: number;
+  repulsionStrength?: number;
+  clearance?: number;
+  bounds?: { min: BandPoint; max: BandPoint };
+}";
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Settings {
+    num_particles: Option<f64>,
+    stiffness: Option<f64>,
+    damping: Option<f64>,
+    repulsion_radius: Option<f64>,
+    repulsion_strength: Option<f64>,
+    clearance: Option<f64>,
+    bounds: Option<Corners>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+struct Corners {
+    min: Point,
+    max: Point,
+}
+
+impl Settings {
+    fn or_defaults<V: Wire>(&self) -> Result<BandSettings<V>> {
+        let usual = BandSettings::<V>::default();
+        let count = self.num_particles.map(|count| convert::count("num_particles", count)).transpose()?;
+        Ok(BandSettings {
+            num_particles: count.unwrap_or(usual.num_particles),
+            stiffness: self.stiffness.unwrap_or(usual.stiffness),
+            damping: self.damping.unwrap_or(usual.damping),
+            repulsion_radius: self.repulsion_radius,
+            repulsion_strength: self.repulsion_strength.unwrap_or(usual.repulsion_strength),
+            clearance: self.clearance.unwrap_or(usual.clearance),
+            bounds: self.bounds.map(|Corners { min, max }| Bounds { min: min.to(), max: max.to() }),
+        })
+    }
+}
 
 #[wasm_bindgen]
-pub struct Band {
-    core: Box<dyn AnyBand>,
-    /// A call into wasm costs more than a move, so JavaScript writes the moves that it knows to be valid here.
-    inbox: Vec<Move>,
-    answer: Vec<f64>,
+pub enum BandStatus {
+    Settling = "settling",
+    Settled = "settled",
+    NoPath = "no-path",
+    StartBlocked = "start-blocked",
+    TargetBlocked = "target-blocked",
+}
+
+impl From<Status> for BandStatus {
+    fn from(status: Status) -> Self {
+        match status {
+            Status::Settling => Self::Settling,
+            Status::Settled => Self::Settled,
+            Status::NoPath => Self::NoPath,
+            Status::StartBlocked => Self::StartBlocked,
+            Status::TargetBlocked => Self::TargetBlocked,
+        }
+    }
+}
+
+pub enum AnyBand {
+    Plane(Box<Band2>),
+    Space(Box<Band3>),
+}
+
+/// Evaluates `$body` with `$band` as the core, whichever its dimension. A query too may change it, as it catches up.
+macro_rules! with_core {
+    ($binding:expr, $band:ident => $body:expr) => {
+        match &mut *$binding.0.write()? {
+            AnyBand::Plane($band) => $body,
+            AnyBand::Space($band) => $body,
+        }
+    };
+}
+
+#[wasm_bindgen]
+pub struct Band(pub(super) Guarded<AnyBand>);
+releases!(Band: 0);
+
+fn create<V: Wire>(ends: &[f64], obstacles: &[f64], settings: &Settings) -> Result<Box<elastic::Band<V>>> {
+    let (start, target) = (V::read(ends), V::read(&ends[3..]));
+    Ok(Box::new(elastic::Band::new(
+        start,
+        target,
+        &wire::obstacles::<V>(obstacles),
+        settings.or_defaults()?,
+    )?))
+}
+
+fn update<V: Wire>(
+    band: &mut elastic::Band<V>,
+    ends: [Option<&[f64]>; 2],
+    records: Option<&[f64]>,
+) -> Result<()> {
+    let [start, target] = ends.map(|end| end.map(V::read));
+    Ok(band.update(start, target, records.map(wire::obstacles::<V>).as_deref())?)
+}
+
+fn add_obstacle<V: Wire>(band: &mut elastic::Band<V>, record: &[f64]) -> Result<u32> {
+    Ok(band.add_obstacle(&wire::obstacles::<V>(record)[0])?)
+}
+
+fn move_obstacle<V: Wire>(
+    band: &mut elastic::Band<V>,
+    id: u32,
+    shift: [f64; 3],
+    turn: [f64; 4],
+) -> Result<()> {
+    Ok(band.move_obstacle(id, V::read(&shift).pose(turn))?)
 }
 
 #[wasm_bindgen]
 impl Band {
+    /// `ends` holds the x, y and z of the start, and then of the target.
     #[wasm_bindgen(constructor)]
-    pub fn new(axes: u32, settings: &[f64], scene: &[f64]) -> Result<Band> {
-        Ok(Self {
-            core: flat::create(axes, settings, scene)?,
-            inbox: vec![Move::default(); INBOX],
-            answer: vec![],
-        })
+    pub fn new(
+        axes: u32,
+        ends: &[f64],
+        obstacles: &[f64],
+        #[wasm_bindgen(unchecked_param_type = "BandSettings")] settings: JsValue,
+    ) -> Result<Band> {
+        let settings = convert::options(settings)?;
+        Ok(Self(Guarded::new(if axes == 2 {
+            AnyBand::Plane(create(ends, obstacles, &settings)?)
+        } else {
+            AnyBand::Space(create(ends, obstacles, &settings)?)
+        })))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "{ buffer: ArrayBuffer }")]
-    pub fn memory() -> JsValue {
-        wasm_bindgen::memory()
+    /// A setting that is left out goes back to its default.
+    pub fn configure(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "BandSettings")] settings: JsValue,
+    ) -> Result<()> {
+        let settings: Settings = convert::options(settings)?;
+        Ok(with_core!(self, band => band.configure(settings.or_defaults()?))?)
     }
 
-    /// The address of the inbox, which stays the same.
-    pub fn inbox(&mut self) -> *mut Move {
-        self.inbox.as_mut_ptr()
+    pub fn update(
+        &self,
+        start: Option<Vec<f64>>,
+        target: Option<Vec<f64>>,
+        obstacles: Option<Vec<f64>>,
+    ) -> Result<()> {
+        with_core!(self, band => update(band, [start.as_deref(), target.as_deref()], obstacles.as_deref()))
     }
 
-    /// Makes the first `count` moves of the inbox.
-    pub fn shift(&mut self, count: usize) {
-        self.core.shift(&self.inbox[..count]);
+    #[wasm_bindgen(js_name = addObstacle)]
+    pub fn add_obstacle(&self, obstacle: &[f64]) -> Result<u32> {
+        with_core!(self, band => add_obstacle(band, obstacle))
     }
 
-    pub fn configure(&mut self, settings: &[f64]) -> Result<()> {
-        Ok(self.core.configure(settings)?)
-    }
-
-    pub fn update(&mut self, scene: &[f64]) -> Result<()> {
-        Ok(self.core.update(scene)?)
-    }
-
-    pub fn add(&mut self, obstacle: &[f64]) -> Result<u32> {
-        Ok(self.core.add(obstacle)?)
-    }
-
+    /// The rotation is a quaternion, or in the plane an angle in `qx`.
     #[expect(clippy::too_many_arguments, reason = "plain numbers cross without an allocation")]
-    pub fn pose(&mut self, id: f64, x: f64, y: f64, z: f64, a: f64, b: f64, c: f64, d: f64) -> Result<()> {
-        Ok(self.core.pose(convert::id(id)?, &[x, y, z], [a, b, c, d])?)
+    #[wasm_bindgen(js_name = moveObstacle)]
+    pub fn move_obstacle(
+        &self,
+        id: f64,
+        x: f64,
+        y: f64,
+        z: f64,
+        qx: f64,
+        qy: f64,
+        qz: f64,
+        qw: f64,
+    ) -> Result<()> {
+        let id = convert::id(id)?;
+        with_core!(self, band => move_obstacle(band, id, [x, y, z], [qx, qy, qz, qw]))
     }
 
-    pub fn remove(&mut self, id: f64) -> Result<()> {
-        Ok(self.core.remove(convert::id(id)?)?)
+    /// `moves` holds an id and the x, y and z of a translation for each. The caller has checked them.
+    #[wasm_bindgen(js_name = shiftObstacles)]
+    pub fn shift_obstacles(&self, moves: &[f64]) -> Result<()> {
+        let rows = moves.as_chunks().0.iter();
+        with_core!(self, band => band.shift_obstacles(rows.map(|&[id, x, y, z]| (id as u32, Wire::at(x, y, z)))));
+        Ok(())
     }
 
-    pub fn reset(&mut self) {
-        self.core.reset();
+    #[wasm_bindgen(js_name = removeObstacle)]
+    pub fn remove_obstacle(&self, id: f64) -> Result<()> {
+        let id = convert::id(id)?;
+        Ok(with_core!(self, band => band.remove_obstacle(id))?)
     }
 
-    /// Returns the status, as its place in the core's list.
-    pub fn step(&mut self, count: u32) -> u32 {
-        self.core.step(count) as u32
+    pub fn reset(&self) -> Result<()> {
+        with_core!(self, band => band.reset());
+        Ok(())
     }
 
-    /// Returns how many numbers the answer has. They are at the address `answer` until the next question.
-    pub fn ask(&mut self, question: usize, value: f64, polyline: &[f64]) -> Result<usize> {
-        self.answer.clear();
-        self.core.ask(QUESTIONS[question], value, polyline, &mut self.answer)?;
-        Ok(self.answer.len())
+    pub fn status(&self) -> Result<BandStatus> {
+        Ok(with_core!(self, band => band.status()).into())
     }
 
-    pub fn answer(&self) -> *const f64 {
-        self.answer.as_ptr()
+    pub fn step(&self, count: f64) -> Result<BandStatus> {
+        let count = convert::count("count", count)?.min(elastic::MAX_SETTLING_STEPS as usize);
+        Ok(with_core!(self, band => band.step(count as u32)).into())
+    }
+
+    pub fn settle(&self, max_steps: Option<f64>) -> Result<BandStatus> {
+        match max_steps {
+            Some(count) => self.step(convert::count("max_steps", count)? as f64),
+            None => Ok(with_core!(self, band => band.settle()).into()),
+        }
+    }
+
+    pub fn length(&self) -> Result<f64> {
+        Ok(with_core!(self, band => band.length()))
+    }
+
+    pub fn count(&self) -> Result<usize> {
+        Ok(with_core!(self, band => band.path().len()))
+    }
+
+    #[wasm_bindgen(js_name = repulsionRadius)]
+    pub fn repulsion_radius(&self) -> Result<f64> {
+        Ok(with_core!(self, band => band.repulsion_radius()))
+    }
+
+    /// Writes the points of the path end to end.
+    pub fn positions(&self, out: &Out) -> Result<()> {
+        let numbers: Vec<_> =
+            with_core!(self, band => band.path().iter().copied().flat_map(coordinates).collect());
+        out.doubles(&numbers, 0);
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = pointAt)]
+    pub fn point_at(&self, t: f64) -> Result<Option<Vec<f64>>> {
+        Ok(with_core!(self, band => band.point_at(t)?.map(|point| coordinates(point).collect())))
+    }
+
+    #[wasm_bindgen(js_name = tangentAt)]
+    pub fn tangent_at(&self, t: f64) -> Result<Option<Vec<f64>>> {
+        Ok(with_core!(self, band => band.tangent_at(t)?.map(|point| coordinates(point).collect())))
+    }
+
+    /// The pull and the push on each particle.
+    pub fn forces(&self) -> Result<Vec<f64>> {
+        Ok(
+            with_core!(self, band => band.forces().flat_map(|f| [f.spring, f.repulsion]).flat_map(coordinates).collect()),
+        )
+    }
+
+    /// The index of a segment and two points for each.
+    pub fn cuts(&self, polyline: &[f64], clearance: f64) -> Result<Vec<f64>> {
+        Ok(with_core!(self, band => {
+            let cuts = band.cuts(&wire::points(polyline), clearance)?.into_iter();
+            cuts.flat_map(|cut| [cut.segment as f64].into_iter().chain(coordinates(cut.from)).chain(coordinates(cut.to)))
+                .collect()
+        }))
     }
 }
