@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { transform } from 'esbuild';
-import { pixels, serve } from '../support/browser.mjs';
+import { nextFrames, pixels, serve } from '../support/browser.mjs';
 import { phone, stage } from '../support/stage.mjs';
 
 const at = stage();
@@ -93,6 +93,23 @@ test("the Embed dialog's messages are in sight on a phone, and a failed download
     await notice().getByText('needs motionlab.js, but the site could not be reached').waitFor();
     assert.ok((await at.isInSight(notice())) && (await at.isInSight(at.button('Close'))));
   }
+});
+
+test('messages are in sight in a frame that is taller than the window', async () => {
+  // The outer page may scroll some frames after it is asked to.
+  const assertComesIntoSight = async (message) => {
+    for (let i = 0; i < 30 && !(await at.isInSight(message)); i++) await nextFrames(at.lab);
+    assert.ok(await at.isInSight(message));
+  };
+  const address = `${at.browser.site}embed/index.html?demo=repulsion`;
+  await at.open(`<iframe src="${address}" width="820" height="700"></iframe>`, { script: false, ...phone(844, 390) });
+  await at.press('Readouts (CSV)');
+  await assertComesIntoSight(at.lab.getByRole('alert'));
+  await openDialog('Embed');
+  await at.page.evaluate(() => scrollTo(0, 0));
+  await at.press('Copy script');
+  await notice().getByText(/Cop/).waitFor();
+  await assertComesIntoSight(notice());
 });
 
 test('the script is ASCII, so its text is the same in a page of any encoding', async () => {

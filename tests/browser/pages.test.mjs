@@ -165,7 +165,7 @@ test('the idle screen cycles full screen, turns its camera and keeps the screen 
 
 test('the idle page gives an address that starts by itself, and a click ends it while a demo is loading', async () => {
   page = await browser.open('idle/');
-  await page.getByRole('link', { name: /demos=/ }).waitFor();
+  await page.getByRole('link', { name: /seconds=/ }).waitFor();
   for (const box of (await page.getByRole('checkbox').all()).slice(1)) await box.uncheck();
   await page.getByRole('spinbutton').fill('7');
   const address = await page.getByRole('link', { name: /start$/ }).textContent();

@@ -85,7 +85,8 @@ export function setUpIdleScreen(form: HTMLFormElement): void {
 
   const choices = (): string => {
     const names = boxes.filter((box) => box.checked).map((box) => box.value);
-    return `?demos=${names.join()}&seconds=${encodeURIComponent(seconds.value)}`;
+    const some = names.length < boxes.length ? `demos=${names.join()}&` : '';
+    return `?${some}seconds=${encodeURIComponent(seconds.value)}`;
   };
   const link = form.querySelector('a') as HTMLAnchorElement;
   const updateLink = (): void => {

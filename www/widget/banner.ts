@@ -1,5 +1,7 @@
 // The message over the widget. It stays in sight while any of the widget is, wherever the visitor has scrolled.
 
+import { bringIntoSight } from './framed.js';
+
 export class Banner {
   readonly element = document.createElement('div');
   private readonly text = this.element.appendChild(document.createElement('p'));
@@ -25,7 +27,9 @@ export class Banner {
     if (!text && this.element.matches(':focus-within')) this.refuge.focus({ preventScroll: true });
     this.element.hidden = !text;
     this.element.classList.toggle('error', kind === 'error');
+    const isNew = text !== this.text.textContent;
     this.text.textContent = text;
+    if (text && isNew) bringIntoSight(this.element);
     // A damaged link is reported before the focus has ever been in the widget, so the whole document is heard.
     if (text) document.addEventListener('keydown', this.onKey);
     else document.removeEventListener('keydown', this.onKey);

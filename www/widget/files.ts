@@ -2,6 +2,7 @@
 
 import * as check from '../api/arguments.js';
 import { MotionlabError } from '../api/index.js';
+import { isFramed } from './framed.js';
 import { codeIn } from './link.js';
 
 const LARGEST_MEGABYTES = 128;
@@ -26,10 +27,6 @@ export function save(name: string, extension: string, content: Blob | string): s
   Object.assign(document.createElement('a'), { href: url, download: file }).click();
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
   return file;
-}
-
-export function isFramed(): boolean {
-  return window.top !== window;
 }
 
 /** No page can learn whether a download arrived, and a sandboxed frame's is dropped without a word. */

@@ -5,6 +5,7 @@ import { messageOf } from '../../api/error.js';
 import type { Palette } from '../../render/palette.js';
 import { control } from '../controls.js';
 import { downloadNotice, save } from '../files.js';
+import { bringIntoSight } from '../framed.js';
 import { home } from '../home.js';
 import type { ShareView } from '../panel.js';
 import type { Parameters, Values } from '../parameters.js';
@@ -151,6 +152,7 @@ export class ShareDialog {
         this.notice = cancelled ? { text: 'Cancelled.' } : { text: messageOf(error), failed: true };
       }
       this.update();
+      bringIntoSight(this.dialog.querySelector('.notice'));
     };
     return html`<button type="button" ?disabled=${this.recording !== undefined} @click=${press}>${label}</button>`;
   }
