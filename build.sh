@@ -5,6 +5,8 @@ cd "$(dirname "$0")"
 
 # shellcheck source=scripts/tools.sh
 . scripts/tools.sh
+# shellcheck source=scripts/webkit.sh
+. scripts/webkit.sh
 
 usage() {
   cat <<'TEXT'
@@ -57,6 +59,7 @@ run_tests() {
   need_chromium
   need_firefox
   need_display
+  want_webkit
   say "Lints and types"
   cargo fmt --all --check
   cargo fmt --manifest-path fuzz/Cargo.toml --check
