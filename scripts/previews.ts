@@ -37,10 +37,11 @@ async function take(name: string, path: string, style: string): Promise<void> {
   await page.close();
 }
 
+const pictureOnly = '::part(frame) { border: 0 } ::part(play) { display: none }';
 for (const [name, load] of Object.entries(demos as Registry)) {
   const { idle, preview = {} } = (await load()).default;
   const query = Object.entries(idle ?? preview).map(([key, value]) => `&${attributeName(key)}=${value}`);
-  await take(name, `embed/index.html?demo=${name}&controls=none${query.join('')}`, '::part(frame) { border: 0 }');
+  await take(name, `embed/index.html?demo=${name}&controls=none${query.join('')}`, pictureOnly);
 }
 const cardsOnly = `.top, .hero, .gallery p, .ways, footer { display: none }
   main { display: grid; align-content: center; height: 630px; padding: 0 16px } .gallery { gap: 16px }

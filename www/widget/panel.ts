@@ -75,11 +75,11 @@ function legend(run: Run): TemplateResult | typeof nothing {
   return entries.length > 0 ? html`<ul class="legend" aria-label="Legend">${entries.map(entry)}</ul>` : nothing;
 }
 
-/** A demo that can have a status keeps a line free for it, so that nothing jumps when one appears. */
+/** What comes and goes, such as a status or the use of the zoom buttons, keeps its place, so that nothing jumps. */
 function overlay({ session: { run, view } }: PanelState, commands: Commands): TemplateResult {
   const status = run.status?.();
   const pad = run.input?.pad?.() ?? [];
-  const zoom = (factor: number) => () => commands.zoom(factor);
+  const zoom = (label: IconName, factor: number) => iconButton(label, () => commands.zoom(factor), view !== undefined);
   return html`<div class="captions">
       ${pad.length > 0 ? html`<div class="pad">${pad.map((action) => actionButton(action, commands))}</div>` : legend(run)}
       ${
@@ -91,7 +91,7 @@ function overlay({ session: { run, view } }: PanelState, commands: Commands): Te
           : nothing
       }
     </div>
-    ${view ? html`<div class="zoom">${iconButton('Zoom out', zoom(0.8))}${iconButton('Zoom in', zoom(1.25))}</div>` : nothing}`;
+    ${run.view ? html`<div class="zoom">${zoom('Zoom out', 0.8)}${zoom('Zoom in', 1.25)}</div>` : nothing}`;
 }
 
 /** The widgets whose corner button has been pressed. A visitor who could start the motion must be able to stop it. */

@@ -100,8 +100,7 @@ export class Player {
     redo: () => this.attempt(() => this.undo.forward()),
     share: (view) => this.share(view).catch((error) => this.owner.report(error)),
     toggleFullScreen: () => {
-      const { element } = this.owner;
-      const change = element.matches(':fullscreen') ? document.exitFullscreen() : element.requestFullscreen();
+      const change = this.isFullScreen ? document.exitFullscreen() : this.owner.element.requestFullscreen();
       change.catch((error) => this.owner.report(error));
     },
     toggleFold: () => this.unfold(!this.unfolded),
@@ -239,6 +238,7 @@ export class Player {
       isPaused: () => this.owner.paused,
       closed: this.invalidate,
     });
+    await this.dialog.prepare(view);
     if (this.session) await this.dialog.show(view, this.session, this.palette());
   }
 

@@ -96,18 +96,17 @@ export class ShareDialog {
     return this.subject !== undefined;
   }
 
+  /** Learns what `view` can offer. The session may end meanwhile, so it is given only afterwards, to `show`. */
+  async prepare(view: ShareView): Promise<void> {
+    if (view === 'Save') return;
+    const found = findSite().then(() => this.update());
+    await Promise.race([found, new Promise((resolve) => setTimeout(resolve, PATIENCE_MILLISECONDS))]);
+  }
+
   async show(view: ShareView, session: Session, palette: Palette): Promise<void> {
-    if (view !== 'Save') {
-      const found = findSite().then(() => this.update());
-      await Promise.race([found, new Promise((resolve) => setTimeout(resolve, PATIENCE_MILLISECONDS))]);
-    }
     this.subject = { view, session, palette, ...(await describeScene(session)) };
     this.notice = { text: '' };
-    if (view === 'Save') {
-      const { canvas } = this.shell;
-      Object.assign(this.canvas, { width: canvas.width, height: canvas.height });
-      this.canvas.getContext('2d')?.drawImage(canvas, 0, 0);
-    }
+    if (view === 'Save') this.copyPicture();
     this.update();
     if (!this.dialog.open) this.dialog.showModal();
   }
@@ -119,6 +118,12 @@ export class ShareDialog {
     this.canvas.width = this.canvas.height = 0;
     this.update();
     this.owner.closed();
+  }
+
+  private copyPicture(): void {
+    const { canvas } = this.shell;
+    Object.assign(this.canvas, { width: canvas.width, height: canvas.height });
+    this.canvas.getContext('2d')?.drawImage(canvas, 0, 0);
   }
 
   private update(): void {
@@ -287,6 +292,7 @@ export class ShareDialog {
       return downloadNotice(save(session.name, extension, content));
     } finally {
       copy?.run.free();
+      if (copy && this.isOpen) this.copyPicture();
       this.recording = undefined;
       this.update();
       if (this.isOpen) pressed?.focus();
