@@ -186,6 +186,16 @@ test('a ball pit loses most of its energy, and never more than it had', async ()
   assert.ok(energyDrift > -1 && energyDrift < -0.7, String(energyDrift));
 });
 
+test('a random walk stands out from its crowd', async () => {
+  await open('collisions', { colorScheme: 'dark' });
+  await lab.evaluate((element) => {
+    element.scene = { ...element.scene, parameters: { count: 400, trace: true } };
+  });
+  const sphere = await pixels(lab, 'yellow');
+  await statsAfter(300);
+  assert.ok((await pixels(lab, 'yellow')).count > sphere.count + 150);
+});
+
 test("repulsion's positions state the radius that they lie on", async () => {
   await open('repulsion');
   await press('Platonic solid');

@@ -1,5 +1,6 @@
-import { SphereWorld } from '../../api/index.js';
+import { type Sphere, SphereWorld } from '../../api/index.js';
 import { hue, type Palette, RAMP, rampTable, rgb } from '../../render/palette.js';
+import type { Surface } from '../../render/surface.js';
 import { type Action, defineDemo, type Host } from '../../widget/demo.js';
 import { formatPercent } from '../../widget/format.js';
 import { type Parameters, SEED, type Values } from '../../widget/parameters.js';
@@ -14,8 +15,8 @@ import {
   STEPPER,
   shuffleAction,
 } from '../shared/sphere-run.js';
-import { Trails } from '../shared/trails.js';
 import { SpeedHistogram } from './speeds.js';
+import { Walk } from './walk.js';
 
 const parameters = {
   count: countParameter(28, 2, 20_000),
@@ -56,7 +57,7 @@ class Collisions extends SphereRun {
   private readonly speeds = new Float32Array(this.count);
   private readonly hues = Float32Array.from(Array.from(this.radii, (_, i) => hue(i * 0.618034)).flat());
   private readonly histogram = new SpeedHistogram(this.world.masses());
-  private readonly trail = new Trails([0], 900);
+  private readonly walk = new Walk();
   /** The energy when the laws last changed, and the same with heights measured from the floor: all that can be lost. */
   private reference = { energy: 0, aboveFloor: 0 };
   private steps = 0;
@@ -79,15 +80,20 @@ class Collisions extends SphereRun {
       const energy = kineticEnergy + potentialEnergy;
       this.reference = { energy, aboveFloor: energy + weight * ('cube' in container ? container.cube : 0) };
     }
-    if (!trace) this.trail.clear();
+    if (!trace) this.walk.clear();
     this.world.radii(this.radii);
     if (trace && this.count > CROWD) for (let i = 1; i < this.count; i++) this.radii[i] *= 0.3;
   }
 
   override step(): void {
     super.step();
-    if (this.values.trace) this.trail.record(this.world, this.positions);
+    if (this.traced) this.walk.record(this.traced.position);
     if (++this.steps % SAMPLING === 0) this.sample();
+  }
+
+  override draw(surface: Surface): void {
+    super.draw(surface);
+    if (this.traced) this.walk.draw(surface, this.view, this.traced);
   }
 
   override stats(): Record<string, number> {
@@ -114,11 +120,14 @@ class Collisions extends SphereRun {
   }
 
   protected decorate(palette: Palette): void {
+    const grey = rgb(palette.muted);
     if (this.values.color === 'speed') this.colorBySpeed();
+    else if (this.values.trace) for (let i = 0; i < this.count; i++) this.colors.set(grey, 3 * i);
     else this.colors.set(this.hues);
-    if (!this.values.trace) return;
-    this.colors.set(rgb(palette.ink));
-    this.trail.draw(this.lines, rgb(palette.ink), 1, 2);
+  }
+
+  private get traced(): Sphere | null {
+    return this.values.trace ? this.world.get(0) : null;
   }
 
   private colorBySpeed(): void {
