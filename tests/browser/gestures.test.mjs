@@ -18,8 +18,9 @@ async function spot(across, down) {
 }
 
 for (const demo of DEMOS) {
-  test(`${demo}: on its page a pinch zooms in one step, and the wheel and a swipe only scroll`, async () => {
-    await v.visit(`${demo}/index.html${demo === 'flow-field' ? '?count=200' : ''}`, PHONE);
+  test(`${demo}: a pinch zooms in one step, and the wheel and a swipe only scroll`, async () => {
+    await v.open(`demo="${demo}" ${demo === 'flow-field' ? 'count="200"' : ''}`, PHONE);
+    await v.lab.evaluate((element) => element.style.setProperty('margin-top', '150px'));
     const first = await v.scene();
     await pinch(v.page, await spot(0.5, 0.5), 140, 280);
     const zoomed = await v.scene();
@@ -37,6 +38,15 @@ for (const demo of DEMOS) {
     assert.deepEqual(await v.undo(), first);
   });
 }
+
+test("the wheel scrolls a demo's own page", async () => {
+  await v.visit('elastic-path/index.html');
+  const [first, at] = [await v.scene(), (await v.locator(960, 620))(384, 248)];
+  await v.page.mouse.move(at.x, at.y);
+  await v.page.mouse.wheel(0, 60);
+  await scrolled();
+  assert.deepEqual(await v.scene(), first);
+});
 
 test('with greedy gestures, and in full screen, the wheel zooms and a swipe pans', async () => {
   for (const attributes of ['gestures="greedy"', '']) {

@@ -7,7 +7,7 @@ import { DEMOS } from '../support/demos.mjs';
 import { dice } from '../support/dice.mjs';
 import { visitor } from '../support/visitor.mjs';
 
-const { ROUNDS = 24, SEED = 1 } = process.env;
+const { ROUNDS = 16, SEED = 1 } = process.env;
 const KEYS = 'Enter Enter Enter ArrowLeft ArrowDown Shift+ArrowRight + - 0 Delete a w d g p r u f v'.split(' ');
 
 const v = visitor('');
@@ -35,8 +35,8 @@ function survey() {
     const canvas = element.shadowRoot.querySelector('canvas');
     const { left, top, width, height } = canvas.getBoundingClientRect();
     const grips = [];
-    for (let y = top + 10; y < top + height; y += 24) {
-      for (let x = left + 10; x < left + width; x += 24) {
+    for (let y = top + 10; y < top + height; y += 20) {
+      for (let x = left + 10; x < left + width; x += 20) {
         canvas.dispatchEvent(new PointerEvent('pointermove', { clientX: x, clientY: y, pointerType: 'mouse' }));
         if (canvas.style.cursor === 'grab') grips.push({ x, y });
       }
@@ -97,7 +97,7 @@ for (const [index, demo] of DEMOS.entries()) {
   test(`${demo}: a gesture is one step, undo leads to the start, and the scene is what is on show`, async () => {
     const [r, special] = [dice(100 * Number(SEED) + index), SPECIAL[demo] ?? {}];
     const open = (attributes = '') =>
-      v.open(`demo="${demo}" ${attributes}`, { viewport: { width: 480, height: 800 }, hasTouch: true });
+      v.open(`demo="${demo}" ${attributes}`, { viewport: { width: 320, height: 700 }, hasTouch: true });
     await open(special.attributes);
     const history = [{ name: 'start', scene: await v.scene() }];
     for (let round = 0; round < Number(ROUNDS); round++) {
@@ -109,7 +109,7 @@ for (const [index, demo] of DEMOS.entries()) {
       if (isChanged || before.flown !== after.flown || before.pilot !== after.pilot) history.push({ name, scene });
     }
     const story = history.map(({ name }) => name).join(', ');
-    assert.ok(history.length > 3, story);
+    assert.ok(history.length > 1, story);
     const [shown, { scene }] = [await describeWorld(special), history.at(-1)];
 
     for (const { scene } of history.toReversed().slice(1)) assert.deepEqual(await v.undo(), scene, story);

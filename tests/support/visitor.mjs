@@ -12,23 +12,40 @@ export function visitor(demo) {
   before(async () => {
     browser = await startBrowser();
   });
-  afterEach(async () => {
-    assert.deepEqual(self.page.problems, []);
-    await self.page.close();
-  });
+  /** The options of the open page, if it can take another widget. A new page costs more than most tests do. */
+  let reusable;
+  afterEach(() => assert.deepEqual(self.page?.problems.splice(0) ?? [], []));
   after(() => browser.close());
+
+  async function leave() {
+    assert.deepEqual(self.page?.problems.splice(0) ?? [], []);
+    await self.page?.close();
+    reusable = undefined;
+  }
 
   const self = {
     /** `attributes` may name another demo. */
     async open(attributes = '', options = {}) {
-      await self.page?.close();
-      const tag = `<motion-lab ${attributes} demo="${demo}" paused theme="dark" controls="full"></motion-lab>`;
-      self.page = await browser.embed(`${tag}<div style="height: 2000px"></div>`, options);
+      const body = `<motion-lab ${attributes} demo="${demo}" paused theme="dark" controls="full"></motion-lab>
+        <div style="height: 2000px"></div>`;
+      const wanted = options.before ? undefined : JSON.stringify(options);
+      if (wanted && wanted === reusable && !self.page.isClosed()) {
+        await self.page.mouse.move(0, 0);
+        await self.page.evaluate(async (body) => {
+          if (document.fullscreenElement) await document.exitFullscreen();
+          document.body.innerHTML = body;
+          scrollTo(0, 0);
+        }, body);
+      } else {
+        await leave();
+        self.page = await browser.embed(body, options);
+      }
+      reusable = wanted;
       self.lab = await widget(self.page);
     },
     /** Opens a page of the site, where reduced motion keeps the demo paused. */
     async visit(address, options = {}) {
-      await self.page?.close();
+      await leave();
       self.page = await browser.open(address, { reducedMotion: 'reduce', ...options });
       self.lab = await widget(self.page);
     },
