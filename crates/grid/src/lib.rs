@@ -38,7 +38,7 @@ pub use motionlab_base::{Error, ErrorKind, Result};
 pub use moves::Neighbors;
 pub use regions::{NearestOptions, Regions};
 pub use search::{Path, PathOptions, PathStatus, ReachOptions};
-pub use text::{Format, Scenario};
+pub use text::{Format, Numbers, Scenario, TextMap};
 pub use trace::{Area, SearchMethod, SearchStep, SearchTrace, TraceOptions};
 pub use workspace::Workspace;
 // For the crates that build on this one, and not part of its public interface.

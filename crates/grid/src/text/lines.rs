@@ -1,6 +1,4 @@
 //! What every format shares: text from bytes, lines that know their place, fields and numbers.
-//!
-//! String searches are large once inlined, so each is kept to one copy for the sake of the wasm's size.
 
 use crate::{Error, MAX_TEXT_BYTES, Result};
 use motionlab_base::check;
@@ -27,7 +25,6 @@ pub(super) fn decode(input: &[u8]) -> Result<Cow<'_, str>> {
 }
 
 /// Refuses, in one quick pass, a text whose lines are far too long or too many for any grid. Reading takes several.
-#[inline(never)]
 pub(super) fn check_shape(text: &str) -> Result<()> {
     let (mut lines, mut length) = (0, 0);
     for byte in text.bytes() {
@@ -42,7 +39,6 @@ pub(super) fn check_shape(text: &str) -> Result<()> {
 }
 
 /// Spaces, quotes and invisible marks, which never change what a value means.
-#[inline(never)]
 pub(super) fn is_padding(c: char) -> bool {
     c.is_whitespace() || matches!(c, '"' | '\'' | '“' | '”' | '\u{feff}' | '\u{200b}' | '\u{1a}')
 }
@@ -58,50 +54,31 @@ pub(super) struct Line<'a> {
     pub text: &'a str,
 }
 
-/// The lines that hold something, other than Markdown fences. They may end in LF, CRLF or CR.
-pub(super) fn lines(text: &str) -> Lines<'_> {
-    Lines { rest: text, number: 0 }
-}
-
-#[derive(Clone)]
-pub(super) struct Lines<'a> {
-    rest: &'a str,
-    number: usize,
-}
-
-impl<'a> Iterator for Lines<'a> {
-    type Item = Line<'a>;
-
-    #[inline(never)]
-    fn next(&mut self) -> Option<Line<'a>> {
-        while !self.rest.is_empty() {
-            let end =
-                self.rest.bytes().position(|byte| byte == b'\n' || byte == b'\r').unwrap_or(self.rest.len());
-            let (text, ending) = split(self.rest, end);
-            // A file that was converted twice has two CRs before each LF.
-            let length = ["\r\r\n", "\r\n"]
-                .iter()
-                .find(|&&long| ending.starts_with(long))
-                .map_or(1, |long| long.len());
-            self.rest = ending.get(length..).unwrap_or_default();
-            self.number += 1;
-            if !trim(text, is_filler).is_empty() && !text.starts_with("```") {
-                return Some(Line { number: self.number, text });
-            }
+/// Every line, blank or not. They may end in LF, CRLF or CR.
+pub(super) fn all_lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    let (mut rest, mut number) = (text, 0);
+    std::iter::from_fn(move || {
+        if rest.is_empty() {
+            return None;
         }
-        None
-    }
+        let end = rest.bytes().position(|byte| byte == b'\n' || byte == b'\r').unwrap_or(rest.len());
+        let (text, ending) = rest.split_at(end);
+        // A file that was converted twice has two CRs before each LF.
+        let after = ["\r\r\n", "\r\n", "\r", "\n"].iter().find_map(|mark| ending.strip_prefix(mark));
+        (rest, number) = (after.unwrap_or(ending), number + 1);
+        Some(Line { number, text })
+    })
 }
 
-#[inline(never)]
-pub(super) fn trim(text: &str, unwanted: fn(char) -> bool) -> &str {
-    text.trim_matches(unwanted)
+/// The lines that hold something.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    all_lines(text).filter(|line| !line.is_blank())
 }
 
-/// `str::split_at`, whose panic message would bring tables of Unicode into the wasm.
-#[inline(never)]
-fn split(text: &str, at: usize) -> (&str, &str) {
-    text.split_at_checked(at).expect("a boundary between characters")
+/// The line in which `part`, a slice of `text`, begins.
+pub(super) fn line_of<'a>(text: &'a str, part: &str) -> Line<'a> {
+    let before = all_lines(text).take_while(|line| line.text.as_ptr() <= part.as_ptr());
+    before.last().unwrap_or(Line { number: 1, text })
 }
 
 /// How a line divides into pieces.
@@ -116,6 +93,7 @@ pub(super) enum Split {
     Fields(char),
 }
 
+#[derive(Clone)]
 pub(super) struct Pieces<'a> {
     rest: &'a str,
     split: Split,
@@ -124,7 +102,6 @@ pub(super) struct Pieces<'a> {
 impl<'a> Iterator for Pieces<'a> {
     type Item = &'a str;
 
-    #[inline(never)]
     fn next(&mut self) -> Option<&'a str> {
         while !self.rest.is_empty() {
             let (mut quoted, mut end, mut next) = (false, self.rest.len(), self.rest.len());
@@ -143,11 +120,13 @@ impl<'a> Iterator for Pieces<'a> {
                     break;
                 }
             }
-            let piece = split(self.rest, end).0;
-            self.rest = split(self.rest, next).1;
+            let piece = &self.rest[..end];
+            self.rest = &self.rest[next..];
             match self.split {
-                Split::Fields(separator) if separator != ' ' || !trim(piece, is_padding).is_empty() => {
-                    return Some(trim(piece, is_padding));
+                Split::Fields(separator)
+                    if separator != ' ' || !piece.trim_matches(is_padding).is_empty() =>
+                {
+                    return Some(piece.trim_matches(is_padding));
                 }
                 Split::Symbols | Split::Words if !piece.is_empty() => return Some(piece),
                 _ => {}
@@ -158,31 +137,26 @@ impl<'a> Iterator for Pieces<'a> {
 }
 
 impl<'a> Line<'a> {
+    /// Whether it holds nothing but filler, the brackets round an array, or a Markdown fence.
+    pub fn is_blank(&self) -> bool {
+        self.text.chars().all(|c| is_filler(c) || "[]{}".contains(c)) || self.text.starts_with("```")
+    }
+
     /// An error at `part`, which is a slice of this line.
-    #[cold]
-    pub fn error(&self, part: &str, problem: &dyn Display) -> Error {
-        let before = split(self.text, part.as_ptr().addr() - self.text.as_ptr().addr()).0;
+    pub fn error(&self, part: &str, problem: impl Display) -> Error {
+        let before = &self.text[..(part.as_ptr().addr() - self.text.as_ptr().addr()).min(self.text.len())];
         Error::parse(self.number, before.chars().count() + 1, problem)
     }
 
     /// An error that quotes `part` and says what belongs there.
-    #[cold]
     pub fn unexpected(&self, part: &str, expected: &str) -> Error {
-        if part.as_bytes().contains(&0) {
-            return self.error(
-                part,
-                &"found a zero byte; save the file as UTF-8, or as UTF-16 with a byte order mark",
-            );
-        }
-        let shown: String = part.chars().take(20).collect();
-        let shown = if shown.is_empty() { "nothing".into() } else { format!("\"{shown}\"") };
-        self.error(part, &format_args!("expected {expected}, but found {shown}"))
+        self.error(part, format_args!("expected {expected}, but found {}", quoted(part)))
     }
 
     /// The empty slice after the last thing on the line.
     pub fn end(&self) -> &'a str {
         let content = self.content();
-        split(content, content.len()).1
+        &content[content.len()..]
     }
 
     pub fn pieces(&self, split: Split) -> Pieces<'a> {
@@ -190,44 +164,41 @@ impl<'a> Line<'a> {
     }
 
     /// The line without trailing filler, and without quotes if one pair encloses all of it.
-    #[inline(never)]
     fn content(&self) -> &'a str {
         let text = self.text.trim_end_matches(is_filler);
-        let unquoted = trim(text, char::is_whitespace).strip_prefix('"');
+        let unquoted = text.trim().strip_prefix('"');
         unquoted.filter(|inner| !inner.as_bytes().contains(&b'"')).unwrap_or(text)
     }
 
     /// The fields, between whichever separator the line seems to use.
-    #[inline(never)]
     pub fn table_split(&self) -> Split {
-        let content = trim(self.content(), char::is_whitespace).as_bytes();
+        let content = self.content().trim().as_bytes();
         Split::Fields(
             b";\t,".iter().find(|separator| content.contains(separator)).map_or(' ', |&byte| byte.into()),
         )
     }
 }
 
-/// A number that is not negative, with a decimal point or comma and an optional exponent.
-///
-/// The standard parser would add some 15 kB of tables to the wasm, for a last digit that no format here needs.
+/// The beginning of a piece of the text, for a message.
+pub(super) fn quoted(part: &str) -> String {
+    match part.chars().take(20).collect::<String>() {
+        _ if part.contains('\0') => {
+            "a zero byte; save the file as UTF-8, or as UTF-16 with a byte order mark".into()
+        }
+        shown if shown.is_empty() => "nothing".into(),
+        shown => format!("\"{shown}\""),
+    }
+}
+
+/// A finite number, with a decimal point or comma and an optional exponent.
 pub(super) fn number(text: &str) -> Option<f64> {
-    let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let mut exponent = i32::from(exponent.parse::<i8>().ok()?);
-    let (whole, fraction) = digits.split_once(['.', ',']).unwrap_or((digits, ""));
-    let (whole, fraction) = (whole.strip_prefix('+').unwrap_or(whole), fraction.trim_end_matches('0'));
-    if whole.is_empty() || whole.len() + fraction.len() > 40 {
-        return None;
-    }
-    let mut value = 0.0;
-    for digit in whole.chars().chain(fraction.chars()) {
-        value = 10.0 * value + f64::from(digit.to_digit(10)?);
-    }
-    exponent -= fraction.len() as i32;
-    let scale = (0..exponent.abs()).fold(1.0, |scale, _| 10.0 * scale);
-    Some(if exponent < 0 { value / scale } else { value * scale })
+    let parsed: Option<f64> = text.parse().ok().or_else(|| text.replacen(',', ".", 1).parse().ok());
+    parsed.filter(|value| value.is_finite())
 }
 
 /// A whole number up to `max`, which may be written as `5.0` or `5e0`.
 pub(super) fn whole(text: &str, max: usize) -> Option<usize> {
-    number(text).filter(|&value| value.fract() == 0.0 && value <= max as f64).map(|value| value as usize)
+    number(text)
+        .filter(|&value| value.fract() == 0.0 && (0.0..=max as f64).contains(&value))
+        .map(|value| value as usize)
 }

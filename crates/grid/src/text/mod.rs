@@ -1,12 +1,20 @@
 //! Reading and writing grids as text.
 
+mod brackets;
+mod drawing;
+mod foreign;
+mod lattice;
 mod lines;
+mod map;
 mod moving_ai;
 mod rows;
 mod scenario;
+mod symbols;
+mod table;
 
 use crate::{Error, Grid, Result, WALL};
 use lines::decode;
+pub use map::{Numbers, TextMap};
 pub use scenario::Scenario;
 use std::fmt::Write;
 use std::str::FromStr;
@@ -24,6 +32,7 @@ pub enum Format {
 
 impl Grid {
     /// Reads a Moving AI map, a text maze or a table of costs, told apart by content. The first row is y = 0.
+    /// [`TextMap::read`] also takes tables whose numbers are not costs.
     ///
     /// ```
     /// use motionlab_grid::Grid;
@@ -42,6 +51,9 @@ impl Grid {
         let mut text = match format {
             Format::MovingAi => {
                 format!("type octile\nheight {}\nwidth {}\nmap\n", self.height(), self.width())
+            }
+            Format::Table if table::is_ambiguous(self.width(), self.costs()) => {
+                format!("{}\n", table::COSTS_TITLE)
             }
             Format::Maze | Format::Table => String::new(),
         };
@@ -68,7 +80,6 @@ impl FromStr for Grid {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        lines::check_shape(text)?;
-        if moving_ai::has_header(text) { moving_ai::read(text) } else { rows::read(text) }
+        Ok(TextMap::read(text, &Numbers::Unstated)?.grid)
     }
 }

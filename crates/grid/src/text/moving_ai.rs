@@ -5,7 +5,6 @@ use crate::grid::check_size;
 use crate::{Error, Grid, Result, WALL};
 
 /// The value, if the line starts with `key`. It is empty if nothing follows.
-#[inline(never)]
 fn value_of<'a>(line: Line<'a>, key: &str) -> Option<&'a str> {
     let mut words = line.pieces(Split::Words);
     words.next().filter(|word| word.eq_ignore_ascii_case(key)).map(|_| words.next().unwrap_or(line.end()))
@@ -50,9 +49,7 @@ pub(super) fn read(text: &str) -> Result<Grid> {
         read_row(line, width, &mut costs)?;
     }
     match lines.next() {
-        Some(line) => {
-            Err(line.error(line.text, &format_args!("the map goes on past its height of {height}")))
-        }
+        Some(line) => Err(line.error(line.text, format_args!("the map goes on past its height of {height}"))),
         None => Grid::from_costs(width, height, costs),
     }
 }
@@ -61,7 +58,7 @@ fn read_row(line: Line, width: usize, costs: &mut Vec<u8>) -> Result<()> {
     let ragged = |part| {
         line.error(
             part,
-            &format_args!(
+            format_args!(
                 "this row has {} cells, but the width is {width}",
                 line.pieces(Split::Symbols).count()
             ),

@@ -1,8 +1,10 @@
-//! Formats without a header: text mazes and tables of costs.
+//! Formats with one row on each line and no header: finds where the rows begin, and reads a table's.
 
-use super::lines::{Line, MAX_TITLES, Pieces, Split, is_padding, lines, number, trim, whole};
-use crate::grid::check_size;
-use crate::{Error, Grid, Result, WALL};
+use super::drawing::Tile;
+use super::lines::{Line, MAX_TITLES, Pieces, Split, is_padding, lines};
+use super::table::{Meaning, Table, is_size, value_of};
+use super::{Numbers, TextMap, symbols};
+use crate::{Error, Grid, Result};
 
 /// How a row is written.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,28 +21,20 @@ impl Style {
         })
     }
 
-    fn cost(self, cell: &str) -> Option<u8> {
-        match (self, cell) {
-            (Self::Maze, "-" | ".") => Some(1),
-            (Self::Maze, "x" | "X" | "#") => Some(WALL),
-            (Self::Maze, _) => None,
-            (Self::Table(_), _) => whole(cell, WALL.into()).map(|cost| cost as u8),
-        }
-    }
-
     /// How many of a line's cells look like data, and how many it has.
-    #[inline(never)]
     fn score(self, line: Line) -> (usize, usize) {
         let is_data = |cell: &str| match self {
-            Self::Maze => self.cost(cell).is_some(),
-            Self::Table(_) => number(cell.strip_prefix('-').unwrap_or(cell)).is_some(),
+            // The small letters that mark ends are too common in titles to count.
+            Self::Maze => cell
+                .chars()
+                .all(|c| symbols::tile(c).is_some() && !(c.is_lowercase() && Tile::of_mark(c).is_some())),
+            Self::Table(_) => value_of(cell).is_some() || cell.bytes().all(|byte| byte.is_ascii_digit()),
         };
         let cells = self.cells(line).filter(|cell| !cell.is_empty());
         cells.fold((0, 0), |(good, all), cell| (good + usize::from(is_data(cell)), all + 1))
     }
 
     /// The style in which more than `tenths` tenths of a line is data.
-    #[inline(never)]
     fn of(line: Line, tenths: usize) -> Option<Self> {
         [Self::Maze, Self::Table(line.table_split())].into_iter().find(|style| {
             let (good, all) = style.score(line);
@@ -53,8 +47,8 @@ impl Style {
 ///
 /// Lines above the first flawless row are titles, unless they look like damaged rows: dropping one of
 /// those would shift the whole map without a word.
-fn first_row(text: &str) -> Result<(Line<'_>, Style)> {
-    let head = lines(text).take(MAX_TITLES + 1);
+fn first_row(text: &str, skipped: usize) -> Result<(Line<'_>, Style)> {
+    let head = lines(text).skip_while(move |line| line.number <= skipped).take(MAX_TITLES + 1);
     let found = [10, 3]
         .into_iter()
         .find_map(|tenths| head.clone().find_map(|line| Some((line, Style::of(line, tenths)?))));
@@ -68,53 +62,87 @@ fn first_row(text: &str) -> Result<(Line<'_>, Style)> {
     let width = style.score(row).1;
     let is_row = |line: &Line| {
         let (good, all) = style.score(*line);
-        line.number == row.number || good > all - all / 3 || (all == width && good > 0 && good >= all / 3)
+        let is_drawn = || {
+            let mut all = line.pieces(Split::Symbols).flat_map(str::chars);
+            all.clone().all(|c| symbols::tile(c).is_some()) && all.any(|c| Tile::of_mark(c).is_none())
+        };
+        line.number == row.number
+            || good > all - all / 3
+            || (all == width && good > 0 && good >= all / 3)
+            || (style == Style::Maze && is_drawn())
     };
     Ok((head.clone().find(is_row).unwrap_or(row), style))
 }
 
-pub(super) fn read(text: &str) -> Result<Grid> {
-    let (first, style) = first_row(text)?;
-    let rows = lines(text).skip_while(|line| line.number < first.number);
-    // A table need not start in a spreadsheet's first column.
-    let indent = rows
-        .clone()
-        .map(|line| style.cells(line).take_while(|cell| cell.is_empty()).count())
-        .min()
-        .unwrap_or(0);
-    let (width, height) = (style.cells(first).count() - indent, rows.clone().count());
-    let mut costs = Vec::with_capacity(check_size(width, height)?.min(text.len()));
-    let is_bits = |line: Line| {
-        let digits = trim(line.text, is_padding);
-        digits.len() >= 3 && digits.bytes().all(|digit| matches!(digit, b'0' | b'1'))
-    };
-    if rows.clone().all(is_bits) {
-        let problem =
-            "digits with nothing between them are ambiguous; put commas between costs, or use . and #";
-        return Err(first.error(first.text, &problem));
-    }
-    for line in rows {
-        read_row(line, style, indent..indent + width, first.number, &mut costs)?;
-    }
-    Grid::from_costs(width, height, costs)
+/// The digits of a line that holds nothing else.
+fn digits(line: Line<'_>) -> Option<&str> {
+    Some(line.text.trim_matches(is_padding)).filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
-fn read_row(
-    line: Line,
-    style: Style,
-    columns: std::ops::Range<usize>,
-    first: usize,
-    costs: &mut Vec<u8>,
-) -> Result<()> {
-    let ragged = |part| {
-        let (count, width) = (style.cells(line).count() - columns.start, columns.len());
-        line.error(part, &format_args!("this row has {count} cells, but line {first} has {width}"))
+/// The first row below a line that gives the map's size, which is plain when the two cannot be rows of one map.
+fn after_size<'a>(text: &'a str, first: Line<'a>) -> Option<(Line<'a>, Style)> {
+    let pair: Vec<_> = first.pieces(first.table_split()).take(3).map(value_of).collect::<Option<_>>()?;
+    let (next, style) = first_row(text, first.number).ok()?;
+    let width = match style {
+        Style::Maze => next.text.trim().chars().count(),
+        Style::Table(_) => {
+            digits(next).map(str::len).filter(|&length| length > 2).unwrap_or(style.score(next).1)
+        }
     };
-    let expected = if style == Style::Maze { "one of - x . #" } else { "a whole number from 0 to 255" };
-    let mut cells = style.cells(line).skip(columns.start);
-    for _ in columns.clone() {
-        let cell = cells.next().ok_or_else(|| ragged(line.end()))?;
-        costs.push(style.cost(cell).ok_or_else(|| line.unexpected(cell, expected))?);
+    let height = lines(text).filter(|line| line.number >= next.number).count();
+    (is_size(pair.try_into().ok()?, width, height) && (style == Style::Maze || width != 2))
+        .then_some((next, style))
+}
+
+pub(super) fn read(text: &str, meaning: Meaning) -> Result<TextMap> {
+    let (first, style) = first_row(text, 0)?;
+    let (first, style) = after_size(text, first).unwrap_or((first, style));
+    let rows = lines(text).skip_while(|line| line.number < first.number);
+    if style == Style::Maze {
+        return symbols::read(text, rows);
     }
-    cells.next().map_or(Ok(()), |extra| Err(ragged(extra)))
+    let length = digits(first).map_or(0, str::len);
+    let is_packed =
+        length > 1 && rows.clone().all(|line| digits(line).is_some_and(|digits| digits.len() > 1));
+    let is_bits = || first.text.trim_matches(is_padding).bytes().all(|digit| digit <= b'1');
+    // One cost by itself is a map of one cell, and a column of costs has numbers of different lengths.
+    let is_packed = is_packed
+        && match rows.clone().nth(1) {
+            None => length > 3 || (length == 3 && is_bits()),
+            Some(_) => length > 3 || rows.clone().all(|line| digits(line).map(str::len) == Some(length)),
+        };
+    Ok(if is_packed { read_digits(text, rows, meaning) } else { read_fields(text, rows, style, meaning) }?
+        .into())
+}
+
+/// Rows in which each digit is a cell.
+fn read_digits<'a>(text: &'a str, rows: impl Iterator<Item = Line<'a>>, meaning: Meaning) -> Result<Grid> {
+    let is_unstated = *meaning.numbers == Numbers::Unstated;
+    let mut table = Table::new(text, meaning);
+    for line in rows {
+        if is_unstated {
+            let problem = "digits with nothing between them are ambiguous; to read each as a cell, give the option `walls`, `open` or `costs`; to read one column, put a comma after each number";
+            return Err(line.error(line.text, problem));
+        }
+        line.pieces(Split::Symbols).try_for_each(|digit| table.push(digit))?;
+        table.end_row(line.end())?;
+    }
+    table.finish()
+}
+
+fn read_fields<'a>(
+    text: &'a str,
+    rows: impl Iterator<Item = Line<'a>> + Clone,
+    style: Style,
+    meaning: Meaning,
+) -> Result<Grid> {
+    // A table need not start in a spreadsheet's first column.
+    let indent = rows.clone().map(|line| style.cells(line).take_while(|cell| cell.is_empty()).count()).min();
+    let mut table = Table::new(text, meaning);
+    for line in rows {
+        style.cells(line).skip(indent.unwrap_or(0)).try_for_each(|cell| table.push(cell))?;
+        table.end_row(line.end())?;
+    }
+    table.refuse_size_as_row()?;
+    table.finish()
 }

@@ -86,6 +86,7 @@ fn read_row(line: Line) -> Result<Scenario> {
         || Ok(Cell::new(below(next(), width.max(1))? as i32, below(next(), height.max(1))? as i32));
     let (start, goal): (Result<_>, Result<_>) = (cell(), cell());
     let (start, goal, length) = (start?, goal?, next());
-    let optimal = number(length).ok_or_else(|| line.unexpected(length, "a length"))?;
+    let optimal =
+        number(length).filter(|&length| length >= 0.0).ok_or_else(|| line.unexpected(length, "a length"))?;
     Ok(Scenario { bucket, map, width, height, start, goal, optimal })
 }

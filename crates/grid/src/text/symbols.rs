@@ -1,0 +1,141 @@
+//! Mazes with one character for each cell.
+
+use super::TextMap;
+use super::drawing::{Drawing, Tile};
+use super::lines::{Line, Split, all_lines, is_filler, is_padding};
+use crate::Result;
+
+const EXPECTED: &str = "one of - x . # S E G";
+
+pub(super) fn tile(symbol: char) -> Option<Tile> {
+    match symbol {
+        '-' | '.' => Some(Tile::Floor),
+        'x' | 'X' | '#' | '█' => Some(Tile::Wall),
+        _ => Tile::of_mark(symbol),
+    }
+}
+
+/// `rows` are the lines of `text` that hold something, from the first row on.
+pub(super) fn read<'a>(text: &'a str, rows: impl Iterator<Item = Line<'a>> + Clone) -> Result<TextMap> {
+    match gaps(rows.clone()) {
+        Some(gaps) => read_with_gaps(text, rows, gaps),
+        None => read_symbols(rows),
+    }
+}
+
+/// What stands for floor where no symbol does.
+#[derive(Clone, Copy)]
+enum Gaps {
+    Spaces,
+    /// The empty cells of a spreadsheet, between these separators.
+    Fields(Split),
+}
+
+impl Gaps {
+    /// The place and the text of each cell that is not empty.
+    fn cells(self, line: Line<'_>) -> impl Iterator<Item = (usize, &str)> {
+        let (characters, fields) = match self {
+            Self::Spaces => (Some(picture(line).split_inclusive(|_| true)), None),
+            Self::Fields(split) => (None, Some(line.pieces(split))),
+        };
+        let all = characters.into_iter().flatten().chain(fields.into_iter().flatten());
+        all.enumerate().filter(|(_, cell)| !cell.trim_matches(is_padding).is_empty())
+    }
+}
+
+/// A line as it is drawn: with its indent, but without the quotes round it or the filler after it.
+fn picture(line: Line<'_>) -> &str {
+    let text = line.text.trim_end_matches(is_filler).trim_start_matches('\u{feff}');
+    text.trim_start().strip_prefix(['"', '\'', '“']).unwrap_or(text)
+}
+
+/// Gaps are floor if nothing else is, or if they fall differently in different rows and do not just part the symbols.
+fn gaps<'a>(rows: impl Iterator<Item = Line<'a>> + Clone) -> Option<Gaps> {
+    let has = |symbol| rows.clone().any(|line| line.text.contains(symbol));
+    if has('-') {
+        return None;
+    }
+    let separated = rows.clone().map(|line| line.table_split()).find(|&split| split != Split::Fields(' '));
+    if let Some(split) = separated {
+        return (!has('.')).then_some(Gaps::Fields(split));
+    }
+    let inner = |line| picture(line).trim_start();
+    let pattern = |line| inner(line).chars().map(is_padding);
+    let first = rows.clone().next()?;
+    let has_inner_gaps = rows.clone().any(|line| inner(line).contains(is_padding));
+    let is_floor = if has('.') {
+        let only_parts = |line| inner(line).split(is_padding).all(|run| run.chars().nth(1).is_none());
+        has_inner_gaps
+            && !rows.clone().all(only_parts)
+            && !rows.clone().all(|line| pattern(line).eq(pattern(first)))
+    } else {
+        let indent = |line| picture(line).len() - inner(line).len();
+        let is_padded = |line: Line| line.text.len() == first.text.len();
+        has_inner_gaps
+            || rows.clone().any(|line| indent(line) != indent(first))
+            || rows.clone().all(is_padded)
+    };
+    is_floor.then_some(Gaps::Spaces)
+}
+
+/// Every cell has a symbol, and whatever lies between the symbols is ignored.
+fn read_symbols<'a>(rows: impl Iterator<Item = Line<'a>> + Clone) -> Result<TextMap> {
+    let width = rows.clone().next().map_or(0, |line| line.pieces(Split::Symbols).count());
+    let mut drawing = Drawing::new(width, rows.clone().count())?;
+    for (y, line) in rows.enumerate() {
+        let ragged = |part| {
+            let count = line.pieces(Split::Symbols).count();
+            line.error(part, format_args!("this row has {count} cells, but the first has {width}"))
+        };
+        let mut cells = line.pieces(Split::Symbols);
+        for x in 0..width {
+            let cell = cells.next().ok_or_else(|| ragged(line.end()))?;
+            drawing.put(x, y, tile_of(line, cell)?);
+        }
+        if let Some(extra) = cells.next() {
+            return Err(ragged(extra));
+        }
+    }
+    drawing.finish()
+}
+
+/// Editors drop the spaces at the end of a line, so a short row is filled with floor.
+fn read_with_gaps<'a>(
+    text: &'a str,
+    rows: impl Iterator<Item = Line<'a>> + Clone,
+    gaps: Gaps,
+) -> Result<TextMap> {
+    let places = rows.clone().flat_map(|line| gaps.cells(line)).map(|(x, _)| x);
+    let (left, right) = places.fold((usize::MAX, 0), |(left, right), x| (left.min(x), right.max(x + 1)));
+    let width = right.saturating_sub(left);
+    let [first, last] =
+        [rows.clone().next(), rows.clone().last()].map(|line| line.unwrap_or(Line { number: 1, text }));
+    let is_border = |line| gaps.cells(line).count() + 1 >= width && width > 2;
+    // A blank line can be no row of a maze that has a wall all round, nor of a text with one after every line.
+    let is_spacing = (is_border(first) && is_border(last))
+        || rows.clone().zip(rows.clone().skip(1)).all(|(a, b)| b.number > a.number + 1)
+            && rows.clone().count() > 2;
+    let mut kept = Vec::new();
+    for line in all_lines(text).skip(first.number - 1).take(last.number + 1 - first.number) {
+        let is_full_width = line.text.chars().count() + usize::from(matches!(gaps, Gaps::Fields(_))) >= right;
+        if !line.is_blank() || (is_full_width && !is_spacing) {
+            kept.push(line);
+        } else if !is_spacing {
+            return Err(line.error(
+                line.text,
+                "this empty line may be a row of floor; fill it with spaces, or remove it",
+            ));
+        }
+    }
+    let mut drawing = Drawing::new(width, kept.len())?;
+    for (y, &line) in kept.iter().enumerate().filter(|(_, line)| !line.is_blank()) {
+        for (x, cell) in gaps.cells(line) {
+            drawing.put(x - left, y, tile_of(line, cell)?);
+        }
+    }
+    drawing.finish()
+}
+
+fn tile_of(line: Line, cell: &str) -> Result<Tile> {
+    cell.parse().ok().and_then(tile).ok_or_else(|| line.unexpected(cell, EXPECTED))
+}
