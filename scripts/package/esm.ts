@@ -13,6 +13,7 @@ const FOLDERS: Record<string, Engine> = {
   elastic: 'elastic',
   flow: 'flow',
   grid: 'grid',
+  maps: 'grid',
   maze: 'maze',
   spacepath: 'spacepath',
   spheres: 'spheres',

@@ -13,7 +13,7 @@ const TYPES = 'dist/package/types';
 const SECTIONS: [title: string, files: RegExp][] = [
   ['Elastic paths', /elastic|band/],
   ['Spaceship', /spacepath/],
-  ['Grids and crowds', /grid|flow/],
+  ['Grids and crowds', /grid|flow|maps/],
   ['Mazes', /maze/],
   ['Spheres', /sphere|thomson/],
   ['Widget', /widget|demos|entries/],
@@ -100,7 +100,7 @@ function describe(declaration: Declaration, names: Set<string>): string {
 }
 
 export async function writeReference(writePage: WritePage): Promise<void> {
-  const files = ['api/index', 'widget/contract', 'entries/element-types'];
+  const files = ['entries/slim', 'widget/contract', 'entries/element-types'];
   const found = files.flatMap((file) => scan(`${TYPES}/${file}.d.ts`).exported);
   // A signature may name a type that is not exported.
   const isType = ({ node }: Declaration): boolean => /^TS(Interface|TypeAlias)/.test(node.type);

@@ -6,11 +6,12 @@ import { api } from './subjects/common.mjs';
 import * as elastic from './subjects/elastic.mjs';
 import * as flow from './subjects/flow.mjs';
 import * as grid from './subjects/grid.mjs';
+import * as maps from './subjects/maps.mjs';
 import * as maze from './subjects/maze.mjs';
 import * as spacepath from './subjects/spacepath.mjs';
 import * as spheres from './subjects/spheres.mjs';
 
-const ENGINES = [elastic, flow, grid, maze, spacepath, spheres];
+const ENGINES = [elastic, flow, grid, maps, maze, spacepath, spheres];
 export const CLASSES = Object.assign({}, ...ENGINES.map((engine) => engine.CLASSES));
 export const FUNCTIONS = Object.assign({}, ...ENGINES.map((engine) => engine.FUNCTIONS));
 

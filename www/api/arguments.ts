@@ -30,6 +30,11 @@ export function boolean(name: string, value: unknown): boolean {
   return value;
 }
 
+export function string(name: string, value: unknown): string {
+  if (typeof value !== 'string') throw mistyped(name, 'a string', value);
+  return value;
+}
+
 export function object<T>(name: string, value: T): T & object {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) throw mistyped(name, 'an object', value);
   return value;
@@ -43,17 +48,23 @@ export function optional<T>(name: string, value: unknown, check: (name: string, 
 type Check<T> = (name: string, value: unknown) => T;
 type Checked<C> = { [K in keyof C]?: C[K] extends Check<infer T> ? T : never };
 
-/** The unknown options that have been named. A program that makes up new ones without end is told only of the first. */
-const warned = /* @__PURE__ */ new Set<string>();
+/** A program that makes up new mistakes without end is told only of the first ones. */
 const MOST_WARNINGS = 100;
+const warned = /* @__PURE__ */ new Set<string>();
+
+export function warnOnce(warning: string): void {
+  if (warned.has(warning) || warned.size >= MOST_WARNINGS) return;
+  warned.add(warning);
+  console.warn(`motionlab: ${warning}`);
+}
 
 /** Warns once of each property of `value` that `known` lacks. Throwing would break programs that work today. */
 export function warnOfUnknown(name: string, value: object, known: object): void {
   for (const key in value) {
-    if (Object.hasOwn(known, key) || !Object.hasOwn(value, key) || warned.size >= MOST_WARNINGS) continue;
-    const warning = `motionlab: ${describe(key)} in ${name} is unknown, and is ignored. The options are: ${Object.keys(known).join(', ')}`;
-    if (!warned.has(warning)) console.warn(warning);
-    warned.add(warning);
+    if (Object.hasOwn(known, key) || !Object.hasOwn(value, key)) continue;
+    warnOnce(
+      `${describe(key)} in ${name} is unknown, and is ignored. The options are: ${Object.keys(known).join(', ')}`,
+    );
   }
 }
 

@@ -1,4 +1,4 @@
-// The public API. It touches no DOM.
+// The public API, but for the map readers in ./maps, which a page loads only when it needs them. It touches no DOM.
 
 export * from './elastic/index.js';
 export { type ErrorCode, MotionlabError } from './error.js';

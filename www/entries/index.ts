@@ -4,3 +4,4 @@
 import './inline-wasm.js';
 
 export * from '../api/index.js';
+export * from '../api/maps/index.js';

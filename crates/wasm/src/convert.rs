@@ -2,6 +2,7 @@
 
 use motionlab_base::check::{self, Number};
 use motionlab_base::{Error, Result};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fmt::Display;
 use wasm_bindgen::prelude::*;
@@ -63,6 +64,11 @@ impl Drop for Writer<'_> {
 #[allow(dead_code)]
 pub fn options<T: DeserializeOwned>(options: JsValue) -> Result<T> {
     serde_wasm_bindgen::from_value(options).map_err(|error| Error::invalid("options", error))
+}
+
+/// A plain object or array, with the names of the value's fields.
+pub fn object(value: &impl Serialize) -> JsValue {
+    serde_wasm_bindgen::to_value(value).expect("numbers, texts and lists can all be written")
 }
 
 /// Refuses to make something for which the wasm memory has no room, where a failed allocation would abort.

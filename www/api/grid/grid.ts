@@ -18,6 +18,8 @@ import {
 import { costList, point, pointList } from './arguments.js';
 import { generate, type MapOptions } from './generate.js';
 import { parseScenarios, type Scenario } from './scenarios.js';
+import { costsOfImage, costsOfRows, type Pixels } from './sources.js';
+import { type TableOptions, tableOptions } from './table-options.js';
 
 export type GridFormat = 'table' | 'maze' | 'movingai';
 
@@ -37,9 +39,30 @@ export class Grid extends Owned {
     super(create(width, height, costs));
   }
 
-  /** A Moving AI map, a text maze, or a table of costs; told apart by content. The first row is y = 0. */
-  static parse(input: string | Uint8Array): Grid {
-    return adopt(wasm('grid').parseGrid(check.text('input', input)));
+  /** Rows of anything. Without `cost`, the values are the costs. */
+  static from<T>(rows: ArrayLike<ArrayLike<T>>, cost?: (value: T, x: number, y: number) => number): Grid {
+    return new Grid(...costsOfRows(rows, cost));
+  }
+
+  /** One cell for each pixel. Without `cost`, dark pixels are walls. */
+  static fromImage(image: Pixels, cost?: (r: number, g: number, b: number, a: number) => number): Grid {
+    return new Grid(...costsOfImage(image, cost));
+  }
+
+  /** A Moving AI map, a text maze, or a table of numbers; told apart by content. The first row is y = 0. */
+  static parse(input: string | Uint8Array, options?: TableOptions): Grid {
+    return adopt(wasm('grid').parseGrid(check.text('input', input), tableOptions(options)));
+  }
+
+  /** Where a text maze has its first `S`, and each `E` and `G`. */
+  static parseEnds(input: string | Uint8Array, options?: TableOptions): { start: Point | null; goals: Point[] } {
+    const { start = null, goals } = wasm('grid').parseEnds(check.text('input', input), tableOptions(options));
+    return { start, goals };
+  }
+
+  /** The numbers in a table, from the lowest, from which to choose its `walls`. Other formats have none. */
+  static parseNumbers(input: string | Uint8Array): { value: number; count: number }[] {
+    return wasm('grid').parseNumbers(check.text('input', input));
   }
 
   /** The queries of a Moving AI `.scen` file. */

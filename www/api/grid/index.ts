@@ -14,3 +14,5 @@ export type {
 export type { MapOptions } from './generate.js';
 export { Grid, type GridFormat } from './grid.js';
 export type { Scenario } from './scenarios.js';
+export type { Pixels } from './sources.js';
+export type { TableOptions } from './table-options.js';

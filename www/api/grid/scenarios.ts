@@ -18,11 +18,5 @@ export interface Scenario {
 
 /** @internal */
 export function parseScenarios(input: string | Uint8Array): Scenario[] {
-  const lines = wasm('grid').parseScenarios(text('input', input)).split('\n');
-  return lines.slice(0, -1).map((line) => {
-    const fields = line.split('\t');
-    const [bucket, width, height, x0, y0, x1, y1, optimal] = fields.map(Number);
-    const map = fields.slice(8).join('\t');
-    return { bucket, map, width, height, start: { x: x0, y: y0 }, goal: { x: x1, y: y1 }, optimal };
-  });
+  return wasm('grid').parseScenarios(text('input', input));
 }
