@@ -24,8 +24,12 @@ export function run(cwd, command, ...words) {
 export function install(name, what) {
   const folder = join(scratch, name);
   mkdirSync(folder);
-  writeFileSync(join(folder, 'package.json'), '{ "private": true, "type": "module" }');
-  run(folder, 'npm', 'install', '--no-audit', '--no-fund', what);
+  // npm 12 needs leave to fetch from git and to run `prepare`. Older ones ignore both settings.
+  writeFileSync(
+    join(folder, 'package.json'),
+    JSON.stringify({ private: true, type: 'module', allowScripts: { [what]: true } }),
+  );
+  run(folder, 'npm', 'install', '--no-audit', '--no-fund', '--allow-git=root', what);
   return folder;
 }
 
@@ -41,6 +45,7 @@ export function installPacked(name) {
   // Without its scripts, or packing would build it again.
   const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
   writeFileSync(join(folder, 'package.json'), JSON.stringify({ ...manifest, scripts: {} }));
-  const [{ filename }] = JSON.parse(run(folder, 'npm', 'pack', '--json'));
+  // npm 12 gives an object by name, and older ones an array.
+  const [{ filename }] = Object.values(JSON.parse(run(folder, 'npm', 'pack', '--json')));
   return { tarball: join(folder, filename), folder: install(name, join(folder, filename)) };
 }

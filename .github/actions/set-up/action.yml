@@ -1,13 +1,18 @@
 name: Set up
-description: Node, and a cache for what build.sh installs. The runner has Rust.
+description: Node, Rust, and a cache for what build.sh installs.
 
 runs:
   using: composite
   steps:
-    - uses: actions/setup-node@v4
+    - uses: actions/setup-node@v7
       with:
-        node-version: 22
-    - uses: actions/cache@v4
+        node-version: 24
+    - name: Pin Rust, so that a new lint cannot block a release
+      shell: bash
+      run: |
+        rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt --target wasm32-unknown-unknown
+        rustup default 1.95.0
+    - uses: actions/cache@v6
       with:
         path: |
           ~/.cache/motionlab
