@@ -1,6 +1,7 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { deflateRawSync } from 'node:zlib';
 import { type BuildOptions, type BuildResult, build, type Plugin, transform } from 'esbuild';
+import { notices } from './licenses.js';
 import { builtAs, folderOf, MODULES, type ModuleName } from './modules.js';
 
 /** The oldest browsers that run the wasm. */
@@ -66,10 +67,11 @@ export function bundle({ oneModule = false, plugins = [], ...options }: BundleOp
 
 /**
  * Writes motionlab.js. It is one named function, so that it can read its own text for a page that runs offline,
- * even where it came from another origin and could not be fetched.
+ * even where it came from another origin and could not be fetched. People copy it alone, so the licence notices
+ * are inside that function. Returns them.
  */
-export function bundleScript(outfile: string, { inSite }: { inSite: boolean }): Promise<BuildResult> {
-  return bundle({
+export async function bundleScript(outfile: string, { inSite }: { inSite: boolean }): Promise<string> {
+  const { outputFiles, metafile } = await bundle({
     entryPoints: ['www/entries/script.ts'],
     oneModule: true,
     format: 'iife',
@@ -77,8 +79,16 @@ export function bundleScript(outfile: string, { inSite }: { inSite: boolean }): 
     minify: true,
     keepNames: true,
     define: { IN_SITE: String(inSite) },
-    banner: { js: '(function motionlabScript(){' },
-    footer: { js: 'globalThis.motionlab??=motionlab})();' },
+    legalComments: 'none',
+    metafile: true,
+    write: false,
     outfile,
   });
+  if (!outputFiles || !metafile) throw new Error('esbuild gave no output');
+  const text = notices(metafile);
+  // The script may be put inside a page, and be read in any encoding.
+  const comment = text.replace(/\*\/|<(?=[/!])/g, ' ').replace(/[^\n -~]/g, '?');
+  const code = `${outputFiles[0].text}globalThis.motionlab??=motionlab`;
+  await writeFile(outfile, `(function motionlabScript(){${code};\n/*!\n${comment}*/})();\n`);
+  return text;
 }

@@ -1,7 +1,7 @@
 // Writes dist/package.
 
 import { execFileSync } from 'node:child_process';
-import { cp, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
 import { demos } from '../www/demos/registry.js';
 import type { Registry } from '../www/widget/demo.js';
 import { allowedValues, type Parameter } from '../www/widget/parameters.js';
@@ -11,13 +11,6 @@ import { writeEsm } from './package/esm.js';
 
 const OUT = 'dist/package';
 const entryPoints = ['index', 'slim', 'element', 'element-slim'].map((name) => `www/entries/${name}.ts`);
-
-/** The licences of the libraries that are bundled ask to travel with them. */
-async function writeLicenses(): Promise<void> {
-  const files = ['gifenc/LICENSE.md', 'gl-matrix/LICENSE.md', 'lit-html/LICENSE'];
-  const texts = files.map(async (file) => `${file.split('/')[0]}\n\n${await readFile(`node_modules/${file}`, 'utf8')}`);
-  await writeFile(`${OUT}/THIRD-PARTY-LICENSES.txt`, (await Promise.all(texts)).join('\n\n'));
-}
 
 function typeOf(parameter: Parameter): string {
   if (parameter.kind !== 'choice') return parameter.kind === 'number' ? 'number' : 'boolean';
@@ -65,7 +58,6 @@ await bundle({
   outdir: `${OUT}/cjs`,
 });
 await writeFile(`${OUT}/cjs/package.json`, '{ "type": "commonjs" }\n');
-await bundleScript(`${OUT}/motionlab.js`, { inSite: false });
+await writeFile(`${OUT}/THIRD-PARTY-LICENSES.txt`, await bundleScript(`${OUT}/motionlab.js`, { inSite: false }));
 await cp(`${folderOf('core')}/module.wasm`, `${OUT}/core.wasm`);
-await writeLicenses();
 await writeTypes();
