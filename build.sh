@@ -62,7 +62,7 @@ run_tests() {
   want_webkit
   say "Lints and types"
   cargo fmt --all --check
-  cargo fmt --manifest-path fuzz/Cargo.toml --check
+  for crate in fuzz scripts/bindgen; do cargo fmt --manifest-path "$crate/Cargo.toml" --check; done
   cargo clippy --workspace --all-targets --locked -- -D warnings
   biome ci --error-on-warnings --colors=off
   tsc -p tsconfig.json
@@ -104,7 +104,7 @@ case "${1:-}" in
     need_npm_packages .
     need_rust_components
     cargo fmt --all
-    cargo fmt --manifest-path fuzz/Cargo.toml
+    for crate in fuzz scripts/bindgen; do cargo fmt --manifest-path "$crate/Cargo.toml"; done
     biome check --write
     ;;
   help | -h | --help) usage ;;

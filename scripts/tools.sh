@@ -1,7 +1,6 @@
 # shellcheck shell=bash
 # Finds or installs the tools that build.sh needs. It must work in the bash 3.2 of macOS.
 
-WASM_BINDGEN_VERSION=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' crates/wasm/Cargo.toml)
 RUST_MINOR=$(sed -n 's/^rust-version = "1\.\(.*\)"/\1/p' Cargo.toml)
 
 # Outside the checkout, so that a second clone does not build the tools again.
@@ -43,18 +42,19 @@ need_npm_packages() {
   fi
 }
 
-# Puts a program of this exact version on PATH: need_cargo_tool CRATE PROGRAM VERSION
+# Puts a program on PATH, built once for each version: need_cargo_tool PROGRAM VERSION WORDS-FOR-CARGO-INSTALL...
 need_cargo_tool() {
-  local root="$TOOLS/$2-$3"
+  local root="$TOOLS/$1-$2"
   PATH="$root/bin:$PATH"
-  [ "$("$2" --version 2>/dev/null)" != "$2 $3" ] || return 0
-  say "Installing $2 $3 in $TOOLS (once; a minute or two)"
+  [ ! -x "$root/bin/$1" ] || return 0
+  say "Installing $1 in $TOOLS (once; a minute or two)"
   # A debug build is fast enough to run, and takes a quarter of the time to make.
   # It is made away from the checkout, whose Cargo settings are not meant for it.
   mkdir -p "$TOOLS"
-  (cd "$TOOLS" && env -u CARGO_TARGET_DIR CARGO_PROFILE_DEV_DEBUG=false \
-    cargo install "$1" --version "$3" --locked --bin "$2" --debug --force --root "$root") ||
-    fail "$2 could not be built. Run: cargo install $1 --version $3 --locked"
+  (cd "$TOOLS" && CARGO_PROFILE_DEV_DEBUG=false \
+    cargo install "${@:3}" --debug --force --root "$root" --target-dir "$root/target") ||
+    fail "$1 could not be built. Run: cargo install ${*:3}"
+  rm -rf "$root/target"
   hash -r
 }
 
@@ -66,12 +66,13 @@ need_wasm_tools() {
     rustup target add wasm32-unknown-unknown ||
       fail "Run: rustup target add wasm32-unknown-unknown (or install that target with what installed Rust)"
   fi
-  need_cargo_tool wasm-bindgen-cli wasm-bindgen "$WASM_BINDGEN_VERSION"
+  need_cargo_tool motionlab-bindgen "$(cat scripts/bindgen/Cargo.lock scripts/bindgen/main.rs | cksum | cut -d' ' -f1)" \
+    --path "$PWD/scripts/bindgen" --locked
 }
 
 need_cargo_fuzz() {
   need_rust
-  need_cargo_tool cargo-fuzz cargo-fuzz 0.13.2
+  need_cargo_tool cargo-fuzz 0.13.2 cargo-fuzz --version 0.13.2
 }
 
 has_browser() { node tests/support/find-browser.mjs "$1" >/dev/null; }

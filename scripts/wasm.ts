@@ -82,7 +82,7 @@ async function compile(name: ModuleName, profile: Profile, folder: string): Prom
 
 async function finish(profile: Profile, folder: string): Promise<void> {
   const [compiled, bound, module] = ['compiled', 'bindings_bg', 'module'].map((file) => `${folder}/${file}.wasm`);
-  await run('wasm-bindgen', '--target=bundler', '--out-name=bindings', '--out-dir', folder, compiled);
+  await run('motionlab-bindgen', compiled, folder);
   if (profile === 'release') await run('wasm-opt', '-O2', bound, '-o', module);
   else renameSync(bound, module);
   for (const file of [compiled, bound]) rmSync(file, { force: true });
