@@ -19,9 +19,11 @@ function wasmModules(oneModule: boolean): Plugin {
       export default { engines: ${JSON.stringify(MODULES[name])}, glue: { ...glue } };`,
     async wasm(name) {
       const deflated = deflateRawSync(await readFile(`${folderOf(name)}/module.wasm`), { level: 9 });
+      // In a quick build, core.wasm must not take over the engines that have a module of their own.
+      const engines = MODULES[name].filter((engine) => oneModule || name !== 'core' || builtAs(engine) === 'core');
       return `import module from '#glue/${name}';
         import { inlined } from './www/api/runtime/inlined.js';
-        export default inlined(module, '${deflated.toString('base64')}');`;
+        export default inlined({ ...module, engines: ${JSON.stringify(engines)} }, '${deflated.toString('base64')}');`;
     },
     url: (name) => `import module from '#glue/${name}';
       import url from './${folderOf(name)}/module.wasm';

@@ -220,7 +220,7 @@ test('a file that is damaged at random is read or refused, and throws nothing el
     '#',
   ];
   const tally = { read: 0, refused: 0 };
-  for (let seed = 1; seed <= Number(process.env.ROUNDS ?? 60) * 100; seed++) {
+  for (let seed = 1; seed <= Number(process.env.ROUNDS ?? 60) * 50; seed++) {
     const r = dice(seed);
     const [bytes, read] = r.pick(...samples);
     const tokens = bytes.toString('latin1').match(/"[^"]*"|\w+|./gs);

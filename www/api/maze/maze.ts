@@ -1,5 +1,6 @@
 import type { RawMaze } from '#bindings';
 import * as check from '../arguments.js';
+import { TABLE_CHECKS, type TableOptions } from '../grid/table-options.js';
 import { handleOf, Owned } from '../owned.js';
 import { wasm } from '../runtime/index.js';
 import type { Point } from '../types.js';
@@ -35,9 +36,7 @@ function raw(maze: Maze): RawMaze {
   return handleOf(maze, Maze, 'This Maze');
 }
 
-function readTextOptions(options: MazeTextOptions): MazeTextOptions {
-  return check.options('options', options, { origin: check.oneOf('top-left', 'bottom-left') });
-}
+const TEXT_CHECKS = { origin: check.oneOf('top-left', 'bottom-left') };
 
 /** A rectangle of open cells and blocks, which tells a `Bot` what it can see. */
 export class Maze extends Owned {
@@ -48,8 +47,9 @@ export class Maze extends Owned {
   }
 
   /** Reads a text maze, or anything else that `Grid.parse` does. The first line is y = 0. */
-  static fromText(input: string | Uint8Array, options: MazeTextOptions = {}): Maze {
-    return adopt(wasm('maze').RawMaze.fromText(check.text('input', input), readTextOptions(options)));
+  static fromText(input: string | Uint8Array, options: MazeTextOptions & TableOptions = {}): Maze {
+    const checked = check.options('options', options, { ...TEXT_CHECKS, ...TABLE_CHECKS });
+    return adopt(wasm('maze').RawMaze.fromText(check.text('input', input), checked));
   }
 
   /** Reads a rendered maze. Views are worked out from its blocks when they are asked for, so none goes stale. */
@@ -125,6 +125,6 @@ export class Maze extends Owned {
 
   /** Lines of `-` for an open cell and `x` for a block. */
   toText(options: MazeTextOptions = {}): string {
-    return raw(this).toText(readTextOptions(options));
+    return raw(this).toText(check.options('options', options, TEXT_CHECKS));
   }
 }

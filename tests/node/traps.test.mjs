@@ -1,0 +1,99 @@
+// A call that is cut short, by a full memory or by an exception from below, harms at most its own object.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { Grid, MotionlabError, ThomsonSearch } from '../../dist/package/esm/index.js';
+import { inOwnProcess } from '../support/own-process.mjs';
+
+test('in a full memory every engine throws MotionlabErrors, spares other objects, and can be freed', () => {
+  const reports = inOwnProcess(['--wasm-max-mem-pages=192'], (api) => {
+    const at = (x, y) => ({ x, y });
+    const circles = Array.from({ length: 400 }, (_, i) => ({
+      x: 5 + (i % 20) * 3,
+      y: Math.floor(i / 20) * 3,
+      radius: 1,
+    }));
+    const walk = (size) => {
+      const [maze, bot] = [api.Maze.generate(size, size), new api.Bot(at(0, 0), at(size - 1, size - 1))];
+      return [bot, () => [bot.runRound(maze.getSurroundings(bot.position, 40)), maze.free()]];
+    };
+    const march = (size) => {
+      const grid = new api.Grid(size, size);
+      const [field, crowd] = [new api.FlowField(grid, { goals: [at(0, 0)] }), new api.Crowd(grid)];
+      return [crowd, () => [crowd.spawn(field, 100 * size), crowd.step(0.1), crowd.count]];
+    };
+    // Each gives an object, and a call that makes it allocate.
+    const engines = {
+      grid: (size, grid = api.Grid.generate(size, size, { kind: 'rough' })) => [
+        grid,
+        () => grid.findPath(at(0, 0), at(size - 1, 9)).cost,
+      ],
+      crowd: march,
+      maze: walk,
+      band: (size, band = new api.ElasticBand({ start: at(0, 0), target: at(70, 50) })) => [
+        band,
+        () => [band.update({ obstacles: circles.slice(0, size) }), band.step(), band.length],
+      ],
+      ship: (size, planner = new api.ShipPlanner(api.randomShipScene(1), { algorithm: 'bfs' })) => [
+        planner,
+        () => planner.step({ expansions: 100 * size }).expanded,
+      ],
+      spheres: (size, world = api.SphereWorld.collisions({ count: 10 * size })) => [
+        world,
+        () => [world.step(0.02), world.kineticEnergy],
+      ],
+    };
+    return Object.entries(engines).map(([name, make]) => {
+      const expected = JSON.stringify(make(11)[1]());
+      const [, bystander] = make(11);
+      const [held, errors] = [[], []];
+      const attempt = (call) => {
+        try {
+          call();
+        } catch (error) {
+          errors.push(error instanceof api.MotionlabError ? error.code : String(error));
+        }
+      };
+      for (let size = 301; errors.length < 12 && held.length < 400; size = errors.length > 3 ? 61 : size) {
+        attempt(() => {
+          const [object, call] = make(size);
+          held.push(object);
+          call();
+        });
+      }
+      for (const object of held) object.free();
+      return { name, errors, isSound: JSON.stringify(bystander()) === expected };
+    });
+  });
+  for (const { name, errors, isSound } of reports) {
+    assert.ok(
+      errors.every((code) => code === 'limit'),
+      `${name}: ${errors}`,
+    );
+    assert.ok(isSound, name);
+  }
+  assert.ok(reports.filter(({ errors }) => errors.length > 0).length >= 4, JSON.stringify(reports));
+});
+
+test('an object that was being changed is lost, says so, and can be freed', (context) => {
+  const [grid, other] = [Grid.parse('...'), new ThomsonSearch(4)];
+  // Enough times to use up the wasm stack, if it were not put back.
+  for (let i = 0; i < 3000; i++) {
+    const search = new ThomsonSearch(30);
+    let calls = 0;
+    const now = context.mock.method(performance, 'now', () => {
+      if (++calls > 1) throw new Error('The clock broke');
+      return 0;
+    });
+    assert.throws(() => search.step({ milliseconds: 1 }), { code: 'internal', message: /clock broke/ });
+    now.mock.restore();
+    assert.throws(
+      () => search.step({ milliseconds: 1 }),
+      (error) => error instanceof MotionlabError && error.code === 'lost',
+    );
+    search.free();
+    assert.throws(() => search.step({ milliseconds: 1 }), { code: 'freed' });
+  }
+  assert.equal(other.step({ milliseconds: 60_000 }).energy.toFixed(6), '3.674235');
+  assert.equal(grid.findPath({ x: 0, y: 0 }, { x: 2, y: 0 }).cost, 2);
+});
