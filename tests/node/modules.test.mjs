@@ -8,10 +8,10 @@ import { gzipSync } from 'node:zlib';
 import * as esbuild from 'esbuild';
 import * as vite from 'vite';
 import webpack from 'webpack';
-import * as api from '../../dist/package/esm/index.js';
 import { dice } from '../support/dice.mjs';
 import { installPacked, root, script } from '../support/install.mjs';
 import { inOwnProcess } from '../support/own-process.mjs';
+import { api } from '../support/subjects/common.mjs';
 import { CLASSES, create, FUNCTIONS, invoke } from '../support/subjects.mjs';
 
 const ORIGIN = '{ x: 0, y: 0 }';

@@ -62,31 +62,33 @@ test('in a full memory every engine throws MotionlabErrors, spares other objects
         });
       }
       for (const object of held) object.free();
-      return { name, errors, isSound: JSON.stringify(bystander()) === expected };
+      return { name, errors, expected, found: JSON.stringify(bystander()) };
     });
   });
-  for (const { name, errors, isSound } of reports) {
+  for (const { name, errors, expected, found } of reports) {
     assert.ok(
       errors.every((code) => code === 'limit'),
       `${name}: ${errors}`,
     );
-    assert.ok(isSound, name);
+    assert.equal(found, expected, name);
   }
   assert.ok(reports.filter(({ errors }) => errors.length > 0).length >= 4, JSON.stringify(reports));
 });
 
 test('an object that was being changed is lost, says so, and can be freed', (context) => {
   const [grid, other] = [Grid.parse('...'), new ThomsonSearch(4)];
+  let calls = 0;
+  context.after(() => delete performance.now);
   // Enough times to use up the wasm stack, if it were not put back.
   for (let i = 0; i < 3000; i++) {
-    const search = new ThomsonSearch(30);
-    let calls = 0;
-    const now = context.mock.method(performance, 'now', () => {
+    const search = new ThomsonSearch(8, { starts: 20 });
+    calls = 0;
+    performance.now = () => {
       if (++calls > 1) throw new Error('The clock broke');
       return 0;
-    });
+    };
     assert.throws(() => search.step({ milliseconds: 1 }), { code: 'internal', message: /clock broke/ });
-    now.mock.restore();
+    delete performance.now;
     assert.throws(
       () => search.step({ milliseconds: 1 }),
       (error) => error instanceof MotionlabError && error.code === 'lost',

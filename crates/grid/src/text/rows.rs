@@ -23,11 +23,11 @@ impl Style {
 
     /// How many of a line's cells look like data, and how many it has.
     fn score(self, line: Line) -> (usize, usize) {
+        let is_drawn = self == Self::Maze && is_drawn(line);
         let is_data = |cell: &str| match self {
-            // The small letters that mark ends are too common in titles to count.
-            Self::Maze => cell
-                .chars()
-                .all(|c| symbols::tile(c).is_some() && !(c.is_lowercase() && Tile::of_mark(c).is_some())),
+            Self::Maze => {
+                is_drawn || cell.chars().all(|c| symbols::tile(c).is_some() && Tile::of_mark(c).is_none())
+            }
             Self::Table(_) => value_of(cell).is_some() || cell.bytes().all(|byte| byte.is_ascii_digit()),
         };
         let cells = self.cells(line).filter(|cell| !cell.is_empty());
@@ -41,6 +41,14 @@ impl Style {
             good == all && all > 0 || good as u64 * 10 > (all as u64) * tenths as u64
         })
     }
+}
+
+/// Whether a line is all symbols of a maze. The letters that mark ends count only then, since titles have them too.
+fn is_drawn(line: Line) -> bool {
+    let mut all = line.pieces(Split::Symbols).flat_map(str::chars);
+    all.clone().all(|c| symbols::tile(c).is_some())
+        && (all.clone().any(|c| Tile::of_mark(c).is_none())
+            || (all.clone().count() <= 2 && all.all(char::is_uppercase)))
 }
 
 /// The first row and the style of all rows.
@@ -62,14 +70,7 @@ fn first_row(text: &str, skipped: usize) -> Result<(Line<'_>, Style)> {
     let width = style.score(row).1;
     let is_row = |line: &Line| {
         let (good, all) = style.score(*line);
-        let is_drawn = || {
-            let mut all = line.pieces(Split::Symbols).flat_map(str::chars);
-            all.clone().all(|c| symbols::tile(c).is_some()) && all.any(|c| Tile::of_mark(c).is_none())
-        };
-        line.number == row.number
-            || good > all - all / 3
-            || (all == width && good > 0 && good >= all / 3)
-            || (style == Style::Maze && is_drawn())
+        line.number == row.number || good > all - all / 3 || (all == width && good > 0 && good >= all / 3)
     };
     Ok((head.clone().find(is_row).unwrap_or(row), style))
 }

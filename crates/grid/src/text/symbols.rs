@@ -65,7 +65,9 @@ fn gaps<'a>(rows: impl Iterator<Item = Line<'a>> + Clone) -> Option<Gaps> {
     let has_inner_gaps = rows.clone().any(|line| inner(line).contains(is_padding));
     let is_floor = if has('.') {
         let only_parts = |line| inner(line).split(is_padding).all(|run| run.chars().nth(1).is_none());
+        let length = |line| picture(line).chars().count();
         has_inner_gaps
+            && rows.clone().all(|line| length(line) == length(first))
             && !rows.clone().all(only_parts)
             && !rows.clone().all(|line| pattern(line).eq(pattern(first)))
     } else {
