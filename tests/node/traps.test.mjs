@@ -13,56 +13,55 @@ test('in a full memory every engine throws MotionlabErrors, spares other objects
       y: Math.floor(i / 20) * 3,
       radius: 1,
     }));
-    const walk = (size) => {
-      const [maze, bot] = [api.Maze.generate(size, size), new api.Bot(at(0, 0), at(size - 1, size - 1))];
-      return [bot, () => [bot.runRound(maze.getSurroundings(bot.position, 40)), maze.free()]];
-    };
-    const march = (size) => {
-      const grid = new api.Grid(size, size);
-      const [field, crowd] = [new api.FlowField(grid, { goals: [at(0, 0)] }), new api.Crowd(grid)];
-      return [crowd, () => [crowd.spawn(field, 100 * size), crowd.step(0.1), crowd.count]];
-    };
-    // Each gives an object, and a call that makes it allocate.
+    let held = [];
+    const hold = (object) => held[held.push(object) - 1];
+    // Each makes objects, and returns a call that has them allocate.
     const engines = {
-      grid: (size, grid = api.Grid.generate(size, size, { kind: 'rough' })) => [
-        grid,
-        () => grid.findPath(at(0, 0), at(size - 1, 9)).cost,
-      ],
-      crowd: march,
-      maze: walk,
-      band: (size, band = new api.ElasticBand({ start: at(0, 0), target: at(70, 50) })) => [
-        band,
-        () => [band.update({ obstacles: circles.slice(0, size) }), band.step(), band.length],
-      ],
-      ship: (size, planner = new api.ShipPlanner(api.randomShipScene(1), { algorithm: 'bfs' })) => [
-        planner,
-        () => planner.step({ expansions: 100 * size }).expanded,
-      ],
-      spheres: (size, world = api.SphereWorld.collisions({ count: 10 * size })) => [
-        world,
-        () => [world.step(0.02), world.kineticEnergy],
-      ],
+      grid(size) {
+        const grid = hold(api.Grid.generate(size, size, { kind: 'rough' }));
+        return () => grid.findPath(at(0, 0), at(size - 1, 9)).cost;
+      },
+      crowd(size) {
+        const grid = hold(new api.Grid(size, size));
+        const [field, crowd] = [hold(new api.FlowField(grid, { goals: [at(0, 0)] })), hold(new api.Crowd(grid))];
+        return () => [crowd.spawn(field, 100 * size), crowd.step(0.02), crowd.count];
+      },
+      maze(size) {
+        const [maze, bot] = [hold(api.Maze.generate(size, size)), hold(new api.Bot(at(0, 0), at(size - 1, size - 1)))];
+        return () => bot.runRound(maze.getSurroundings(bot.position, 40));
+      },
+      band(size) {
+        const band = hold(new api.ElasticBand({ start: at(0, 0), target: at(70, 50), numParticles: 20 * size }));
+        return () => [band.update({ obstacles: circles.slice(0, size) }), band.step(), band.length];
+      },
+      ship(size) {
+        const planner = hold(new api.ShipPlanner(api.randomShipScene(1), { algorithm: 'bfs' }));
+        return () => planner.step({ expansions: 100 * size }).expanded;
+      },
+      spheres(size) {
+        const world = hold(api.SphereWorld.collisions({ count: 10 * size }));
+        return () => [world.step(0.02), world.kineticEnergy];
+      },
+    };
+    const freeAll = (objects) => {
+      for (const object of objects.splice(0)) object.free();
     };
     return Object.entries(engines).map(([name, make]) => {
-      const expected = JSON.stringify(make(11)[1]());
-      const [, bystander] = make(11);
-      const [held, errors] = [[], []];
-      const attempt = (call) => {
+      const expected = JSON.stringify(make(11)());
+      freeAll(held);
+      const [bystander, spared, errors] = [make(11), held, []];
+      held = [];
+      for (let tries = 0; errors.length < 12 && tries < 100; tries++) {
         try {
-          call();
+          make(errors.length > 3 ? 61 : 301)();
         } catch (error) {
           errors.push(error instanceof api.MotionlabError ? error.code : String(error));
         }
-      };
-      for (let size = 301; errors.length < 12 && held.length < 400; size = errors.length > 3 ? 61 : size) {
-        attempt(() => {
-          const [object, call] = make(size);
-          held.push(object);
-          call();
-        });
       }
-      for (const object of held) object.free();
-      return { name, errors, expected, found: JSON.stringify(bystander()) };
+      freeAll(held);
+      const found = JSON.stringify(bystander());
+      freeAll(spared);
+      return { name, errors, expected, found };
     });
   });
   for (const { name, errors, expected, found } of reports) {
@@ -81,7 +80,7 @@ test('an object that was being changed is lost, says so, and can be freed', (con
   context.after(() => delete performance.now);
   // Enough times to use up the wasm stack, if it were not put back.
   for (let i = 0; i < 3000; i++) {
-    const search = new ThomsonSearch(8, { starts: 20 });
+    const search = new ThomsonSearch(14, { starts: 40 });
     calls = 0;
     performance.now = () => {
       if (++calls > 1) throw new Error('The clock broke');

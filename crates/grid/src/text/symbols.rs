@@ -112,7 +112,7 @@ fn read_with_gaps<'a>(
     let width = right.saturating_sub(left);
     let [first, last] =
         [rows.clone().next(), rows.clone().last()].map(|line| line.unwrap_or(Line { number: 1, text }));
-    let is_border = |line| gaps.cells(line).count() + 1 >= width && width > 2;
+    let is_border = |line| gaps.cells(line).count() >= width.saturating_sub(1).max(3);
     // A blank line can be no row of a maze that has a wall all round, nor of a text with one after every line.
     let is_spacing = (is_border(first) && is_border(last))
         || rows.clone().zip(rows.clone().skip(1)).all(|(a, b)| b.number > a.number + 1)
