@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Grid, MotionlabError, ThomsonSearch } from '../../dist/package/esm/index.js';
+import { Grid, MotionlabError, SphereWorld, ThomsonSearch } from '../../dist/package/esm/index.js';
 import { inOwnProcess } from '../support/own-process.mjs';
 
 test('in a full memory every engine throws MotionlabErrors, spares other objects, and can be freed', () => {
@@ -78,8 +78,7 @@ test('an object that was being changed is lost, says so, and can be freed', (con
   const [grid, other] = [Grid.parse('...'), new ThomsonSearch(4)];
   let calls = 0;
   context.after(() => delete performance.now);
-  // Enough times to use up the wasm stack, if it were not put back.
-  for (let i = 0; i < 3000; i++) {
+  for (let i = 0; i < 3; i++) {
     const search = new ThomsonSearch(14, { starts: 40 });
     calls = 0;
     performance.now = () => {
@@ -97,4 +96,16 @@ test('an object that was being changed is lost, says so, and can be freed', (con
   }
   assert.equal(other.step({ milliseconds: 60_000 }).energy.toFixed(6), '3.674235');
   assert.equal(grid.findPath({ x: 0, y: 0 }, { x: 2, y: 0 }).cost, 2);
+});
+
+test('an object that was only being read is unharmed, however often a call is cut short', () => {
+  const world = SphereWorld.collisions({ count: 2 });
+  const before = world.positions();
+  const broken = Object.assign(new Float64Array(6), { set: () => assert.fail('The array broke') });
+  // Enough times to use up the wasm stack, if it were not put back.
+  for (let i = 0; i < 2000; i++)
+    assert.throws(() => world.positions(broken), { code: 'internal', message: /array broke/ });
+  assert.deepEqual(world.positions(), before);
+  assert.equal(world.step(0.1), 0.1);
+  world.free();
 });
