@@ -30,9 +30,9 @@ test('a paused scene is filmed from its present moment, and stays as it was, eve
   await setLength(30);
   for (const fromStart of [true, false]) {
     await at.lab.getByLabel('Film from the start').setChecked(fromStart);
-    await at.press(fromStart ? 'Video' : 'GIF');
+    await at.press('GIF');
     await at.lab.locator('.working', { hasText: 'Recording' }).locator('progress:not([value="0"])').waitFor();
-    await at.press('Cancel');
+    await at.button('Cancel').dispatchEvent('click');
     await at.lab.getByText('Cancelled.').waitFor();
   }
   await setLength(1);

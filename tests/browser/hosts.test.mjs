@@ -116,7 +116,7 @@ test('the script is ASCII, so its text is the same in a page of any encoding', a
   const code = read('dist/site/motionlab.js').replace(/\/\*!.*?\*\//gs, '');
   assert.equal(/.{0,40}\P{ASCII}.{0,40}/u.exec(code)?.[0], undefined);
   const headers = { 'content-type': 'text/html; charset=windows-1252' };
-  await at.open('<motion-lab demo="flow-field" controls="full"></motion-lab>', { headers });
+  await at.open('<motion-lab demo="flow-field" count="100" controls="full"></motion-lab>', { headers });
   const text = await at.lab.locator('.frame').innerText();
   assert.ok(/^\s*Readouts \(CSV\)/m.test(text) && text.includes('160 × 100'), text);
 });

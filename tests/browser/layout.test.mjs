@@ -164,7 +164,7 @@ test("a damaged link's banner closes by Escape or by its button, unless it is al
 });
 
 test('a message is in sight when the picture has been scrolled away', async () => {
-  await at.open(`<motion-lab demo="flow-field" controls="full"></motion-lab>${LONG_PAGE}`, phone(320, 568));
+  await at.open(`<motion-lab demo="flow-field" count="100" controls="full"></motion-lab>${LONG_PAGE}`, phone(320, 568));
   await at.page.evaluate(() => scrollTo(0, 450));
   await at.lab.evaluate((element) => element.setAttribute('speed', 'fast'));
   assert.ok(!(await at.isInSight(picture())) && (await at.isInSight(at.lab.getByRole('alert'))));
