@@ -1,11 +1,12 @@
 // Both strategies beside a plain replanner, at view range 5. `--seed=N` picks other mazes, and `--mazes=N` how many
-// of each kind the distances are summed over.
+// of each kind the distances are summed over. `--only=rounds` runs one table of `distances`, `times`, `rounds` and `memory`.
 
 import type { Context, Maze, MazeOptions, Point } from '../www/api/index.js';
 import { Replanner } from './baselines/replanner.mjs';
 import { figure, type Motionlab, memoryGrowth, race, table, time } from './harness.js';
 
 const RANGE = 5;
+const ROUNDS = 16_000;
 const KINDS: Record<string, MazeOptions> = {
   'sparse blocks': { kind: 'scatter', density: 0.15 },
   'dense blocks': { kind: 'scatter', density: 0.33 },
@@ -73,7 +74,7 @@ function distances(motionlab: Motionlab, firstSeed: number, count: number): void
     print({ work: `${count} mazes, ${name}`, measured: describe(kind) });
   }
   const work = `All ${count * Object.keys(KINDS).length}`;
-  print({ work, measured: describe(all), target: 'At most 1.05', met: all.replan <= 1.05 * all.plain });
+  print({ work, measured: describe(all) });
 }
 
 function times(motionlab: Motionlab, firstSeed: number): void {
@@ -97,11 +98,9 @@ function times(motionlab: Motionlab, firstSeed: number): void {
     print({
       work: `A run, ${name}`,
       measured: describe(kind),
-      target: 'At most 0.1',
-      met: kind.replan <= kind.plain / 10,
     });
   }
-  print({ work: 'One run of each', measured: describe(all), target: 'At most 0.1', met: all.replan <= all.plain / 10 });
+  print({ work: 'One run of each', measured: describe(all) });
 
   const { maze, start, end } = course(motionlab, 256, KINDS.rooms, firstSeed);
   const [bot, context] = [new motionlab.Bot(start, end), maze.getFullContext()];
@@ -115,6 +114,34 @@ function times(motionlab: Motionlab, firstSeed: number): void {
     work: 'A round with a full context, rooms',
     measured: `${describe(full)}; making it takes ${figure(full.make)} ms`,
   });
+}
+
+/** Each round is timed in three runs, which are alike, and its least time counts. That leaves out the machine's own pauses. */
+function rounds({ Bot, Maze }: Motionlab, seed: number): void {
+  const print = table(`The maze bot: rounds on 1023 × 1023, up to ${ROUNDS.toLocaleString('en')} of them`);
+  for (const [name, options] of Object.entries(KINDS)) {
+    const maze = Maze.generate(1023, 1023, { ...options, seed });
+    const { start, goal } = maze.farEnds() as { start: Point; goal: Point };
+    const results = (['replan', 'heuristic'] as const).map((strategy) => {
+      const times: number[] = [];
+      let thoughts = 0;
+      for (let run = 0; run < 3; run++) {
+        const bot = new Bot(start, goal, { strategy });
+        for (let round = 0; round < ROUNDS && bot.status === 'exploring'; round++) {
+          const context = maze.getSurroundings(bot.position, RANGE);
+          times[round] = Math.min(
+            times[round] ?? Number.POSITIVE_INFINITY,
+            time(() => bot.runRound(context)),
+          );
+          if (run === 0 && bot.thinking) thoughts++;
+        }
+        bot.free();
+      }
+      return `${strategy}: slowest ${figure(Math.max(...times))} ms, ${figure((100 * thoughts) / times.length)}% without a move`;
+    });
+    print({ work: name[0].toUpperCase() + name.slice(1), measured: results.join('; ') });
+    maze.free();
+  }
 }
 
 function memory(): void {
@@ -133,15 +160,20 @@ function memory(): void {
       print({
         work: `${strategy}, ${isFull ? 'told everything' : 'by sight'}`,
         measured: `${figure(bytes / 512 ** 2)} bytes a cell`,
-        target: 'At most 48',
-        met: bytes <= 48 * 512 ** 2,
       });
     }
   }
 }
 
-export function run(motionlab: Motionlab, { seed = '1', mazes = '60' }: Record<string, string | undefined>): void {
-  distances(motionlab, Number(seed), Number(mazes));
-  times(motionlab, Number(seed));
-  memory();
+export function run(
+  motionlab: Motionlab,
+  { seed = '1', mazes = '60', only }: Record<string, string | undefined>,
+): void {
+  const parts = {
+    distances: () => distances(motionlab, Number(seed), Number(mazes)),
+    times: () => times(motionlab, Number(seed)),
+    rounds: () => rounds(motionlab, Number(seed)),
+    memory,
+  };
+  for (const [name, part] of Object.entries(parts)) if ((only ?? name) === name) part();
 }

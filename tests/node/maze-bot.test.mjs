@@ -33,6 +33,14 @@ for (const strategy of STRATEGIES) {
     }
   });
 
+  test(`${strategy}: on a large maze it thinks for some rounds, and then walks the shortest way`, () => {
+    const [maze, end] = [Maze.generate(401, 401, { loops: 0.05 }), { x: 400, y: 400 }];
+    const bot = new Bot(ORIGIN, end, { strategy });
+    assert.deepEqual([bot.runRound(maze.getFullContext()), bot.thinking, bot.status], [ORIGIN, true, 'exploring']);
+    finish(bot, () => ({ width: 401, height: 401, surroundings: [], blocks: [] }));
+    assert.deepEqual([bot.thinking, bot.distance], [false, maze.shortestDistance(ORIGIN, end)]);
+  });
+
   test(`${strategy}: a new destination takes it up again, and it keeps what it knows`, () => {
     const maze = Maze.fromText('-----x-\n-xxx-x-\n---x---');
     const bot = finish(new Bot({ x: 0, y: 2 }, { x: 6, y: 0 }, { strategy }), (at) => maze.getSurroundings(at, 2));

@@ -110,6 +110,19 @@ test('a rendered maze that is damaged at random is read as it stands, or refused
   assert.ok(read > 100 && read < 4000, `${read} were read`);
 });
 
+test('the far ends are the outermost pair of cells with a way between them', () => {
+  const ends = (text, direction) =>
+    Object.values(Maze.fromText(text).farEnds(direction))
+      .map(({ x, y }) => [x, y])
+      .join(' ');
+  assert.equal(ends('x--\n---'), '1,0 2,1');
+  assert.equal(ends('x--\n---', { x: -1, y: 0.1 }), '2,0 0,1');
+  assert.equal(ends('-x---x-'), '2,0 4,0');
+  assert.equal(ends('-x-x-'), '0,0 4,0');
+  assert.equal(Maze.fromText('xx').farEnds(), null);
+  assertRefused(() => Maze.fromText('--').farEnds({ x: Number.NaN, y: 0 }), 'direction.x');
+});
+
 test('bad arguments are named, and change nothing', () => {
   const maze = Maze.fromText(TEXT);
   for (const bad of [Number.NaN, Number.POSITIVE_INFINITY, -1, 1.5, '1', null, undefined]) {

@@ -1,5 +1,6 @@
 use crate::sight::{self, Range};
 use crate::{Cell, Error, Grid, MAX_CONTEXT_CELLS, Result};
+use motionlab_base::check;
 use motionlab_grid::{Format, WALL};
 
 /// Which line of a text maze is y = 0.
@@ -148,6 +149,26 @@ impl Maze {
             row.iter().zip(0..).for_each(|(&cost, x)| report(Cell::new(x, y), cost != WALL));
         }
         Ok(())
+    }
+
+    /// A start and a goal that lie far apart along `direction`, with a way between them if there are such cells.
+    ///
+    /// The open cells are put in order along the direction, and paired from both ends inward. The answer is the
+    /// first pair that is connected, or else the outermost. It is `None` only if no cell is open.
+    pub fn far_ends(&self, direction: [f64; 2]) -> Result<Option<[Cell; 2]>> {
+        let [dx, dy] = direction;
+        check::within("direction.x", dx, -1e9, 1e9)?;
+        check::within("direction.y", dy, -1e9, 1e9)?;
+        let (labels, width) = (self.grid.regions(1)?.labels, self.grid.width() as u32);
+        let cell = |index: u32| Cell::new((index % width) as i32, (index / width) as i32);
+        let along = |&index: &u32| f64::from(cell(index).x) * dx + f64::from(cell(index).y) * dy + 0.0;
+        let mut open: Vec<u32> =
+            (0..labels.len() as u32).filter(|&index| labels[index as usize] != 0).collect();
+        open.sort_by(|a, b| along(a).total_cmp(&along(b)));
+        let mut pairs = open.iter().zip(open.iter().rev()).map(|(&first, &last)| [first, last]);
+        let joined =
+            pairs.clone().take(open.len() / 2).find(|&[a, b]| labels[a as usize] == labels[b as usize]);
+        Ok(joined.or(pairs.next()).map(|pair| pair.map(cell)))
     }
 
     fn empty_context(&self) -> Context {

@@ -184,6 +184,12 @@ impl RawMaze {
         Ok(grid.find_path(from, to, PathOptions::default())?.cost)
     }
 
+    /// Two cells, or none.
+    #[wasm_bindgen(js_name = farEnds)]
+    pub fn far_ends(&self, x: f64, y: f64) -> Result<Vec<u32>> {
+        Ok(self.0.read()?.far_ends([x, y])?.into_iter().flatten().map(pack).collect())
+    }
+
     #[wasm_bindgen(js_name = toText)]
     pub fn to_text(&self, options: JsValue) -> Result<String> {
         Ok(self.0.read()?.to_text(convert::options::<TextOptions>(options)?.origin))
@@ -271,6 +277,11 @@ impl RawBot {
             Status::Arrived => RawBotStatus::Arrived,
             Status::Unreachable => RawBotStatus::Unreachable,
         })
+    }
+
+    #[wasm_bindgen(js_name = isThinking)]
+    pub fn is_thinking(&self) -> Result<bool> {
+        Ok(self.0.read()?.is_thinking())
     }
 
     pub fn distance(&self) -> Result<f64> {

@@ -20,6 +20,7 @@ export const CLASSES = {
       cells: out(Uint8Array),
       getSurroundings: (r) => [cell(r), r.real(1, 9)],
       shortestDistance: (r) => [cell(r), cell(r)],
+      farEnds: (r) => [{ x: r.real(-1, 1), y: r.real(-1, 1) }],
       renderToJson: (r) => [r.real(1, 3)],
       toText: (r) => [{ origin: r.pick('top-left', 'bottom-left') }],
     },

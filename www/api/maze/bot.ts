@@ -47,6 +47,14 @@ export class Bot extends Owned {
     return raw(this).status();
   }
 
+  /**
+   * Whether the last round ended in the middle of a search, and so without a move. Above 256 × 256 cells, a round does
+   * a bounded amount of searching, and the next rounds go on with the rest.
+   */
+  get thinking(): boolean {
+    return raw(this).isThinking();
+  }
+
   /** The length of all its moves. */
   get distance(): number {
     return raw(this).distance();
@@ -70,7 +78,7 @@ export class Bot extends Owned {
     bot.setDestination(x, y);
   }
 
-  /** The cells that it means to walk, from the next one to its aim. */
+  /** The cells that it means to walk, from the next one to its aim. None while it is thinking. */
   route(): Point[] {
     return Array.from(raw(this).route(), unpack);
   }

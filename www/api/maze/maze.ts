@@ -4,7 +4,7 @@ import { TABLE_CHECKS, type TableOptions } from '../grid/table-options.js';
 import { handleOf, Owned } from '../owned.js';
 import { wasm } from '../runtime/index.js';
 import type { Point } from '../types.js';
-import { type Context, unpackContext } from './context.js';
+import { type Context, unpack, unpackContext } from './context.js';
 
 export interface MazeTextOptions {
   /** With 'bottom-left' the last line is y = 0, as in the original's files. */
@@ -116,6 +116,17 @@ export class Maze extends Owned {
     const maze = raw(this);
     const [a, b] = [check.point('from', from), check.point('to', to)];
     return maze.shortestDistance(a.x, a.y, b.x, b.y);
+  }
+
+  /**
+   * A start and a goal that lie far apart along `direction`, with a way between them if there are such cells.
+   * Null if no cell is open.
+   */
+  farEnds(direction: Point = { x: 1, y: 1 }): { start: Point; goal: Point } | null {
+    const maze = raw(this);
+    const { x, y } = check.point('direction', direction);
+    const [start, goal] = Array.from(maze.farEnds(x, y), unpack);
+    return start ? { start, goal } : null;
   }
 
   /** The original's rendered format: the blocks, every open cell's view, and the wall edges. */

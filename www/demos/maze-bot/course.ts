@@ -76,13 +76,10 @@ export function withMaze<T>(maze: Maze, use: (maze: Maze) => T): T {
 
 /** Two open cells with a way between them, as far apart as may be along a direction that turns with `lap`. */
 function farEnds(maze: Maze, lap: number): { start: Point; goal: Point } {
-  const [dx, dy] = [2, 3].map((pace) => SLOPES[(lap * pace) % SLOPES.length]);
-  const open = maze.getFullContext().surroundings.sort((a, b) => (a.x - b.x) * dx + (a.y - b.y) * dy);
-  if (open.length === 0) throw new MotionlabError('parse', 'The maze has no open cell');
-  const pair = (i: number): [Point, Point] => [open[i], open[open.length - 1 - i]];
-  const joined = open.findIndex((_, i) => maze.shortestDistance(...pair(i)) < Number.POSITIVE_INFINITY);
-  const [start, goal] = pair(joined >= 0 && 2 * joined < open.length - 1 ? joined : 0);
-  return { start, goal };
+  const [x, y] = [2, 3].map((pace) => SLOPES[(lap * pace) % SLOPES.length]);
+  const ends = maze.farEnds({ x, y });
+  if (!ends) throw new MotionlabError('parse', 'The maze has no open cell');
+  return ends;
 }
 
 function toCourse(maze: Maze, { start, goal }: { start: Point; goal: Point }): Course {

@@ -1,7 +1,10 @@
 mod heuristic;
 mod memory;
+mod paged;
 mod queue;
 mod replan;
+mod route;
+mod work;
 
 use crate::{Cell, Context, Error, Result};
 use heuristic::Heuristic;
@@ -11,6 +14,7 @@ use motionlab_base::check;
 use motionlab_grid::moves::{self, STEPS};
 use motionlab_grid::{MAX_CELLS, MAX_SIDE};
 use replan::Replan;
+use work::{Resumable, Unfinished, Work};
 
 /// How a bot chooses its moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,24 +37,35 @@ pub enum Status {
     Unreachable,
 }
 
+/// What a planner makes of a round.
+#[derive(Clone, Copy, Debug)]
+enum Decision {
+    /// This move is known to be legal.
+    Move(usize),
+    /// A way may exist, but no move is known to be legal and to help.
+    Wait,
+    /// The known blocks leave no way.
+    NoWay,
+}
+
 #[derive(Clone, Debug)]
 enum Planner {
     Replan(Box<Replan>),
     Heuristic(Box<Heuristic>),
 }
 
-/// All that depends on the maze's size, which the first context gives.
+/// The bot's map, and the planner that works on it. They are made when the first context gives the maze's size.
 #[derive(Clone, Debug)]
-struct Mind {
+struct Map {
     memory: Memory,
     planner: Planner,
 }
 
-impl Mind {
+impl Map {
     fn new(width: usize, height: usize, strategy: Strategy, position: Cell) -> Result<Self> {
         let mut memory = Memory::new(width, height)?;
         let here = memory.index(position);
-        memory.visits[here] = 1;
+        *memory.visits.get_mut(here) = 1;
         let planner = match strategy {
             Strategy::Replan => Planner::Replan(Box::new(Replan::new(&memory)?)),
             Strategy::Heuristic => Planner::Heuristic(Box::new(Heuristic::new(&memory)?)),
@@ -58,35 +73,21 @@ impl Mind {
         Ok(Self { memory, planner })
     }
 
-    /// A move that is known to be legal, or else the status with which the bot stays where it is.
-    fn decide(&mut self, position: Cell, destination: Cell) -> std::result::Result<usize, Status> {
+    fn decide(&mut self, position: Cell, destination: Cell) -> Resumable<Decision> {
         let Self { memory, planner } = self;
+        let work = &mut Work::for_maze(memory.width * memory.height);
         loop {
-            match planner {
-                Planner::Replan(replan) => {
-                    if let Some(step) = replan.next_move(memory, position, destination) {
-                        // A context of the caller's own may leave a diagonal unknown. Half of it still helps.
-                        let [a, b] = if step < 4 { [step; 2] } else { moves::sides(step) };
-                        let safe =
-                            [step, a, b].into_iter().find(|&s| memory.is_safe(memory.index(position), s));
-                        return safe.ok_or(Status::Exploring);
-                    }
-                }
-                Planner::Heuristic(heuristic) => {
-                    if let Some(step) = heuristic.next_move(memory, position, destination) {
-                        return Ok(step);
-                    }
-                    if !heuristic.is_shut_in(position, destination) {
-                        return Err(Status::Exploring);
-                    }
-                }
-            }
-            if !memory.doubt() {
-                return Err(Status::Unreachable);
+            let decision = match planner {
+                Planner::Replan(replan) => replan.decide(memory, position, destination, work)?,
+                Planner::Heuristic(heuristic) => heuristic.decide(memory, position, destination, work)?,
+            };
+            let forgotten = if matches!(decision, Decision::NoWay) { memory.doubt() } else { Vec::new() };
+            if forgotten.is_empty() {
+                return Ok(decision);
             }
             match planner {
                 Planner::Replan(replan) => replan.start_over(),
-                Planner::Heuristic(heuristic) => heuristic.start_over(memory, position),
+                Planner::Heuristic(heuristic) => heuristic.forget(memory, &forgotten, position),
             }
         }
     }
@@ -96,14 +97,18 @@ impl Mind {
 ///
 /// It moves only where it has been told that the move is legal. If it finds no way, but has seen the maze
 /// change, it forgets the blocks that it has not seen since and looks again before it gives up.
+///
+/// On a maze of more than 256 × 256 cells, a round does a bounded amount of searching. When a search needs more,
+/// the bot stands still and [thinks](Self::is_thinking) on in the next rounds, and then makes the same move.
 #[derive(Clone, Debug)]
 pub struct Bot {
     position: Cell,
     destination: Cell,
     strategy: Strategy,
     status: Status,
+    is_thinking: bool,
     walked: u64,
-    mind: Option<Mind>,
+    map: Option<Map>,
 }
 
 fn check_cell(name: impl std::fmt::Display, cell: Cell, (width, height): (usize, usize)) -> Result<()> {
@@ -120,8 +125,9 @@ impl Bot {
             destination: position,
             strategy,
             status: Status::Arrived,
+            is_thinking: false,
             walked: 0,
-            mind: None,
+            map: None,
         };
         bot.set_destination(destination).map(|()| bot)
     }
@@ -141,6 +147,11 @@ impl Bot {
         self.status
     }
 
+    /// Whether the last round ended in the middle of a search, and so without a move.
+    pub fn is_thinking(&self) -> bool {
+        self.is_thinking
+    }
+
     /// The length of all its moves.
     pub fn distance(&self) -> f64 {
         moves::in_cells(self.walked)
@@ -148,7 +159,7 @@ impl Bot {
 
     /// The maze's width and height, once a context has given them.
     pub fn size(&self) -> Option<(usize, usize)> {
-        self.mind.as_ref().map(|mind| (mind.memory.width, mind.memory.height))
+        self.map.as_ref().map(|map| (map.memory.width, map.memory.height))
     }
 
     /// Sends it somewhere else. It keeps what it knows.
@@ -156,7 +167,8 @@ impl Bot {
         check_cell("destination", destination, self.size().unwrap_or((MAX_SIDE, MAX_SIDE)))?;
         if std::mem::replace(&mut self.destination, destination) != destination {
             self.status = if destination == self.position { Status::Arrived } else { Status::Exploring };
-            match self.mind.as_mut().map(|mind| &mut mind.planner) {
+            self.is_thinking = false;
+            match self.map.as_mut().map(|map| &mut map.planner) {
                 Some(Planner::Replan(replan)) => replan.start_over(),
                 Some(Planner::Heuristic(heuristic)) => heuristic.drop_route(),
                 None => {}
@@ -185,11 +197,11 @@ impl Bot {
                 check_cell(format_args!("context.{name}[{i}]"), cells[i].into(), size)?;
             }
         }
-        let mind = match &mut self.mind {
-            Some(mind) => mind,
-            none => none.insert(Mind::new(size.0, size.1, self.strategy, self.position)?),
+        let map = match &mut self.map {
+            Some(map) => map,
+            none => none.insert(Map::new(size.0, size.1, self.strategy, self.position)?),
         };
-        let memory = &mut mind.memory;
+        let memory = &mut map.memory;
         let here = memory.index(self.position);
         memory.start_round();
         // A block that is dropped on the bot counts only once the bot has stepped out of it.
@@ -225,40 +237,41 @@ impl Bot {
     }
 
     fn act(&mut self) {
-        let Some(mind) = &mut self.mind else { return };
-        match &mut mind.planner {
-            Planner::Replan(replan) => replan.learn(&mind.memory, self.position),
-            Planner::Heuristic(heuristic) => heuristic.learn(&mind.memory, self.position),
+        let Some(map) = &mut self.map else { return };
+        match &mut map.planner {
+            Planner::Replan(replan) => replan.learn(&map.memory, self.position, self.is_thinking),
+            Planner::Heuristic(heuristic) => heuristic.learn(&map.memory, self.position),
         }
         if self.status == Status::Arrived {
             return;
         }
-        self.status = match mind.decide(self.position, self.destination) {
-            Ok(step) => {
+        let decision = map.decide(self.position, self.destination);
+        self.is_thinking = decision.is_err();
+        self.status = match decision {
+            Ok(Decision::Move(step)) => {
                 self.position = self.position.offset(STEPS[step].0, STEPS[step].1);
                 self.walked += moves::length(step);
-                let here = mind.memory.index(self.position);
-                mind.memory.visits[here] = mind.memory.visits[here].saturating_add(1);
+                let visits = map.memory.visits.get_mut(map.memory.index(self.position));
+                *visits = visits.saturating_add(1);
                 if self.position == self.destination { Status::Arrived } else { Status::Exploring }
             }
-            Err(status) => status,
+            Ok(Decision::Wait) | Err(Unfinished) => Status::Exploring,
+            Ok(Decision::NoWay) => Status::Unreachable,
         };
     }
 
-    /// The moves that it means to make, from the next one to its [`aim`](Self::aim).
+    /// The moves that it means to make, from the next one to its [`aim`](Self::aim). None while it is thinking.
     pub fn route(&self) -> Vec<Cell> {
-        match self.mind.as_ref().filter(|_| self.status == Status::Exploring) {
-            Some(Mind { planner: Planner::Replan(replan), memory }) => replan.route(memory, self.position),
-            Some(Mind { planner: Planner::Heuristic(plan), .. }) => {
-                plan.route.iter().rev().copied().collect()
-            }
+        match self.map.as_ref().filter(|_| self.status == Status::Exploring && !self.is_thinking) {
+            Some(Map { planner: Planner::Replan(replan), memory }) => replan.route(memory, self.position),
+            Some(Map { planner: Planner::Heuristic(plan), .. }) => plan.route.iter().rev().copied().collect(),
             None => Vec::new(),
         }
     }
 
     /// The cell that it was making for in the last round, which it may just have reached.
     pub fn aim(&self) -> Option<Cell> {
-        match &self.mind.as_ref().filter(|_| self.status == Status::Exploring)?.planner {
+        match &self.map.as_ref().filter(|_| self.status == Status::Exploring)?.planner {
             Planner::Replan(_) => Some(self.destination),
             Planner::Heuristic(heuristic) => heuristic.aim,
         }
@@ -266,7 +279,7 @@ impl Bot {
 
     /// What it believes about `cell`.
     pub fn knowledge(&self, cell: Cell) -> Knowledge {
-        self.find(cell).map_or(Knowledge::Unknown, |(mind, index)| mind.memory.cells[index])
+        self.find(cell).map_or(Knowledge::Unknown, |(map, index)| map.memory.cells[index])
     }
 
     /// For a known open cell, the straight distance to the destination.
@@ -276,30 +289,31 @@ impl Bot {
 
     /// For a known open cell, the static score plus the straight distance from the bot, times 1.1 for each visit.
     pub fn dynamic_score(&self, cell: Cell) -> Option<f64> {
-        let (Mind { memory, .. }, index) = self.find(cell)?;
-        (memory.cells[index] == Knowledge::Open)
-            .then(|| heuristic::dynamic_score(cell, self.position, self.destination, memory.visits[index]))
+        let (Map { memory, .. }, index) = self.find(cell)?;
+        (memory.cells[index] == Knowledge::Open).then(|| {
+            heuristic::dynamic_score(cell, self.position, self.destination, *memory.visits.get(index))
+        })
     }
 
     /// The cost from `cell` to the destination that D* Lite holds, where its search has been.
     ///
     /// It is up to date along the route. Elsewhere it is repaired only when it comes to matter.
     pub fn cost_to_go(&self, cell: Cell) -> Option<f64> {
-        let (Mind { planner: Planner::Replan(replan), .. }, index) = self.find(cell)? else { return None };
+        let (Map { planner: Planner::Replan(replan), .. }, index) = self.find(cell)? else { return None };
         replan.cost_to_go(index)
     }
 
     /// What D* Lite takes a move out of `cell` to cost, for each unit of length: 1, or more if it is unknown.
     pub fn weight(&self, cell: Cell) -> Option<f64> {
-        let (Mind { planner: Planner::Replan(replan), memory }, index) = self.find(cell)? else {
+        let (Map { planner: Planner::Replan(replan), memory }, index) = self.find(cell)? else {
             return None;
         };
         Some(replan.weight(memory, index))
     }
 
-    fn find(&self, cell: Cell) -> Option<(&Mind, usize)> {
-        let mind = self.mind.as_ref()?;
-        ((cell.x as usize) < mind.memory.width && (cell.y as usize) < mind.memory.height)
-            .then(|| (mind, mind.memory.index(cell)))
+    fn find(&self, cell: Cell) -> Option<(&Map, usize)> {
+        let map = self.map.as_ref()?;
+        ((cell.x as usize) < map.memory.width && (cell.y as usize) < map.memory.height)
+            .then(|| (map, map.memory.index(cell)))
     }
 }

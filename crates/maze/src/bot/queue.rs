@@ -1,6 +1,6 @@
-//! A binary heap of cells whose keys can change.
+//! An indexed binary heap. D* Lite changes and removes keys, which the standard library's heap cannot do.
 
-use super::memory::table;
+use super::paged::Paged;
 use crate::Result;
 
 /// The lowest `key` comes first, and among equals the lowest `tie`.
@@ -13,7 +13,7 @@ pub(super) struct Entry {
 
 impl Entry {
     fn precedes(&self, other: &Self) -> bool {
-        // Without a branch, which could not be predicted.
+        // This compares the pairs without a branch, whose outcome the processor could not predict.
         self.key < other.key + u64::from(self.tie < other.tie)
     }
 }
@@ -22,27 +22,32 @@ const ABSENT: u32 = u32::MAX;
 
 #[derive(Clone, Debug)]
 pub(super) struct Queue {
+    /// Here an entry's `index` is its cell's place in `slots`, which is written at every move within the heap.
     heap: Vec<Entry>,
     /// Where each cell is in the heap.
-    slots: Vec<u32>,
+    slots: Paged<u32>,
 }
 
 impl Queue {
     pub fn new(cells: usize) -> Result<Self> {
-        Ok(Self { heap: Vec::new(), slots: table(cells, ABSENT)? })
+        Ok(Self { heap: Vec::new(), slots: Paged::new(cells, ABSENT)? })
     }
 
     pub fn clear(&mut self) {
-        self.heap.drain(..).for_each(|entry| self.slots[entry.index as usize] = ABSENT);
+        self.heap.clear();
+        self.slots.clear();
     }
 
     pub fn first(&self) -> Option<Entry> {
-        self.heap.first().copied()
+        self.heap
+            .first()
+            .map(|&entry| Entry { index: self.slots.index_at(entry.index as usize) as u32, ..entry })
     }
 
     /// Adds a cell, or changes its key.
     pub fn set(&mut self, entry: Entry) {
-        match self.slots[entry.index as usize] {
+        let entry = Entry { index: self.slots.place(entry.index as usize) as u32, ..entry };
+        match *self.slots.at_mut(entry.index as usize) {
             ABSENT => {
                 self.heap.push(entry);
                 self.rise(self.heap.len() - 1, entry);
@@ -52,7 +57,7 @@ impl Queue {
     }
 
     pub fn remove(&mut self, index: usize) {
-        let slot = std::mem::replace(&mut self.slots[index], ABSENT);
+        let slot = std::mem::replace(self.slots.get_mut(index), ABSENT);
         if slot != ABSENT
             && let Some(last) = self.heap.pop()
             && (slot as usize) < self.heap.len()
@@ -87,6 +92,6 @@ impl Queue {
 
     fn put(&mut self, slot: usize, entry: Entry) {
         self.heap[slot] = entry;
-        self.slots[entry.index as usize] = slot as u32;
+        *self.slots.at_mut(entry.index as usize) = slot as u32;
     }
 }

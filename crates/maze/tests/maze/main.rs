@@ -5,3 +5,4 @@ mod changes;
 mod oracle;
 mod pinned;
 mod sight;
+mod thinking;
