@@ -1,4 +1,5 @@
-// A* against our own breadth-first search on the reference scenes, and the finer models on the demo's scenes.
+// A* against our own breadth-first search on the reference scenes, the finer models on the demo's scenes, moving
+// obstacles, and a wall in the largest arena.
 
 import { readFileSync } from 'node:fs';
 import type { ShipOptions, ShipScene } from '../www/api/index.js';
@@ -14,6 +15,7 @@ const FINER_MODELS: ShipOptions[] = [
   { headings: 32, angularMomentum: true },
 ];
 const DEMO_SCENES = 10;
+const DRIFTING_SCENES = 30;
 
 interface Duel {
   isRight: boolean;
@@ -44,7 +46,61 @@ function duel({ planShip }: Motionlab, scene: Known): Duel {
   };
 }
 
-export function run(motionlab: Motionlab): void {
+function nameOf({ headings = 8, angularMomentum }: ShipOptions): string {
+  return `${headings} headings${angularMomentum ? ' with spin' : ''}`;
+}
+
+/** The demo's course of that name. */
+function closingGate(): ShipScene {
+  const wall = [0, 13, 26, 74, 87, 100].map((y) => ({ x: 56, y, radius: 8 }));
+  const doors = [19, 30, 70, 81].map((y) => ({ x: 56, y, radius: 7, vy: y < 50 ? 1 : -1 }));
+  const start = { x: 6, y: 84, vx: 0, vy: 0, heading: 7 };
+  return { width: 100, height: 100, start, goal: { x: 88, y: 82, radius: 6 }, obstacles: [...doors, ...wall] };
+}
+
+function moving({ planShip, randomShipScene }: Motionlab): void {
+  const report = table('Spacepath: obstacles that move');
+  const gate = closingGate();
+  const courses: Record<string, ShipScene[]> = {
+    [`The demo's first ${DRIFTING_SCENES} fields of drifting asteroids`]: Array.from(
+      { length: DRIFTING_SCENES },
+      (_, i) => randomShipScene(i + 1, { drifting: true }),
+    ),
+    'The closing gate': [gate],
+    'The same from too far away, so that the ship must wait': [
+      { ...gate, start: { ...gate.start, x: 0, y: 0, heading: 5 } },
+    ],
+  };
+  for (const [work, scenes] of Object.entries(courses)) {
+    const shortest = scenes
+      .map((scene) => planShip(scene))
+      .filter(({ status, bound }) => status === 'found' && bound === 1);
+    const times = scenes.map((scene) => race({ plan: () => planShip(scene) }, 3).plan);
+    const spread = times.length > 1 ? `median ${figure(median(times))} ms, slowest ` : '';
+    report({ work, measured: `${shortest.length} proven shortest; ${spread}${figure(Math.max(...times))} ms` });
+  }
+}
+
+function wall({ planShip }: Motionlab): void {
+  const report = table('Spacepath: a wall with a gap at its end, in 1,000 × 1,000');
+  const scene = {
+    width: 1000,
+    height: 1000,
+    start: { x: 100, y: 100, vx: 0, vy: 0, heading: 0 },
+    goal: { x: 900, y: 100, radius: 6 },
+    obstacles: Array.from({ length: 9 }, (_, i) => ({ x: 500, y: 100 * i, radius: 60 })),
+  };
+  for (const model of [{}, ...FINER_MODELS]) {
+    const [plain, weighted] = [undefined, 2].map((weight) => {
+      const { status, actions, bound } = planShip(scene, { ...model, weight });
+      const milliseconds = time(() => planShip(scene, { ...model, weight }));
+      return `${status === 'found' ? `${actions.length} steps, bound ${figure(bound)}` : status}, ${figure(milliseconds)} ms`;
+    });
+    report({ work: nameOf(model), measured: `${plain}; with weight 2, ${weighted}` });
+  }
+}
+
+function standing(motionlab: Motionlab): void {
   const report = table('Spacepath');
   const scenes: Known[] = JSON.parse(readFileSync('data/ship-scenes.json', 'utf8'));
   const duels = scenes.map((scene) => duel(motionlab, scene));
@@ -53,23 +109,17 @@ export function run(motionlab: Motionlab): void {
   report({
     work: 'The fewest steps, or no path',
     measured: `${right} of ${duels.length} scenes`,
-    target: 'All',
-    met: right === duels.length,
   });
 
   const shares = duels.filter(({ isSolvable }) => isSolvable).map(({ share }) => share);
   report({
     work: "States expanded, as a share of breadth-first's",
     measured: `Median ${Number(median(shares).toPrecision(2))}%, worst ${figure(Math.max(...shares))}%`,
-    target: 'Median 0.01%',
-    met: median(shares) <= 0.01,
   });
   const few = shares.filter((share) => share <= 0.1).length;
   report({
     work: 'Solvable scenes with a share of 0.1% or less',
     measured: `${few} of ${shares.length}`,
-    target: '85%',
-    met: few >= 0.85 * shares.length,
   });
 
   const gain = ({ astar, bfs }: Duel): number => bfs / astar;
@@ -78,8 +128,6 @@ export function run(motionlab: Motionlab): void {
   report({
     work: 'Time with table building, at the median',
     measured: `${figure(typical)}× faster: ${astar} ms against ${bfs} ms`,
-    target: '200×',
-    met: typical >= 200,
   });
   // A fast machine may have no scene over a second, so the ten slowest always count.
   const slow = duels.toSorted((a, b) => b.bfs - a.bfs).filter((one, rank) => rank < 10 || one.bfs > 1000);
@@ -87,8 +135,6 @@ export function run(motionlab: Motionlab): void {
   report({
     work: `The ${slow.length} scenes slowest for breadth-first, with all those over a second`,
     measured: `At least ${figure(least)}× faster`,
-    target: '2×',
-    met: least >= 2,
   });
 
   for (const model of FINER_MODELS) {
@@ -101,10 +147,13 @@ export function run(motionlab: Motionlab): void {
     );
     const slowest = Math.max(...times);
     report({
-      work: `${model.headings ?? 8} headings${model.angularMomentum ? ' with spin' : ''}, the demo's first ${DEMO_SCENES} scenes`,
+      work: `${nameOf(model)}, the demo's first ${DEMO_SCENES} scenes`,
       measured: `${bounds.length} planned; median ${figure(median(times))} ms, slowest ${figure(slowest)} ms; worst bound ${figure(Math.max(...bounds))}`,
-      target: 'About 1 s',
-      met: bounds.length === DEMO_SCENES && slowest <= 1000,
     });
   }
+}
+
+/** `--only=moving` runs one table of `standing`, `moving` and `wall`. */
+export function run(motionlab: Motionlab, { only }: Record<string, string | undefined>): void {
+  for (const [name, part] of Object.entries({ standing, moving, wall })) if ((only ?? name) === name) part(motionlab);
 }

@@ -35,7 +35,7 @@ worker.postMessage(scene);
 
 canvas.addEventListener('click', ({ offsetX, offsetY }) => {
   const units = scene.width / canvas.clientWidth;
-  scene.goal = { x: Math.round(offsetX * units), y: Math.round(offsetY * units), radius: 2 };
+  scene.goal = { x: offsetX * units, y: offsetY * units, radius: 2 };
   output.value = 'Searching';
   worker.postMessage(scene);
 });

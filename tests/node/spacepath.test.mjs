@@ -33,7 +33,12 @@ function assertLegal(scene, plan, { headings = 8, angularMomentum = false } = {}
   let [x, y, vx, vy] = tenths(scene.start.x, scene.start.y, scene.start.vx, scene.start.vy);
   assert.equal(plan.states.length, plan.actions.length + 1);
   plan.actions.forEach(({ burn, turn }, step) => {
-    for (const rock of scene.obstacles) assert(!touches([x, y], [x + vx, y + vy], tenths(rock.x, rock.y, rock.radius)));
+    for (const rock of scene.obstacles) {
+      // Seen from the rock, the ship is moved back by as far as the rock has come.
+      const [ux, uy] = tenths(rock.vx ?? 0, rock.vy ?? 0);
+      const from = [x - step * ux, y - step * uy];
+      assert(!touches(from, [from[0] + vx - ux, from[1] + vy - uy], tenths(rock.x, rock.y, rock.radius)));
+    }
     [x, y] = [x + vx, y + vy];
     assert(x >= 0 && y >= 0 && x <= 10 * scene.width && y <= 10 * scene.height);
     if (burn) [vx, vy] = [vx + thrusts[heading][0], vy + thrusts[heading][1]];
@@ -87,6 +92,48 @@ test('every model gives a legal plan, which ShipRules flies alike', () => {
     assert(rules.hasArrived(plan.states.at(-1)));
     rules.free();
   }
+});
+
+test('among drifting rocks of any size, every model gives a legal plan, which ShipRules flies alike', () => {
+  for (const [seed, model] of MODELS.entries()) {
+    const still = randomShipScene(seed, model);
+    const drift = (rock, i) => ({ ...rock, radius: rock.radius - 0.3, vx: (i % 3) - 0.7, vy: 0.4 - (i % 2) });
+    const scene = { ...still, goal: { x: 97.5, y: 98.1, radius: 5.5 }, obstacles: still.obstacles.map(drift) };
+    const plan = planShip(scene, { ...model, maxExpanded: 30_000 });
+    assertLegal(scene, plan, model);
+    const rules = new ShipRules(scene, model);
+    const end = plan.actions.reduce((state, action, time) => rules.step(state, action, time), scene.start);
+    assert.deepEqual(end, plan.states.at(-1));
+    rules.free();
+  }
+});
+
+test('the ship waits until a rock has drifted off the goal, and no longer', () => {
+  const goal = { x: 12, y: 1, radius: 0 };
+  const start = { x: 2, y: 1, vx: 0, vy: 0, heading: 0 };
+  // The rim passes the goal at time 40, and the ship moves in during the step that follows.
+  const scene = { width: 14, height: 2, start, goal, obstacles: [{ ...goal, radius: 4, vx: 0.1 }] };
+  const plan = planShip(scene);
+  assertLegal(scene, plan);
+  assert.deepEqual([plan.actions.length, plan.bound], [41, 1]);
+  assert.equal(planShip(scene, { algorithm: 'bfs' }).actions.length, 41);
+});
+
+test('a plan is there to fly while the search goes on, and is returned when a budget ends', () => {
+  const obstacles = Array.from({ length: 9 }, (_, i) => ({ x: 250, y: 50 * i, radius: 30 }));
+  const start = { x: 50, y: 50, vx: 0, vy: 0, heading: 0 };
+  const scene = { width: 500, height: 500, start, goal: { x: 450, y: 50, radius: 6 }, obstacles };
+  const planner = new ShipPlanner(scene);
+  while (!planner.bestSoFar()) assert.equal(planner.step({ expansions: 1000 }).status, 'searching');
+  const early = planner.bestSoFar();
+  planner.free();
+  assertLegal(scene, early);
+
+  const maxExpanded = early.expanded + 5000;
+  const settled = planShip(scene, { maxExpanded });
+  assertLegal(scene, settled);
+  assert(settled.bound > 1 && settled.bound <= early.bound && settled.actions.length <= early.actions.length);
+  assert.equal(planShip(scene, { maxExpanded, weight: 1 }).status, 'budget-spent');
 });
 
 test('the finer thrusts are of nearly equal strength, and evenly spread', () => {
@@ -165,6 +212,8 @@ test('a bad scene or option is refused by name', () => {
     [{ obstacles: new Array(1e9) }, {}, 'scene.obstacles', 'limit'],
     [{ obstacles: [null] }, {}, 'scene.obstacles[0]'],
     [{ obstacles: [{ x: 1, y: 1, radius: -1 }] }, {}, 'scene.obstacles[0].radius'],
+    [{ obstacles: [{ x: 1, y: 1, radius: 1, vx: '1' }] }, {}, 'scene.obstacles[0].vx'],
+    [{ obstacles: [{ x: 1, y: 1, radius: 1, vy: Infinity }] }, {}, 'scene.obstacles[0].vy'],
     [{ goal: { x: 1, y: 1 } }, {}, 'scene.goal.radius'],
     [start({ x: 0.5 }), {}, 'scene.start.x'],
     [start({ x: 0.55 }), { headings: 16 }, 'scene.start.x'],
@@ -195,6 +244,7 @@ test('a refused call changes nothing, and a freed object says so', () => {
   assertRefused(() => planner.step({ expansions: 2.5 }), 'expansions');
   assertRefused(() => planner.step({ expansions: 9, milliseconds: -1 }), 'milliseconds');
   assertRefused(() => rules.step(scene.start, { burn: true, turn: 2 }), 'turn');
+  assertRefused(() => rules.step(scene.start, { burn: true, turn: 0 }, 0.5), 'time');
   assertRefused(() => rules.hasArrived({ ...scene.start, x: 101 }), 'state.x');
   assert.equal(planner.step({ expansions: 0 }).precomputed, 0);
   assert.deepEqual(planner.step({}), planShip(scene));

@@ -97,6 +97,13 @@ impl Dynamics {
         (attitude % count, attitude / count - self.model.max_spin())
     }
 
+    /// The attitude of the ship's mirror image in a line along an axis or a diagonal.
+    pub fn mirrored(&self, attitude: u8, line: Vector) -> u8 {
+        let (heading, spin) = self.heading_and_spin(attitude);
+        let eighths = if line[0] == 0 { 2 } else { line[0] * line[1] };
+        self.attitude(eighths * self.model.headings.count() / 4 - heading, -spin)
+    }
+
     pub fn of(&self, state: State) -> &Attitude {
         &self.attitudes[usize::from(state.attitude)]
     }

@@ -53,6 +53,11 @@ impl Memory {
         }
     }
 
+    /// The same for a large list that has nearly its final length, which grows by a quarter.
+    pub fn fit_closely<T>(&mut self, items: &mut Vec<T>, len: usize) -> Result<(), Full> {
+        if len <= items.capacity() { Ok(()) } else { self.grow(items, (len + len / 4 + 512) as u64) }
+    }
+
     pub fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Full> {
         self.fit(items, items.len() + 1)?;
         items.push(item);

@@ -1,5 +1,4 @@
 use crate::Model;
-use crate::search::Aim;
 use motionlab_base::{Error, Result, check};
 
 const MEBIBYTE: u64 = 1 << 20;
@@ -23,12 +22,13 @@ pub struct Options {
     pub algorithm: Algorithm,
     /// The plan takes at most this many times the fewest steps. From 1 to 1000.
     ///
-    /// `None` means 1 for 8 headings without spin. In the other models it means the best plan that a fixed
-    /// effort finds, whose [`bound`](crate::Plan::bound) says how good it is proven to be.
+    /// `None` asks for the fewest steps, but takes the best plan so far when a budget ends, or when a fixed effort
+    /// ends in a scene or a model whose tables give little hope of a proof. The plan's
+    /// [`bound`](crate::Plan::bound) says how good it is proven to be.
     pub weight: Option<f64>,
-    /// The search gives up rather than expand more states than this. Table building is held in proportion.
+    /// The search ends rather than expand more states than this. Table building is held in proportion.
     pub max_expanded: Option<u64>,
-    /// The search gives up rather than hold more bytes than this. At least 1 MiB; 256 MB by default.
+    /// The search ends rather than hold more bytes than this. At least 1 MiB; 256 MB by default.
     pub max_memory: u64,
 }
 
@@ -45,13 +45,12 @@ impl Default for Options {
 }
 
 impl Options {
-    /// Checks the options, and says how good a plan must be.
-    pub(crate) fn aim(&self) -> Result<Aim> {
+    /// Checks the options, and gives the weight to search with.
+    pub(crate) fn checked_weight(&self) -> Result<f64> {
         if self.max_memory < MEBIBYTE {
             let problem = format_args!("must be at least {MEBIBYTE} bytes, not {}", self.max_memory);
             return Err(Error::invalid("max_memory", problem));
         }
-        let weight = check::within("weight", self.weight.unwrap_or(1.0), 1.0, 1000.0)?;
-        Ok(Aim { weight, settles: self.weight.is_none() && self.model != Model::default() })
+        check::within("weight", self.weight.unwrap_or(1.0), 1.0, 1000.0)
     }
 }

@@ -3,7 +3,7 @@ use motionlab_base::check::{self, Number};
 use motionlab_base::{Error, Random, Result};
 use std::fmt::Display;
 
-/// An obstacle or a goal. All three numbers are whole.
+/// An obstacle or a goal. Its numbers need not be whole.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Circle {
     /// The centre, rightward.
@@ -75,6 +75,38 @@ impl Scene {
         }
     }
 
+    /// The same flight through seven drifting asteroids, with the velocity of each.
+    ///
+    /// Each asteroid crosses the straight way when a ship in a hurry would be there. They keep clear of the
+    /// start while the ship sets off, and of the goal when it is due.
+    pub fn drifting(seed: u64) -> (Self, Vec<[f64; 2]>) {
+        let mut random = Random::new(seed);
+        let (mut obstacles, mut velocities): (Vec<Circle>, _) = (Vec::new(), Vec::new());
+        while obstacles.len() < 7 {
+            let [x, y] = [(); 2].map(|()| (5 + random.below(91)) as f64);
+            let (radius, crossing) = ((5 + random.below(6)) as f64, random.between(20.0, 85.0));
+            let time = if crossing < 50.0 {
+                (2.0 * crossing).sqrt()
+            } else {
+                20.0 - (200.0 - 2.0 * crossing).sqrt()
+            };
+            let [vx, vy] = [x, y].map(|c| (10.0 * (crossing - c) / time).round() / 10.0 + 0.0);
+            let is_clear = |point: [f64; 2], room: f64, time: f64| {
+                (x + vx * time - point[0]).powi(2) + (y + vy * time - point[1]).powi(2)
+                    > (radius + room).powi(2)
+            };
+            if (1.0..9.0).contains(&(vx * vx + vy * vy))
+                && (0..6).all(|time| is_clear([0.0; 2], 16.0, time.into()))
+                && (16..30).chain([0]).all(|time| is_clear([100.0; 2], 12.0, time.into()))
+                && obstacles.iter().all(|other| is_clear([other.x, other.y], other.radius, 0.0))
+            {
+                obstacles.push(Circle { x, y, radius });
+                velocities.push([vx, vy]);
+            }
+        }
+        (Self { obstacles, ..Self::random(0) }, velocities)
+    }
+
     pub(crate) fn check(&self, model: Model) -> Result<()> {
         for (name, side) in [("scene.width", self.width), ("scene.height", self.height)] {
             if side.is_finite() {
@@ -126,7 +158,7 @@ impl Circle {
     fn check(&self, name: impl Display) -> Result<()> {
         let far = MAX_COORDINATE;
         for (field, value, min) in [("x", self.x, -far), ("y", self.y, -far), ("radius", self.radius, 0.0)] {
-            multiple(format_args!("{name}.{field}"), value, [min, far], 1)?;
+            check::within(format_args!("{name}.{field}"), value, min, far)?;
         }
         Ok(())
     }

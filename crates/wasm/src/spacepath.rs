@@ -75,11 +75,19 @@ fn write_state(ShipState { x, y, vx, vy, heading, spin }: ShipState, spins: bool
     Ok(serde_wasm_bindgen::to_value(&state).map_err(|error| Error::invalid("state", error))?)
 }
 
-/// `circles` holds x, y and radius for the goal, and then for each obstacle.
-fn read_scene(width: f64, height: f64, start: JsValue, circles: &[f64], model: Model) -> Result<Scene> {
-    let mut circles = circles.as_chunks().0.iter().map(|&[x, y, radius]| Circle { x, y, radius });
-    let (start, goal) = (read_state("scene.start", start, model)?, circles.next().unwrap_or_default());
-    Ok(Scene { width, height, start, goal, obstacles: circles.collect() })
+/// `circles` holds x, y, radius, vx and vy for the goal, which never moves, and then for each obstacle.
+fn read_scene(
+    width: f64,
+    height: f64,
+    start: JsValue,
+    circles: &[f64],
+    model: Model,
+) -> Result<(Scene, Vec<[f64; 2]>)> {
+    let mut circles =
+        circles.as_chunks().0.iter().map(|&[x, y, radius, vx, vy]| (Circle { x, y, radius }, [vx, vy]));
+    let (start, (goal, _)) = (read_state("scene.start", start, model)?, circles.next().unwrap_or_default());
+    let (obstacles, velocities) = circles.unzip();
+    Ok((Scene { width, height, start, goal, obstacles }, velocities))
 }
 
 #[wasm_bindgen]
@@ -92,30 +100,71 @@ pub enum ShipStatus {
     BudgetSpent = "budget-spent",
 }
 
+/// A copy of a plan. JavaScript reads its parts, and frees it.
 #[wasm_bindgen]
-pub struct RawShipPlanner {
-    planner: Guarded<Planner>,
+pub struct RawShipPlan {
+    plan: Plan,
     #[wasm_bindgen(readonly, js_name = angularMomentum)]
     pub angular_momentum: bool,
 }
-releases!(RawShipPlanner: planner);
 
-impl RawShipPlanner {
-    fn with_plan<T>(&self, read: impl FnOnce(&Plan) -> T) -> Result<T> {
-        Ok(read(self.planner.read()?.plan()))
+#[wasm_bindgen]
+impl RawShipPlan {
+    pub fn status(&self) -> ShipStatus {
+        match self.plan.status {
+            Status::Searching => ShipStatus::Searching,
+            Status::Found => ShipStatus::Found,
+            Status::NoPath => ShipStatus::NoPath,
+            Status::StartBlocked => ShipStatus::StartBlocked,
+            Status::BudgetSpent => ShipStatus::BudgetSpent,
+        }
+    }
+
+    pub fn bound(&self) -> f64 {
+        self.plan.bound
+    }
+
+    pub fn expanded(&self) -> f64 {
+        self.plan.expanded as f64
+    }
+
+    pub fn precomputed(&self) -> f64 {
+        self.plan.precomputed as f64
+    }
+
+    /// x, y, vx, vy, heading and spin for each state.
+    pub fn states(&self) -> Vec<f64> {
+        self.plan
+            .states
+            .iter()
+            .flat_map(|s| [s.x, s.y, s.vx, s.vy, s.heading.into(), s.spin.into()])
+            .collect()
+    }
+
+    /// The burn, as 0 or 1, and the turn for each action.
+    pub fn actions(&self) -> Vec<i32> {
+        self.plan.actions.iter().flat_map(|action| [action.burn.into(), action.turn.sign()]).collect()
     }
 }
+
+#[wasm_bindgen]
+pub struct RawShipPlanner {
+    planner: Guarded<Planner>,
+    angular_momentum: bool,
+}
+releases!(RawShipPlanner: planner);
 
 #[wasm_bindgen]
 impl RawShipPlanner {
     #[wasm_bindgen(constructor)]
     pub fn new(width: f64, height: f64, start: JsValue, circles: &[f64], options: JsValue) -> Result<Self> {
         let options = read_options(options)?;
-        let planner = Planner::new(&read_scene(width, height, start, circles, options.model)?, &options)?;
+        let (scene, velocities) = read_scene(width, height, start, circles, options.model)?;
+        let planner = Planner::with_velocities(&scene, &velocities, &options)?;
         Ok(Self { planner: Guarded::new(planner), angular_momentum: options.model.angular_momentum })
     }
 
-    pub fn step(&self, expansions: Option<f64>, milliseconds: Option<f64>) -> Result<ShipStatus> {
+    pub fn step(&self, expansions: Option<f64>, milliseconds: Option<f64>) -> Result<RawShipPlan> {
         let mut left = expansions.map_or(Ok(u64::MAX), |count| allowance("expansions", count))?;
         let deadline = milliseconds.map(Deadline::after).transpose()?;
         let slice = if deadline.is_some() { SLICE } else { left };
@@ -126,36 +175,16 @@ impl RawShipPlanner {
         {
             left -= slice;
         }
-        Ok(match planner.plan().status {
-            Status::Searching => ShipStatus::Searching,
-            Status::Found => ShipStatus::Found,
-            Status::NoPath => ShipStatus::NoPath,
-            Status::StartBlocked => ShipStatus::StartBlocked,
-            Status::BudgetSpent => ShipStatus::BudgetSpent,
-        })
+        Ok(RawShipPlan { plan: planner.plan().clone(), angular_momentum: self.angular_momentum })
     }
 
-    pub fn bound(&self) -> Result<f64> {
-        self.with_plan(|plan| plan.bound)
-    }
-
-    pub fn expanded(&self) -> Result<f64> {
-        self.with_plan(|plan| plan.expanded as f64)
-    }
-
-    pub fn precomputed(&self) -> Result<f64> {
-        self.with_plan(|plan| plan.precomputed as f64)
-    }
-
-    /// x, y, vx, vy, heading and spin for each state.
-    pub fn states(&self) -> Result<Vec<f64>> {
-        let row = |s: &ShipState| [s.x, s.y, s.vx, s.vy, s.heading.into(), s.spin.into()];
-        self.with_plan(|plan| plan.states.iter().flat_map(row).collect())
-    }
-
-    /// The burn, as 0 or 1, and the turn for each action.
-    pub fn actions(&self) -> Result<Vec<i32>> {
-        self.with_plan(|plan| plan.actions.iter().flat_map(|a| [a.burn.into(), a.turn.sign()]).collect())
+    #[wasm_bindgen(js_name = bestSoFar)]
+    pub fn best_so_far(&self) -> Result<Option<RawShipPlan>> {
+        Ok(self
+            .planner
+            .read()?
+            .best_so_far()
+            .map(|plan| RawShipPlan { plan, angular_momentum: self.angular_momentum }))
     }
 
     pub fn depth(&self) -> Result<u32> {
@@ -196,15 +225,17 @@ impl RawShipRules {
     #[wasm_bindgen(constructor)]
     pub fn new(width: f64, height: f64, start: JsValue, circles: &[f64], options: JsValue) -> Result<Self> {
         let model = read_options(options)?.model;
-        let rules = Rules::new(&read_scene(width, height, start, circles, model)?, model)?;
+        let (scene, velocities) = read_scene(width, height, start, circles, model)?;
+        let rules = Rules::with_velocities(&scene, &velocities, model)?;
         Ok(Self { rules: Guarded::new(rules), model })
     }
 
     /// The next state, or null if the step is not legal.
-    pub fn step(&self, state: JsValue, burn: bool, turn: f64) -> Result<JsValue> {
+    pub fn step(&self, state: JsValue, burn: bool, turn: f64, time: f64) -> Result<JsValue> {
+        let time = check::whole("time", time, 0.0, u32::MAX.into())? as u32;
         let (action, state) =
             (Action { burn, turn: Turn::new(turn)? }, read_state("state", state, self.model)?);
-        let next = self.rules.read()?.step(&state, action)?;
+        let next = self.rules.read()?.step_at(&state, action, time)?;
         next.map_or(Ok(JsValue::NULL), |next| write_state(next, self.model.angular_momentum))
     }
 
@@ -216,15 +247,17 @@ impl RawShipRules {
 
 /// A generated scene. JavaScript reads its parts, and frees it.
 #[wasm_bindgen]
-pub struct RandomShipScene(Scene);
+pub struct RandomShipScene(Scene, Vec<[f64; 2]>);
 
 #[wasm_bindgen]
 impl RandomShipScene {
     #[wasm_bindgen(constructor)]
-    pub fn new(seed: f64, options: JsValue) -> Result<Self> {
-        let mut scene = Scene::random(convert::seed(seed)?);
+    pub fn new(seed: f64, drifting: bool, options: JsValue) -> Result<Self> {
+        let seed = convert::seed(seed)?;
+        let (mut scene, velocities) =
+            if drifting { Scene::drifting(seed) } else { (Scene::random(seed), Vec::new()) };
         scene.start.heading *= read_options(options)?.model.headings.count() / 8;
-        Ok(Self(scene))
+        Ok(Self(scene, velocities))
     }
 
     pub fn width(&self) -> f64 {
@@ -242,6 +275,11 @@ impl RandomShipScene {
     /// x, y and radius for the goal, and then for each obstacle.
     pub fn circles(&self) -> Vec<f64> {
         [&self.0.goal].into_iter().chain(&self.0.obstacles).flat_map(|c| [c.x, c.y, c.radius]).collect()
+    }
+
+    /// vx and vy for each obstacle, or nothing if they stand still.
+    pub fn velocities(&self) -> Vec<f64> {
+        self.1.as_flattened().to_vec()
     }
 }
 

@@ -1,4 +1,4 @@
-import type { RawShipPlanner } from '#bindings';
+import type { RawShipPlan, RawShipPlanner } from '#bindings';
 import * as check from '../arguments.js';
 import { handleOf, Owned } from '../owned.js';
 import { wasm } from '../runtime/index.js';
@@ -19,7 +19,7 @@ export interface ShipPlan {
   states: ShipState[];
   /** The proven limit on steps ÷ fewest steps, once a plan is found. */
   bound: number;
-  /** States taken from the open list. States visited to build heuristic tables are in `precomputed`. */
+  /** States taken from the open list. States visited to build heuristic tables, or swept in bulk, are in `precomputed`. */
   expanded: number;
   precomputed: number;
 }
@@ -34,10 +34,11 @@ export interface ShipFootprint {
   counts: Uint32Array;
 }
 
-function readPlan(planner: RawShipPlanner, status: ShipPlan['status']): ShipPlan {
+function readPlan(raw: RawShipPlan): ShipPlan {
   const [states, actions]: [ShipState[], ShipAction[]] = [[], []];
+  const status = raw.status();
   if (status === 'found') {
-    const [rows, moves, spins] = [planner.states(), planner.actions(), planner.angularMomentum];
+    const [rows, moves, spins] = [raw.states(), raw.actions(), raw.angularMomentum];
     for (let at = 0; at < rows.length; at += 6) {
       const state = { x: rows[at], y: rows[at + 1], vx: rows[at + 2], vy: rows[at + 3], heading: rows[at + 4] };
       states.push(spins ? { ...state, spin: rows[at + 5] } : state);
@@ -46,14 +47,16 @@ function readPlan(planner: RawShipPlanner, status: ShipPlan['status']): ShipPlan
       actions.push({ burn: moves[at] === 1, turn: moves[at + 1] as ShipAction['turn'] });
     }
   }
-  return {
+  const plan = {
     status,
     actions,
     states,
-    bound: planner.bound(),
-    expanded: planner.expanded(),
-    precomputed: planner.precomputed(),
+    bound: raw.bound(),
+    expanded: raw.expanded(),
+    precomputed: raw.precomputed(),
   };
+  raw.free();
+  return plan;
 }
 
 /** `planShip` a little at a time. However it is divided, it ends with the same plan. */
@@ -79,7 +82,16 @@ export class ShipPlanner extends Owned {
       expansions: check.number,
       milliseconds: check.number,
     });
-    return readPlan(planner, planner.step(expansions, milliseconds));
+    return readPlan(planner.step(expansions, milliseconds));
+  }
+
+  /**
+   * The shortest plan that the search has met, as a 'found' plan with the `bound` that is proven so far, or null. It
+   * can be flown while the search goes on, and may be outside the weight.
+   */
+  bestSoFar(): ShipPlan | null {
+    const best = core(this).bestSoFar();
+    return best ? readPlan(best) : null;
   }
 
   /** Where the search has been so far. `out` becomes its `counts`. */

@@ -20,11 +20,19 @@ export class ShipRules extends Owned {
     super(new (wasm('spacepath').RawShipRules)(...checkScene(scene), model));
   }
 
-  /** The state after one step, or null if the step leaves the arena, touches an obstacle or spins too fast. */
-  step(state: ShipState, action: ShipAction): ShipState | null {
+  /**
+   * The state after one step, or null if the step leaves the arena, touches an obstacle or spins too fast.
+   * `time` is the number of steps flown before this one, which tells where moving obstacles are.
+   */
+  step(state: ShipState, action: ShipAction, time = 0): ShipState | null {
     const rules = core(this);
     const { burn, turn } = check.object('action', action);
-    return rules.step(checkState('state', state), check.boolean('burn', burn), check.number('turn', turn));
+    return rules.step(
+      checkState('state', state),
+      check.boolean('burn', burn),
+      check.number('turn', turn),
+      check.number('time', time),
+    );
   }
 
   /** Whether the ship is in the goal, neither moving nor spinning. */
@@ -37,14 +45,23 @@ function core(rules: ShipRules): RawShipRules {
   return handleOf(rules, ShipRules, 'This ShipRules');
 }
 
+export interface RandomShipSceneOptions extends ShipModel {
+  /** Seven asteroids drift across the ship's way, in place of obstacles that stand still. Default false. */
+  drifting?: boolean;
+}
+
 /** A flight from corner to corner of 100 × 100, past 1 to 6 obstacles. The ship starts at rest, facing the goal. */
-export function randomShipScene(seed: number, options: ShipModel = {}): ShipScene {
-  const scene = new (wasm('spacepath').RandomShipScene)(check.number('seed', seed), checkModel(options));
-  const [width, height, start, rows] = [scene.width(), scene.height(), scene.start(), scene.circles()];
+export function randomShipScene(seed: number, options: RandomShipSceneOptions = {}): ShipScene {
+  const model = checkModel(options, { drifting: check.boolean });
+  const scene = new (wasm('spacepath').RandomShipScene)(check.number('seed', seed), options.drifting ?? false, model);
+  const [width, height, start] = [scene.width(), scene.height(), scene.start()];
+  const [rows, velocities] = [scene.circles(), scene.velocities()];
   scene.free();
-  const circles: Circle[] = [];
-  for (let at = 0; at < rows.length; at += 3) circles.push({ x: rows[at], y: rows[at + 1], radius: rows[at + 2] });
-  return { width, height, start, goal: circles[0], obstacles: circles.slice(1) };
+  const circle = (i: number): Circle => ({ x: rows[3 * i], y: rows[3 * i + 1], radius: rows[3 * i + 2] });
+  const obstacles = Array.from({ length: rows.length / 3 - 1 }, (_, i) =>
+    options.drifting ? { ...circle(i + 1), vx: velocities[2 * i], vy: velocities[2 * i + 1] } : circle(i + 1),
+  );
+  return { width, height, start, goal: circle(0), obstacles };
 }
 
 /** What one burn adds to the velocity, at each heading. */

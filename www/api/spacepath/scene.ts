@@ -17,7 +17,14 @@ export interface ShipState {
   spin?: number;
 }
 
-/** The arena and its circles are whole numbers in every model. */
+/** A circle at time 0. It moves by (vx, vy) in each step, in a straight line, and steadily within the step. */
+export interface ShipObstacle extends Circle {
+  /** Default 0. */
+  vx?: number;
+  vy?: number;
+}
+
+/** The arena's sides are whole numbers. Its circles need not be. */
 export interface ShipScene {
   /** At most 1,000. The ship keeps to 0 ≤ x ≤ width. */
   width: number;
@@ -26,7 +33,7 @@ export interface ShipScene {
   /** Where the ship must come to rest. The rim counts. */
   goal: Circle;
   /** At most 1,000. Touching one is a collision. */
-  obstacles: Circle[];
+  obstacles: ShipObstacle[];
 }
 
 export interface ShipAction {
@@ -47,13 +54,13 @@ export interface ShipOptions extends ShipModel {
   /** Default 'astar'. Breadth-first search is for comparison, and takes no notice of the weight. */
   algorithm?: 'astar' | 'bfs';
   /**
-   * The plan takes at most `weight` times the fewest steps. Default 1 in the 8-heading model without spin.
-   * By default the other models give the best plan that a fixed effort finds, and its `bound`.
+   * The plan takes at most `weight` times the fewest steps. Without it, the search looks for the fewest, but gives its
+   * best plan and that plan's `bound` when a budget ends, or when a proof is out of reach.
    */
   weight?: number;
-  /** The search gives up rather than expand more states. Table building is held in proportion. */
+  /** The search ends rather than expand more states. Table building is held in proportion. */
   maxExpanded?: number;
-  /** The search gives up rather than hold more bytes. Default 256 MB. */
+  /** The search ends rather than hold more bytes. Default 256 MB. */
   maxMemory?: number;
 }
 
@@ -70,11 +77,12 @@ export function checkOptions(options: ShipOptions): object {
 }
 
 /** @internal One object may serve the planner and the rules, so the planner's options pass without a warning. */
-export function checkModel(options: ShipModel): object {
+export function checkModel(options: ShipModel, more: object = {}): object {
   const ignored = (): undefined => undefined;
   return check.options('options', options, {
     headings: check.number,
     angularMomentum: check.boolean,
+    ...more,
     algorithm: ignored,
     weight: ignored,
     maxExpanded: ignored,
@@ -90,17 +98,24 @@ export function checkState(name: string, state: ShipState): ShipState {
   return checked;
 }
 
-function checkCircle(name: string, circle: Circle): number[] {
+function checkCircle(name: string, circle: ShipObstacle, canMove: boolean): number[] {
   const { x, y } = check.point(name, circle);
-  return [x, y, check.number(`${name}.radius`, circle.radius)];
+  const { vx = 0, vy = 0 } = canMove ? circle : {};
+  return [
+    x,
+    y,
+    check.number(`${name}.radius`, circle.radius),
+    check.number(`${name}.vx`, vx),
+    check.number(`${name}.vy`, vy),
+  ];
 }
 
 /** @internal A scene as the bindings take it. The goal is the first of the circles. */
 export function checkScene(scene: ShipScene): [width: number, height: number, start: ShipState, circles: Float64Array] {
   const { width, height, start, goal, obstacles } = check.object('scene', scene);
   const size = [check.number('scene.width', width), check.number('scene.height', height)] as const;
-  const [ship, circles] = [checkState('scene.start', start), checkCircle('scene.goal', goal)];
+  const [ship, circles] = [checkState('scene.start', start), checkCircle('scene.goal', goal, false)];
   const { length } = check.list('scene.obstacles', obstacles, limits.spacepath.MAX_OBSTACLES);
-  for (let i = 0; i < length; i++) circles.push(...checkCircle(`scene.obstacles[${i}]`, obstacles[i]));
+  for (let i = 0; i < length; i++) circles.push(...checkCircle(`scene.obstacles[${i}]`, obstacles[i], true));
   return [...size, ship, new Float64Array(circles)];
 }

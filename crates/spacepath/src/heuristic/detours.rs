@@ -2,11 +2,12 @@
 //! lattice that may burn in any of the eight directions at every step.
 
 use super::speed_limit;
-use super::sweep::{Bitmap, Graph, Sweep};
+use super::sweep::{Graph, Sweep};
 use crate::Rules;
-use crate::lattice::{State, Vector, dot, sub};
+use crate::bitmap::Bitmap;
+use crate::disc::{Capsule, Disc, real};
+use crate::lattice::{State, Vector, sub};
 use crate::memory::{Full, Memory};
-use crate::obstacles::Disc;
 
 /// A plane for each velocity, and a pixel for each position.
 #[derive(Clone, Debug)]
@@ -39,40 +40,6 @@ impl Motions {
     }
 }
 
-/// Clears the positions in `rows` from which a step at `velocity` touches `disc`: the disc, the disc moved
-/// back by a step, and the rectangle between them.
-fn forbid_capsule(open: &mut Bitmap, disc: Disc, velocity: Vector, [top, bottom]: [i32; 2]) -> u64 {
-    let moved = Disc { center: sub(disc.center, velocity), ..disc };
-    let top = top.max(disc.center[1].min(moved.center[1]) - disc.radius);
-    let bottom = bottom.min(disc.center[1].max(moved.center[1]) + disc.radius);
-    let [vx, vy] = velocity.map(f64::from);
-    let length_squared = dot(velocity, velocity) as f64;
-    let width = (f64::from(disc.radius).powi(2) * length_squared).sqrt().floor();
-    // Every limit is a whole number, so half a unit of slack changes no answer and absorbs all rounding.
-    // It also keeps 0 × ∞ out of the products when a component of the velocity is zero.
-    let solve = |inverse: f64, low: f64, high: f64| {
-        let (a, b) = ((low - 0.5) * inverse, (high + 0.5) * inverse);
-        if a < b { (a, b) } else { (b, a) }
-    };
-    let (inverse_x, inverse_y) = (1.0 / vx, 1.0 / vy);
-    for y in top..=bottom {
-        let (mut first, mut last) = (i32::MAX, i32::MIN);
-        for [left, right] in [disc.row(y), moved.row(y)].into_iter().flatten() {
-            (first, last) = (first.min(left), last.max(right));
-        }
-        let dy = f64::from(y - moved.center[1]);
-        let along = solve(inverse_x, -dy * vy, length_squared - dy * vy);
-        let across = solve(inverse_y, dy * vx - width, dy * vx + width);
-        let (left, right) = (along.0.max(across.0).ceil(), along.1.min(across.1).floor());
-        if left <= right && left.is_finite() && right.is_finite() {
-            first = first.min(moved.center[0] + left as i32);
-            last = last.max(moved.center[0] + right as i32);
-        }
-        open.paint(y, [first, last], false);
-    }
-    (bottom - top).max(1) as u64
-}
-
 impl Graph for Motions {
     fn forbid(&self, plane: usize, open: &mut Bitmap) -> u64 {
         let velocity = self.velocity(plane);
@@ -82,16 +49,19 @@ impl Graph for Motions {
             open.paint(y, [0, left - 1], false);
             open.paint(y, [right + 1, i32::MAX], false);
         }
-        self.obstacles.iter().map(|&disc| forbid_capsule(open, disc, velocity, [top, bottom])).sum::<u64>()
+        let capsules = self.obstacles.iter().map(|&disc| Capsule::new(disc, real(velocity)));
+        capsules.map(|capsule| 1 + open.clear_capsule(capsule, [[left, right], [top, bottom]])).sum::<u64>()
             / 16
     }
 
-    fn seed(&self, plane: usize, goals: &mut Bitmap) {
-        if self.velocity(plane) == [0, 0] {
+    fn seed(&self, plane: usize, depth: u32, goals: &mut Bitmap) -> bool {
+        let has_goals = depth == 0 && self.velocity(plane) == [0, 0];
+        if has_goals {
             for y in 0..=self.size[1] {
                 goals.paint(y, self.goal.row(y).unwrap_or([0, -1]), true);
             }
         }
+        has_goals
     }
 
     fn moves(&self, plane: usize, mut visit: impl FnMut(Vector, &[usize])) {
@@ -121,22 +91,22 @@ fn rounded(vector: Vector, unit: i32) -> Vector {
 impl Detours {
     /// With a `pace` above 1 this is a scale model of the scene. Dividing times by the pace and lengths by
     /// its square leaves accelerations as they are.
-    pub fn new(rules: &Rules, pace: i32, memory: &mut Memory) -> Result<Self, Full> {
+    pub fn new(rules: &Rules, discs: &[Disc], pace: i32, memory: &mut Memory) -> Result<Self, Full> {
         let [length, speed] = [pace * pace, pace].map(|unit| unit * rules.dynamics.scale);
-        let scaled =
-            |disc: &Disc| Disc { center: rounded(disc.center, length), radius: disc.radius / length };
+        // A model's discs are centred on its lattice and rounded down, so that it keeps its goal and its gaps.
+        let scaled = |disc: &Disc| match f64::from(length) {
+            1.0 => *disc,
+            unit => {
+                Disc { center: disc.center.map(|c| (c / unit).round()), radius: (disc.radius / unit).floor() }
+            }
+        };
         let (size, start_velocity) = (rounded(rules.size, length), rounded(rules.start.velocity, speed));
         let max_speed = [0, 1].map(|axis| speed_limit(size[axis], 1, start_velocity[axis]));
         let planes = (2 * max_speed[0] + 1) * (2 * max_speed[1] + 1);
         let sweep = Sweep::new(size.map(|side| side + 1), planes as usize, memory)?;
-        let obstacles = rules.obstacles.discs.iter().map(scaled).collect();
+        let obstacles = discs.iter().map(scaled).collect();
         let graph = Motions { size, max_speed, start_velocity, goal: scaled(&rules.goal), obstacles };
         Ok(Self { graph, sweep, pace, units: [length, speed] })
-    }
-
-    /// Whether the table is on the ship's own lattice, which makes its answers lower bounds.
-    pub fn is_exact(&self) -> bool {
-        self.units == [1, 1]
     }
 
     pub fn advance(&mut self) -> Option<u64> {

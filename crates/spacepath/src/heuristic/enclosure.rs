@@ -5,14 +5,35 @@
 //! straight line between them an odd number of times.
 
 use crate::Rules;
+use crate::disc::Disc;
 use crate::lattice::{Vector, cross, dot, sub};
 
 /// The most points that one test can follow, one to a bit.
 pub const MAX_TARGETS: usize = 64;
 
+/// Crossings are counted in whole numbers of this part of a lattice unit, since rounding could miscount them.
+const FINENESS: i32 = 1024;
+
+/// A disc in those units that lies within an obstacle.
+#[derive(Clone, Copy, Debug)]
+struct Post {
+    center: Vector,
+    radius: i32,
+}
+
+impl Post {
+    fn within(disc: &Disc) -> Option<Self> {
+        let exact = disc.center.map(|c| c * f64::from(FINENESS));
+        let is_moved = exact.iter().any(|c| c.fract() != 0.0);
+        let radius = (disc.radius * f64::from(FINENESS)) as i32 - i32::from(is_moved);
+        (radius >= 0).then(|| Self { center: exact.map(|c| c.round() as i32), radius })
+    }
+}
+
 /// A walk over the graph of fences, one obstacle at a time.
 #[derive(Clone, Debug)]
 pub struct Enclosure {
+    posts: Vec<Post>,
     /// A point of each part of the goal.
     targets: Vec<Vector>,
     /// For each obstacle reached: which targets' lines the walk to it has crossed an odd number of times.
@@ -25,8 +46,16 @@ pub struct Enclosure {
 
 impl Enclosure {
     pub fn new(rules: &Rules, targets: Vec<Vector>) -> Self {
-        let parities = vec![None; rules.obstacles.discs.len()];
-        Self { targets, parities, pending: Vec::new(), outside: None, separated: 0 }
+        let posts: Vec<Post> = rules.obstacles.discs.iter().filter_map(Post::within).collect();
+        let targets = targets.into_iter().map(|target| target.map(|c| c * FINENESS)).collect();
+        Self {
+            parities: vec![None; posts.len()],
+            posts,
+            targets,
+            pending: Vec::new(),
+            outside: None,
+            separated: 0,
+        }
     }
 
     /// Whether every target is known to be walled off.
@@ -42,10 +71,10 @@ impl Enclosure {
             self.outside = None;
             Some((index, 0))
         })?;
-        let discs = &rules.obstacles.discs;
-        let (start, disc) = (rules.start.position, discs[index]);
+        let discs = &self.posts;
+        let (start, disc) = (rules.start.position.map(|c| c * FINENESS), discs[index]);
         for axis in 0..2 {
-            let (c, side) = (disc.center[axis], rules.size[axis]);
+            let (c, side) = (disc.center[axis], rules.size[axis] * FINENESS);
             for (touches, beyond) in
                 [(c <= disc.radius, c.min(0) - 1), (c + disc.radius >= side, c.max(side) + 1)]
             {

@@ -1,5 +1,5 @@
 //! Lower bounds on the steps that are left. Each is the answer to an easier problem, so their maximum is
-//! admissible. They hold for the states that can be reached from the start.
+//! admissible. They hold for the states that can be reached from the start. They ignore obstacles that move.
 //!
 //! The shadows cost microseconds and settle most scenes. The two sweeps cost milliseconds, and are built
 //! only for a search that has shown that it needs them.
@@ -10,6 +10,7 @@ mod enclosure;
 mod goal;
 mod shadows;
 mod sweep;
+pub mod switchbacks;
 #[cfg(test)]
 mod tests;
 
@@ -27,7 +28,7 @@ const MAX_MODEL_AREA: i32 = 40_000;
 
 /// The highest speed along a line of `length` that a ship with at most `thrust` can reach from a velocity of
 /// `initial`, and then lose again.
-fn speed_limit(length: i32, thrust: i32, initial: i32) -> i32 {
+pub fn speed_limit(length: i32, thrust: i32, initial: i32) -> i32 {
     // speed + (speed − thrust) + … over the terms above `floor`.
     let distance = |speed: i32, floor: i32| {
         let terms = (speed - floor + thrust - 1).max(0) / thrust;
@@ -73,6 +74,8 @@ pub struct Heuristic {
     shadow_entries: u64,
     braking: Option<Braking>,
     detours: Option<Detours>,
+    /// Whether `detours` is on the ship's own lattice and has no part of an asteroid, which makes it a bound.
+    is_exact: bool,
 }
 
 impl Heuristic {
@@ -84,6 +87,7 @@ impl Heuristic {
             shadow_entries: 0,
             braking: None,
             detours: None,
+            is_exact: false,
         }
     }
 
@@ -115,7 +119,7 @@ impl Heuristic {
                     }
                     survey.recent.retain(|above| above.y + 1 >= run.y);
                     if survey.parts.len() <= MAX_TARGETS
-                        && !survey.recent.iter().any(|above| above.adjoins(&run))
+                        && !survey.recent.iter().any(|above| above.adjoins(&run, rules))
                     {
                         survey.parts.push([run.first, run.y]);
                     }
@@ -138,24 +142,44 @@ impl Heuristic {
         Ok(work.map_or(Progress::Ready, Progress::Worked))
     }
 
-    /// Begins the sweeps that fit in memory, with a scale model if the caller wants [guesses](Self::guess)
-    /// and there is no exact table. The heuristic must be advanced again before it is used.
-    pub fn strengthen(&mut self, rules: &Rules, guesses: bool, memory: &mut Memory) {
-        let scale = rules.dynamics.scale;
+    /// Begins the sweeps that fit in memory. The heuristic must be advanced again before it is used.
+    ///
+    /// With `guess_over`, a scale model for [guesses](Self::guess) stands in where there is no exact table. It has
+    /// those parts of the asteroids that stay covered for that many steps.
+    pub fn strengthen(&mut self, rules: &Rules, guess_over: Option<u32>, memory: &mut Memory) {
+        let standing = &rules.obstacles.discs;
         self.braking = Braking::new(rules, memory).ok();
-        self.detours = if scale == 1 { Detours::new(rules, 1, memory).ok() } else { None };
-        if guesses && self.detours.is_none() {
-            let area = (rules.size[0] / scale) * (rules.size[1] / scale);
-            let pace = (1..3).find(|&pace: &i32| area / pace.pow(4) <= MAX_MODEL_AREA).unwrap_or(3);
-            self.detours = Detours::new(rules, pace, memory).ok();
+        // Among asteroids the wavefront, if it fits, needs the memory more.
+        let mut suits = rules.dynamics.scale == 1 && !standing.is_empty();
+        suits &= rules.horizon == 0 || rules.area() <= MAX_MODEL_AREA;
+        self.detours = if suits { Detours::new(rules, standing, 1, memory).ok() } else { None };
+        self.is_exact = self.detours.is_some();
+        let discs = guess_over.map(|steps| rules.discs_throughout(steps)).unwrap_or_default();
+        if !self.is_exact && !discs.is_empty() {
+            let pace = (1..3).find(|&pace: &i32| rules.area() / pace.pow(4) <= MAX_MODEL_AREA).unwrap_or(3);
+            self.detours = Detours::new(rules, &discs, pace, memory).ok();
         }
         self.stage = Stage::Sweeps;
+    }
+
+    pub fn is_strengthened(&self) -> bool {
+        matches!(self.stage, Stage::Sweeps)
+    }
+
+    /// Whether its bounds take every obstacle into account.
+    pub fn knows_obstacles(&self, rules: &Rules) -> bool {
+        rules.horizon == 0 && (self.is_exact || rules.obstacles.discs.is_empty())
+    }
+
+    /// A range that holds the coordinates along `axis` from which the ship can stop in the goal within `steps`.
+    pub fn stopping_range(&self, axis: usize, velocity: Vector, attitude: usize, steps: u32) -> [i32; 2] {
+        self.shadows.stopping_range(axis, velocity, attitude, steps)
     }
 
     /// A lower bound on the steps from `state` to the goal, given that `at_least` is one; `None` when the
     /// goal is out of reach.
     pub fn steps(&self, state: State, mut at_least: u32) -> Option<u32> {
-        if let Some(detours) = self.detours.as_ref().filter(|detours| detours.is_exact()) {
+        if let Some(detours) = self.detours.as_ref().filter(|_| self.is_exact) {
             at_least = at_least.max(detours.steps(state)?);
         }
         if let Some(braking) = &self.braking {
@@ -164,8 +188,12 @@ impl Heuristic {
         self.shadows.steps(state, at_least)
     }
 
-    /// A guess at the steps left that knows the obstacles in every model, but is no bound.
-    pub fn guess(&self, state: State) -> Option<u32> {
-        self.detours.as_ref().map_or(Some(0), |detours| detours.steps(state))
+    /// A guess at the steps left that knows the obstacles in every model, but is no bound. `left` is one.
+    pub fn guess(&self, state: State, left: u32) -> u32 {
+        let Some(detours) = &self.detours else { return left };
+        // A scale model rounds the state, so it may see a crash where there is only a near miss. Such a state
+        // ranks a little behind one at rest in the same place.
+        let at_rest = || detours.steps(State { velocity: [0, 0], ..state }).unwrap_or(2 * left) + 4;
+        detours.steps(state).unwrap_or_else(at_rest)
     }
 }

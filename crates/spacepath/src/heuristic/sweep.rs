@@ -3,6 +3,7 @@
 //! A state is a pixel of one plane. A move leads to another plane and shifts the pixel by an amount that
 //! depends only on the plane, so a whole wavefront steps back with a few shifts and unions.
 
+use crate::bitmap::{Bitmap, Rows};
 use crate::lattice::Vector;
 use crate::memory::{Full, Memory};
 use std::mem::swap;
@@ -16,51 +17,15 @@ const MAX_DEPTH: u32 = (1 << DIGITS) - 1;
 pub trait Graph {
     /// Clears the states of `plane` that have no legal move. Gives the work done.
     fn forbid(&self, plane: usize, open: &mut Bitmap) -> u64;
-    /// Sets the states of `plane` that are goals.
-    fn seed(&self, plane: usize, goals: &mut Bitmap);
+    /// The greatest depth for which [`seed`](Self::seed) is called.
+    fn last_seeded(&self) -> u32 {
+        0
+    }
+    /// Sets the states of `plane` that count as `depth` moves from a goal without a search. Gives whether it did.
+    fn seed(&self, plane: usize, depth: u32, states: &mut Bitmap) -> bool;
     /// Calls `visit` with each shift that `plane`'s moves make, less than 64 in x, and the planes that
     /// those moves lead to.
     fn moves(&self, plane: usize, visit: impl FnMut(Vector, &[usize]));
-}
-
-/// One plane, as vertical strips 64 pixels wide, so that a run of rows is a run of words.
-pub struct Bitmap<'a> {
-    words: &'a mut [u64],
-    size: Vector,
-}
-
-impl Bitmap<'_> {
-    /// Sets or clears the pixels from `first` to `last` of row `y`, as far as they exist.
-    pub fn paint(&mut self, y: i32, [first, last]: [i32; 2], on: bool) {
-        let (first, last) = (first.max(0), last.min(self.size[0] - 1));
-        if first > last || !(0..self.size[1]).contains(&y) {
-            return;
-        }
-        for strip in first / 64..=last / 64 {
-            let mask = (!0 << (first - strip * 64).max(0)) & (!0 >> (strip * 64 + 63 - last).max(0));
-            let word = &mut self.words[(strip * self.size[1] + y) as usize];
-            *word = if on { *word | mask } else { *word & !mask };
-        }
-    }
-}
-
-/// The rows `begin..end` of a plane, outside which it is blank.
-#[derive(Clone, Copy, Debug)]
-struct Rows {
-    begin: i32,
-    end: i32,
-}
-
-impl Rows {
-    const NONE: Self = Self { begin: 1 << 20, end: -1 << 20 };
-
-    fn hull(self, other: Self) -> Self {
-        Self { begin: self.begin.min(other.begin), end: self.end.max(other.end) }
-    }
-
-    fn len(self) -> usize {
-        (self.end - self.begin).max(0) as usize
-    }
 }
 
 /// The states of one depth. Words outside a plane's `rows` are stale.
@@ -122,12 +87,16 @@ impl Sweep {
     /// Takes one plane one step back. Gives the work done, or `None` when the table is complete.
     pub fn advance(&mut self, graph: &impl Graph) -> Option<u64> {
         if self.plane == 0 {
-            if !self.wave_grew || self.depth == MAX_DEPTH {
+            if (!self.wave_grew && self.depth > graph.last_seeded()) || self.depth == MAX_DEPTH {
                 return None;
             }
             self.wave_grew = false;
         }
-        let (rows, work) = if self.depth == 0 { self.add_plane(graph) } else { self.step_back(graph) };
+        let (mut rows, work) =
+            if self.depth == 0 { (Rows::NONE, self.add_plane(graph)) } else { self.step_back(graph) };
+        if graph.seed(self.plane, self.depth, &mut Bitmap { words: &mut self.found, size: self.size }) {
+            rows = Rows { begin: 0, end: self.size[1] };
+        }
         let settled = self.settle(rows);
         self.plane += 1;
         if self.plane == self.planes {
@@ -137,7 +106,7 @@ impl Sweep {
         Some(1 + work + settled)
     }
 
-    fn add_plane(&mut self, graph: &impl Graph) -> (Rows, u64) {
+    fn add_plane(&mut self, graph: &impl Graph) -> u64 {
         let (begin, len, size) = (self.open.len(), self.found.len(), self.size);
         self.digits.resize(begin + len, [0; DIGITS]);
         for words in [&mut self.open, &mut self.wave.words, &mut self.next_wave.words] {
@@ -145,9 +114,7 @@ impl Sweep {
         }
         let mut open = Bitmap { words: &mut self.open[begin..], size };
         (0..size[1]).for_each(|y| open.paint(y, [0, size[0]], true));
-        let work = graph.forbid(self.plane, &mut open);
-        graph.seed(self.plane, &mut Bitmap { words: &mut self.found, size });
-        (Rows { begin: 0, end: size[1] }, work + len as u64 / 16)
+        graph.forbid(self.plane, &mut open) + len as u64 / 16
     }
 
     /// Marks in `found` the states of the current plane that have a move into the wave.

@@ -1,5 +1,7 @@
 //! Admissibility, state by state: no table exceeds the true distance of any reachable state.
 
+use super::braking::Braking;
+use super::switchbacks::{Advance, Switchbacks};
 use super::{Heuristic, Progress};
 use crate::lattice::{Key, State};
 use crate::memory::Memory;
@@ -13,7 +15,7 @@ fn distances(rules: &Rules, limit: usize) -> HashMap<Key, u32> {
     let mut sources: HashMap<Key, Vec<Key>> = HashMap::from([(rules.start.key(), Vec::new())]);
     let mut queue = VecDeque::from([rules.start]);
     while let Some(state) = queue.pop_front().filter(|_| sources.len() < limit) {
-        for action in Action::ALL.into_iter().filter(|_| rules.is_clear(state.position, state.velocity)) {
+        for action in Action::ALL.into_iter().filter(|_| rules.is_clear(state.position, state.velocity, 0)) {
             let Some(next) = rules.dynamics.after(state, action) else { continue };
             assert_eq!(rules.dynamics.before(next, action), state);
             if !sources.contains_key(&next.key()) {
@@ -39,11 +41,20 @@ fn distances(rules: &Rules, limit: usize) -> HashMap<Key, u32> {
 
 fn is_admissible(scene: &Scene, model: Model) {
     let rules = Rules::new(scene, model).unwrap();
-    if !rules.is_clear(rules.start.position, [0, 0]) {
+    if rules.is_start_blocked() {
         return;
     }
     let distances = distances(&rules, 100_000);
     let (mut heuristic, mut memory) = (Heuristic::new(&rules), Memory::new(1 << 28));
+    let fewest = distances.get(&rules.start.key());
+    let mut switchbacks = Switchbacks::new(rules.obstacles.discs.clone(), &mut memory).unwrap();
+    loop {
+        match switchbacks.advance(&rules, &mut memory).unwrap() {
+            Advance::Worked(_) => {}
+            Advance::Bound(steps) => break assert!(fewest.is_none_or(|&fewest| steps <= fewest)),
+            Advance::Sealed => break assert_eq!(fewest, None),
+        }
+    }
     for _ in ["shadows", "sweeps"] {
         loop {
             match heuristic.advance(&rules, &mut memory).unwrap() {
@@ -59,7 +70,27 @@ fn is_admissible(scene: &Scene, model: Model) {
                 "{state:?} is {distance} away"
             );
         }
-        heuristic.strengthen(&rules, true, &mut memory);
+        heuristic.strengthen(&rules, Some(0), &mut memory);
+    }
+}
+
+#[test]
+fn a_cropped_braking_table_is_never_above_one_that_is_whole() {
+    // The first arena is the largest whose speeds all fit in the table.
+    let model = Model { headings: Headings::Sixteen, angular_momentum: false };
+    let [whole, cropped] = [162.0, 1000.0].map(|side| {
+        let rules = Rules::new(&Scene { width: side, height: side, ..Scene::random(0) }, model).unwrap();
+        let mut table = Braking::new(&rules, &mut Memory::new(1 << 28)).unwrap();
+        while table.advance().is_some() {}
+        table
+    });
+    let at = |velocity, attitude| State { position: [0, 0], velocity, attitude };
+    assert_eq!((whole.steps(at([200, 0], 0)), cropped.steps(at([200, 0], 0))), (None, Some(0)));
+    for (vx, vy, attitude) in
+        (0..241 * 241 * 16).map(|i| (i % 241 - 120, i / 241 % 241 - 120, (i / 241 / 241) as u8))
+    {
+        let [whole, cropped] = [&whole, &cropped].map(|table| table.steps(at([vx, vy], attitude)).unwrap());
+        assert!(cropped <= whole && (cropped == whole || whole > 12), "{vx}, {vy} at heading {attitude}");
     }
 }
 
@@ -72,10 +103,11 @@ fn layouts() -> impl Strategy<Value = Layout> {
 }
 
 fn scene([width, height]: [f64; 2], ([x, y], [vx, vy, heading], circles): Layout) -> Scene {
+    let snap = |value: f64| if heading % 2 == 0 { value.round() } else { value };
     let mut circles = circles.into_iter().map(|[x, y, size]| Circle {
-        x: (x * width).round(),
-        y: (y * height).round(),
-        radius: (size * width.min(height) / 4.0).round(),
+        x: snap(x * width),
+        y: snap(y * height),
+        radius: snap(size * width.min(height) / 4.0),
     });
     let (x, y) = ((x * width).round(), (y * height).round());
     let start = ShipState { x, y, vx: (vx / 2).into(), vy: vy.into(), heading, spin: 0 };

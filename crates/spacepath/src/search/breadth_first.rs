@@ -1,7 +1,7 @@
 //! Breadth-first search, one state at a time, with no knowledge of where the goal is.
 
 use super::store::Store;
-use super::{Outcome, Tally, trace};
+use super::{Record, Tally, trace};
 use crate::Rules;
 use crate::lattice::{Key, State, Vector, add};
 use crate::memory::{Full, Memory};
@@ -26,7 +26,7 @@ struct Marks {
 }
 
 impl Marks {
-    /// `None` when the marks of all velocities might not fit.
+    /// `None` when the marks of all velocities might not fit, or when states differ by their time.
     fn new(rules: &Rules, memory: &mut Memory) -> Option<Self> {
         // A speed of v + 1 takes a step at v, so v (v + 1) / 2 is at most the side plus what the start had.
         let max_speed = [0, 1].map(|axis| {
@@ -36,7 +36,7 @@ impl Marks {
         let (columns, stride) = (rules.size[0] as usize + 1, rules.dynamics.attitudes.len() / 8);
         let page_len = (columns * stride) as u64 * (rules.size[1] as u64 + 1);
         let pages = (2 * max_speed[0] as u64 + 1) * (2 * max_speed[1] as u64 + 1);
-        if rules.dynamics.scale != 1 || pages * (4 * page_len + 40) > memory.left() / 2 {
+        if rules.dynamics.scale != 1 || rules.horizon > 0 || pages * (4 * page_len + 40) > memory.left() / 2 {
             return None;
         }
         let pages = memory.filled(usize::try_from(pages).ok()?, Vec::new()).ok()?;
@@ -62,12 +62,13 @@ enum Seen {
 
 impl Seen {
     /// Records the states at `position` and `velocity` with each of `attitudes`, as the results of
-    /// `first_action` and the two after it. Gives a bit for each that is new.
+    /// `first_action` and the two after it, at `depth`. Gives a bit for each that is new.
     fn insert(
         &mut self,
         [position, velocity]: [Vector; 2],
         attitudes: [Option<u8>; 3],
         first_action: u8,
+        depth: u32,
         memory: &mut Memory,
     ) -> Result<u32, Full> {
         let mut new = 0;
@@ -86,9 +87,9 @@ impl Seen {
             Self::Sparse(store) => {
                 for turn in 0..3 {
                     let Some(attitude) = attitudes[usize::from(turn)] else { continue };
-                    let node = store.entry(State { position, velocity, attitude }.key(), memory)?;
-                    if node.depth != 0 {
-                        (node.depth, node.action) = (0, first_action + turn);
+                    let key = State { position, velocity, attitude }.key();
+                    if let Some(node) = store.reach(key, depth, memory)? {
+                        node.action = first_action + turn;
                         new |= 1 << turn;
                     }
                 }
@@ -97,12 +98,12 @@ impl Seen {
         Ok(new)
     }
 
-    fn action(&mut self, state: State, memory: &mut Memory) -> u8 {
+    fn action(&mut self, state: State, depth: u32, memory: &mut Memory) -> u8 {
         match self {
             Self::Dense(marks) => marks.at(state.position, state.velocity, memory).map_or(0, |words| {
                 (words[usize::from(state.attitude / 8)] >> (state.attitude % 8 * 4) & 15) as u8 - 1
             }),
-            Self::Sparse(store) => store.get(state.key()).action,
+            Self::Sparse(store) => store.get(state.key(), depth).action,
         }
     }
 }
@@ -125,10 +126,10 @@ impl BreadthFirst {
     pub fn new(rules: &Rules, memory: &mut Memory) -> Result<Self, Full> {
         let mut seen = match Marks::new(rules, memory) {
             Some(marks) => Seen::Dense(marks),
-            None => Seen::Sparse(Store::new(memory)?),
+            None => Seen::Sparse(Store::new(rules.horizon, memory)?),
         };
         let State { position, velocity, attitude } = rules.start;
-        seen.insert([position, velocity], [Some(attitude), None, None], 0, memory)?;
+        seen.insert([position, velocity], [Some(attitude), None, None], 0, 0, memory)?;
         let mut layer = memory.filled(BUCKETS, Vec::new())?;
         memory.push(&mut layer[0], rules.start.key())?;
         Ok(Self {
@@ -141,36 +142,43 @@ impl BreadthFirst {
         })
     }
 
-    /// Expands `count` states, or fewer if the search ends.
+    /// Expands `count` states, or fewer if the search ends. Gives false if it has ended.
     pub fn advance(
         &mut self,
         rules: &Rules,
         count: u64,
+        record: &mut Record,
         tally: &mut Tally,
         memory: &mut Memory,
-    ) -> Result<Option<Outcome>, Full> {
+    ) -> Result<bool, Full> {
         for _ in 0..count {
             let key = loop {
                 if let Some(key) = self.layer[self.cursor].pop() {
                     break key;
                 }
-                if let Some(outcome) = self.next_bucket(rules, memory) {
-                    return Ok(Some(outcome));
+                if !self.next_bucket(rules, record, memory)? {
+                    return Ok(false);
                 }
             };
             let state = State::from_key(key);
             tally.admit(state)?;
-            if rules.is_clear(state.position, state.velocity) {
+            if rules.is_clear(state.position, state.velocity, self.depth) {
                 self.expand(rules, state, memory)?;
             }
         }
-        Ok(None)
+        Ok(true)
     }
 
     fn expand(&mut self, rules: &Rules, state: State, memory: &mut Memory) -> Result<(), Full> {
         let (position, attitude) = (add(state.position, state.velocity), rules.dynamics.of(state));
         for (first_action, velocity) in [(0, state.velocity), (3, add(state.velocity, attitude.thrust))] {
-            let mut new = self.seen.insert([position, velocity], attitude.next, first_action, memory)?;
+            let mut new = self.seen.insert(
+                [position, velocity],
+                attitude.next,
+                first_action,
+                self.depth + 1,
+                memory,
+            )?;
             while new != 0 {
                 let attitude = attitude.next[new.trailing_zeros() as usize].unwrap_or_default();
                 let next = State { position, velocity, attitude };
@@ -185,20 +193,26 @@ impl BreadthFirst {
     }
 
     /// The search ends only between layers, so its count does not depend on the order within one.
-    fn next_bucket(&mut self, rules: &Rules, memory: &mut Memory) -> Option<Outcome> {
+    fn next_bucket(&mut self, rules: &Rules, record: &mut Record, memory: &mut Memory) -> Result<bool, Full> {
         self.cursor = (self.cursor + 1) % BUCKETS;
         if self.cursor > 0 {
-            return None;
+            return Ok(true);
         }
         if let Some(goal) = self.goal {
-            let actions = trace(rules, goal, |state| self.seen.action(state, memory));
-            return Some(Outcome::Found { actions, bound: 1.0 });
+            record.offer(trace(rules, goal, self.depth + 1, |state, depth| {
+                (depth, self.seen.action(state, depth, memory))
+            }));
+            record.raise(self.depth + 1);
+            return Ok(false);
         }
         if self.next_layer.iter().all(Vec::is_empty) {
-            return Some(Outcome::NoPath);
+            return Ok(false);
+        }
+        if rules.is_too_late(self.depth + 1) {
+            return Err(Full);
         }
         std::mem::swap(&mut self.layer, &mut self.next_layer);
         self.depth += 1;
-        None
+        Ok(true)
     }
 }

@@ -1,4 +1,4 @@
-//! A priority queue for small whole-number priorities, with constant-time operations.
+//! A bucket queue: a priority queue for small whole-number priorities, with constant-time operations.
 
 use crate::lattice::Key;
 use crate::memory::{Full, Memory};
@@ -7,10 +7,18 @@ use crate::memory::{Full, Memory};
 const BLOCK: usize = 512;
 const END: u32 = u32::MAX;
 
-#[derive(Clone, Copy, Debug)]
-struct Entry {
-    /// In halves, which keeps an entry at 12 bytes.
-    key: [u32; 2],
+/// A state, and the depth at which it was queued.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Entry {
+    pub key: Key,
+    pub depth: u32,
+}
+
+/// An [`Entry`] in a stack. It spells out the fields, which saves the padding after `depth`.
+#[derive(Clone, Copy, Debug, Default)]
+struct Link {
+    key: Key,
+    depth: u32,
     next: u32,
 }
 
@@ -27,7 +35,7 @@ pub struct Queue {
     levels: Vec<Level>,
     /// No level below this one is occupied.
     lowest: usize,
-    blocks: Vec<Vec<Entry>>,
+    blocks: Vec<Vec<Link>>,
     /// The stack of entries that have been popped.
     spare: u32,
     used: u32,
@@ -45,12 +53,18 @@ impl Queue {
         memory.free(levels);
     }
 
-    fn entry(&mut self, index: u32) -> &mut Entry {
+    fn link(&mut self, index: u32) -> &mut Link {
         &mut self.blocks[index as usize / BLOCK][index as usize % BLOCK]
     }
 
     /// Tie-breaks above 63 count as 63.
-    pub fn push(&mut self, priority: u32, tie: u32, key: Key, memory: &mut Memory) -> Result<(), Full> {
+    pub fn push(
+        &mut self,
+        priority: u32,
+        tie: u32,
+        Entry { key, depth }: Entry,
+        memory: &mut Memory,
+    ) -> Result<(), Full> {
         let (priority, tie) = (priority as usize, tie.min(63) as usize);
         if priority >= self.levels.len()
             || (self.spare == END && self.used as usize == self.blocks.len() * BLOCK)
@@ -61,12 +75,12 @@ impl Queue {
         if self.spare == END {
             self.used += 1;
         } else {
-            self.spare = self.entry(index).next;
+            self.spare = self.link(index).next;
         }
         let level = &mut self.levels[priority];
         let next = std::mem::replace(&mut level.tops[tie], index);
         level.occupied |= 1 << tie;
-        *self.entry(index) = Entry { key: [key as u32, (key >> 32) as u32], next };
+        *self.link(index) = Link { key, depth, next };
         self.lowest = self.lowest.min(priority);
         Ok(())
     }
@@ -79,25 +93,26 @@ impl Queue {
         }
         if self.used as usize == self.blocks.len() * BLOCK {
             self.used.checked_add(BLOCK as u32).ok_or(Full)?;
-            let block = memory.filled(BLOCK, Entry { key: [0; 2], next: END })?;
+            let block = memory.filled(BLOCK, Link::default())?;
             memory.push(&mut self.blocks, block)?;
         }
         Ok(())
     }
 
     /// The first entry, with its priority.
-    pub fn pop(&mut self) -> Option<(u32, Key)> {
+    pub fn pop(&mut self) -> Option<(u32, Entry)> {
         while self.levels.get(self.lowest)?.occupied == 0 {
             self.lowest += 1;
         }
         let tie = self.levels[self.lowest].occupied.trailing_zeros() as usize;
         let (index, spare) = (self.levels[self.lowest].tops[tie], self.spare);
-        let entry = self.entry(index);
-        let (key, next) = (entry.key, std::mem::replace(&mut entry.next, spare));
+        let link = self.link(index);
+        let (entry, next) =
+            (Entry { key: link.key, depth: link.depth }, std::mem::replace(&mut link.next, spare));
         self.spare = index;
         let level = &mut self.levels[self.lowest];
         level.tops[tie] = next;
         level.occupied ^= u64::from(next == END) << tie;
-        Some((self.lowest as u32, u64::from(key[0]) | u64::from(key[1]) << 32))
+        Some((self.lowest as u32, entry))
     }
 }

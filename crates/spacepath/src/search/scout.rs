@@ -1,32 +1,44 @@
 //! A second order in which to expand states, for finding some plan soon.
 //!
 //! On a fine lattice a ship that is bound to crash has millions of close variants, and weighted A* tries them
-//! all. The scout ranks a state lower the more states like it have been seen, so it moves on.
+//! all. The scout is a greedy best-first search with a novelty penalty: it ranks a state lower the more states
+//! like it have been seen, and so moves on.
 
-use super::queue::Queue;
+use super::queue::{Entry, Queue};
 use super::store::hash;
-use crate::Rules;
 use crate::heuristic::Heuristic;
-use crate::lattice::{Key, State};
+use crate::lattice::State;
 use crate::memory::{Full, Memory};
+use crate::{MAX_STEPS, Rules};
 
-const CROWD_BITS: u32 = 18;
 /// States are of one kind when they agree in the steps left, in their cell of the arena, to 1 in velocity,
-/// and to an eighth of a turn.
+/// and to an eighth of a turn. While obstacles move, they must also agree in time.
 const CELLS_ACROSS: i32 = 25;
 
 #[derive(Clone, Debug)]
 pub struct Scout {
-    queue: Queue,
-    /// How many states of each coarse kind have been queued. Kinds that collide share a count.
-    crowds: Vec<u8>,
+    /// It prefers earlier states, and so finds short plans.
+    hasty: Queue,
+    /// It prefers later states while obstacles move, and so finds plans that wait. It is empty in a scene that stands still.
+    patient: Queue,
+    is_patients_turn: bool,
+    /// How many states of each kind have been queued. Kinds that collide share a count.
+    counts: Vec<u8>,
     cell_size: i32,
 }
 
 impl Scout {
-    pub fn new(rules: &Rules, memory: &mut Memory) -> Result<Self, Full> {
+    /// It tells about `kinds` kinds of state apart, which must be a power of two.
+    pub fn new(rules: &Rules, kinds: usize, memory: &mut Memory) -> Result<Self, Full> {
         let cell_size = (rules.size[0].max(rules.size[1]) / rules.dynamics.scale / CELLS_ACROSS).max(2);
-        Ok(Self { queue: Queue::new(), crowds: memory.filled(1 << CROWD_BITS, 0)?, cell_size })
+        let counts = memory.filled(kinds, 0)?;
+        Ok(Self { hasty: Queue::new(), patient: Queue::new(), is_patients_turn: false, counts, cell_size })
+    }
+
+    pub fn free(self, memory: &mut Memory) {
+        self.hasty.free(memory);
+        self.patient.free(memory);
+        memory.free(self.counts);
     }
 
     pub fn push(
@@ -45,18 +57,23 @@ impl Scout {
             velocity: state.velocity.map(|c| c.div_euclid(scale)),
             attitude: state.attitude / (rules.dynamics.model.headings.count() / 8) as u8,
         };
-        let kind = hash(kind.key().wrapping_mul(31).wrapping_add(left.into()));
-        let crowd = &mut self.crowds[(kind >> (32 - CROWD_BITS)) as usize];
-        // A guess rounds the state, so it may see a crash where there is only a near miss. Such a state
-        // ranks a little behind one at rest in the same place.
-        let at_rest = || heuristic.guess(State { velocity: [0, 0], ..state }).unwrap_or(2 * left) + 4;
-        let guess = heuristic.guess(state).unwrap_or_else(at_rest);
-        let priority = depth + 2 * left.max(guess) + guess + u32::from(*crowd);
-        *crowd = crowd.saturating_add(1);
-        self.queue.push(priority, left, state.key(), memory)
+        let kind = hash(kind.key().wrapping_mul(31).wrapping_add(left.into()), depth.min(rules.horizon));
+        let slot = (u64::from(kind) * self.counts.len() as u64) >> 32;
+        let count = &mut self.counts[slot as usize];
+        let guess = heuristic.guess(state, left);
+        let rank = 2 * left.max(guess) + guess + u32::from(*count);
+        *count = count.saturating_add(1);
+        let entry = Entry { key: state.key(), depth };
+        if rules.horizon > 0 {
+            let until_still = rules.horizon.min(MAX_STEPS).saturating_sub(depth);
+            self.patient.push(until_still + rank, left, entry, memory)?;
+        }
+        self.hasty.push(depth + rank, left, entry, memory)
     }
 
-    pub fn pop(&mut self) -> Option<Key> {
-        self.queue.pop().map(|(_, key)| key)
+    pub fn pop(&mut self) -> Option<Entry> {
+        self.is_patients_turn = !self.is_patients_turn;
+        let patient = if self.is_patients_turn { self.patient.pop() } else { None };
+        patient.or_else(|| self.hasty.pop()).map(|(_, entry)| entry)
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! This is extendible hashing (Fagin et al., 1979): the top bits of a hash pick a segment of fixed size, and
 //! a segment that fills up splits in two.
+//!
+//! While obstacles move, a state is another at each time. A state's time is its depth, up to the horizon.
 
 use crate::lattice::Key;
 use crate::memory::{Full, Memory};
@@ -32,22 +34,26 @@ struct Segment {
 }
 
 impl Segment {
-    /// The slot that holds `key`, or else the empty one where it belongs.
-    fn find(&self, key: Key) -> usize {
-        let mut slot = hash(key) as usize % SLOTS;
-        while self.slots[slot].key != key && self.slots[slot].key != 0 {
+    /// The slot that holds `key` at `time`, or else the empty one where it belongs.
+    fn find(&self, key: Key, time: u32, horizon: u32) -> usize {
+        let mut slot = hash(key, time) as usize % SLOTS;
+        loop {
+            let node = &self.slots[slot];
+            if node.key == 0 || (node.key == key && node.depth.min(horizon) == time) {
+                return slot;
+            }
             slot = (slot + 1) % SLOTS;
         }
-        slot
     }
 }
 
-pub fn hash(key: u64) -> u32 {
-    ((key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
+pub fn hash(key: u64, time: u32) -> u32 {
+    let mixed = (key ^ key >> 29).wrapping_add(u64::from(time).wrapping_mul(0xd6e8_feb8_6659_fd93));
+    (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
 }
 
-fn top_bits(key: Key, bits: u32) -> usize {
-    (u64::from(hash(key)) >> (32 - bits)) as usize
+fn top_bits(hash: u32, bits: u32) -> usize {
+    (u64::from(hash) >> (32 - bits)) as usize
 }
 
 #[derive(Clone, Debug)]
@@ -56,11 +62,12 @@ pub struct Store {
     directory: Vec<u32>,
     bits: u32,
     segments: Vec<Segment>,
+    horizon: u32,
 }
 
 impl Store {
-    pub fn new(memory: &mut Memory) -> Result<Self, Full> {
-        let mut store = Self { directory: memory.filled(1, 0)?, bits: 0, segments: Vec::new() };
+    pub fn new(horizon: u32, memory: &mut Memory) -> Result<Self, Full> {
+        let mut store = Self { directory: memory.filled(1, 0)?, bits: 0, segments: Vec::new(), horizon };
         let slots = memory.filled(SLOTS, Node::default())?;
         memory.push(&mut store.segments, Segment { slots, len: 0, shared_bits: 0 })?;
         Ok(store)
@@ -73,33 +80,37 @@ impl Store {
         memory.free(directory);
     }
 
-    /// The node of a state that has been added.
-    pub fn get(&mut self, key: Key) -> &mut Node {
-        let segment = &mut self.segments[self.directory[top_bits(key, self.bits)] as usize];
-        let slot = segment.find(key);
+    /// The node of a state that has been reached at `depth`.
+    pub fn get(&mut self, key: Key, depth: u32) -> &mut Node {
+        let time = depth.min(self.horizon);
+        let segment = &mut self.segments[self.directory[top_bits(hash(key, time), self.bits)] as usize];
+        let slot = segment.find(key, time, self.horizon);
         &mut segment.slots[slot]
     }
 
-    /// The node of a state, which is added at depth `u32::MAX` if it is new.
-    pub fn entry(&mut self, key: Key, memory: &mut Memory) -> Result<&mut Node, Full> {
-        let mut index = self.directory[top_bits(key, self.bits)] as usize;
+    /// A fresh node for a state at `depth`, unless the state has been reached as early before.
+    pub fn reach(&mut self, key: Key, depth: u32, memory: &mut Memory) -> Result<Option<&mut Node>, Full> {
+        let time = depth.min(self.horizon);
+        let hash = hash(key, time);
+        let mut index = self.directory[top_bits(hash, self.bits)] as usize;
         while self.segments[index].len >= MAX_LOAD {
-            self.split(index, key, memory)?;
-            index = self.directory[top_bits(key, self.bits)] as usize;
+            self.split(index, hash, memory)?;
+            index = self.directory[top_bits(hash, self.bits)] as usize;
         }
         let segment = &mut self.segments[index];
-        let slot = segment.find(key);
+        let slot = segment.find(key, time, self.horizon);
         let node = &mut segment.slots[slot];
-        if node.key == 0 {
-            *node = Node { key, depth: u32::MAX, ..Node::default() };
-            segment.len += 1;
+        if node.key != 0 && node.depth <= depth {
+            return Ok(None);
         }
-        Ok(node)
+        segment.len += usize::from(node.key == 0);
+        *node = Node { key, depth, ..Node::default() };
+        Ok(Some(node))
     }
 
-    /// Splits the segment at `index`, to which `key` belongs.
+    /// Splits the segment at `index`, to which the hash `member` belongs.
     #[cold]
-    fn split(&mut self, index: usize, key: Key, memory: &mut Memory) -> Result<(), Full> {
+    fn split(&mut self, index: usize, member: u32, memory: &mut Memory) -> Result<(), Full> {
         let shared_bits = self.segments[index].shared_bits + 1;
         if shared_bits > 30 {
             return Err(Full);
@@ -113,14 +124,15 @@ impl Store {
         let mut half = || Ok(Segment { slots: memory.filled(SLOTS, Node::default())?, len: 0, shared_bits });
         let mut halves = [half()?, half()?];
         for node in self.segments[index].slots.iter().filter(|node| node.key != 0) {
-            let half = &mut halves[top_bits(node.key, shared_bits) & 1];
-            let slot = half.find(node.key);
+            let time = node.depth.min(self.horizon);
+            let half = &mut halves[top_bits(hash(node.key, time), shared_bits) & 1];
+            let slot = half.find(node.key, time, self.horizon);
             half.slots[slot] = *node;
             half.len += 1;
         }
         let [low, high] = halves;
         let entries = 1 << (self.bits - shared_bits);
-        self.directory[(top_bits(key, shared_bits) | 1) * entries..][..entries]
+        self.directory[(top_bits(member, shared_bits) | 1) * entries..][..entries]
             .fill(self.segments.len() as u32);
         memory.free(std::mem::replace(&mut self.segments[index], low).slots);
         memory.push(&mut self.segments, high)

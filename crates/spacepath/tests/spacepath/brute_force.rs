@@ -1,8 +1,6 @@
 //! Random small arenas, against the plain search of `common`.
 
-mod common;
-
-use common::{MODELS, Referee, circle, options, scene, ship};
+use crate::common::{MODELS, Referee, circle, options, scene, ship};
 use motionlab_spacepath::{Action, Algorithm, Model, Options, Rules, Scene, Status, plan};
 use proptest::prelude::*;
 use std::ops::RangeInclusive;
@@ -82,7 +80,7 @@ proptest! {
         let mut state = scene.start;
         for action in actions.into_iter().map(|index| Action::ALL[index]) {
             let next = rules.step(&state, action).unwrap();
-            prop_assert_eq!(next.as_ref().map(ship), referee.step(ship(&state), action.burn, action.turn.sign()));
+            prop_assert_eq!(next.as_ref().map(ship), referee.step(ship(&state), action.burn, action.turn.sign(), 0));
             prop_assert_eq!(rules.has_arrived(&state).unwrap(), referee.has_arrived(ship(&state)));
             state = next.unwrap_or(scene.start);
         }

@@ -1,8 +1,6 @@
 //! Slices, budgets, ties and refusals.
 
-mod common;
-
-use common::{MODELS, Referee, circle, known_scenes, options, scene};
+use crate::common::{MODELS, Referee, circle, known_scenes, options, scene};
 use motionlab_spacepath::{
     Action, Algorithm, ErrorKind, Headings, Model, Options, Planner, Rules, Scene, ShipState, Status, Turn,
     plan,
@@ -86,6 +84,51 @@ fn a_search_without_a_weight_returns_its_best_plan_when_the_budget_ends() {
 }
 
 #[test]
+fn the_plain_model_also_returns_its_best_plan_with_a_true_bound() {
+    let mut unproven = 0;
+    for known in known_scenes() {
+        let Some(fewest) = known.steps else { continue };
+        let whole = plan(&known.scene, &Options::default()).unwrap();
+        for limit in [whole.expanded / 2, whole.expanded * 9 / 10, whole.expanded.saturating_sub(1)] {
+            let options = Options { max_expanded: Some(limit), ..Options::default() };
+            let mut planner = Planner::new(&known.scene, &options).unwrap();
+            assert_eq!(planner.step(u64::MAX) == Status::Found, planner.best_so_far().is_some());
+            if let Some(best) = planner.best_so_far() {
+                let steps = Referee::new(&known.scene, Model::default()).check(&best);
+                assert!(steps as f64 <= best.bound * fewest as f64);
+                unproven += usize::from(best.bound > 1.0);
+            }
+        }
+    }
+    assert!(unproven > 20, "{unproven}");
+}
+
+#[test]
+fn the_best_plan_so_far_only_improves() {
+    let mut planner = Planner::new(&hard(), &options(MODELS[2], None)).unwrap();
+    let mut plans = Vec::new();
+    while planner.step(500) == Status::Searching {
+        plans.extend(
+            planner.best_so_far().map(|best| (Referee::new(&hard(), MODELS[2]).check(&best), best.bound)),
+        );
+    }
+    assert!(plans.windows(2).all(|pair| pair[1].0 <= pair[0].0 && pair[1].1 <= pair[0].1));
+    assert!(plans[0].0 > planner.plan().actions.len());
+}
+
+#[test]
+fn a_wall_with_a_gap_in_the_largest_arena_takes_little_work_in_every_model() {
+    let wall: Vec<_> = (0..9).map(|i| circle(500, 100 * i, 60)).collect();
+    let scene = scene([1000, 1000], [100, 100], circle(900, 100, 6), &wall);
+    for (model, weight) in MODELS.into_iter().flat_map(|model| [(model, None), (model, Some(2.0))]) {
+        let mut planner = Planner::new(&scene, &options(model, weight)).unwrap();
+        planner.step(400_000);
+        Referee::new(&scene, model).check(planner.plan());
+        assert!(planner.plan().bound < 1.7);
+    }
+}
+
+#[test]
 fn ties_go_to_cruising_then_straight_then_clockwise() {
     // Facing away from the goal, the ship can turn round either way.
     let scene = scene([9, 8], [8, 4], circle(0, 4, 0), &[]);
@@ -144,7 +187,7 @@ fn an_error_names_the_field() {
         (|s, o| (s.start.spin, o.model) = (i32::MIN, MODELS[1]), "scene.start.spin"),
         (|s, _| s.goal.y = f64::INFINITY, "scene.goal.y"),
         (|s, _| s.obstacles[2].radius = -1.0, "scene.obstacles[2].radius"),
-        (|s, _| s.obstacles[0].x = 1.5, "scene.obstacles[0].x"),
+        (|s, _| s.obstacles[0].x = f64::NAN, "scene.obstacles[0].x"),
         (|_, o| o.weight = Some(0.9), "weight"),
         (|_, o| o.weight = Some(f64::NAN), "weight"),
         (|_, o| o.max_memory = 0, "max_memory"),
@@ -220,6 +263,6 @@ fn a_plan_has_the_same_bits_on_every_target() {
         found.actions.iter().map(|action| (3 * i32::from(action.burn) + action.turn as i32 + 1) as u32);
     assert_eq!(
         words.fold(found.expanded as u32, |hash, word| hash.wrapping_mul(31).wrapping_add(word)),
-        1_744_216_433
+        3_290_251_143
     );
 }

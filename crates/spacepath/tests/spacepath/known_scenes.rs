@@ -1,8 +1,6 @@
 //! The scenes of `data/ship-scenes.json`, and those of the generator.
 
-mod common;
-
-use common::{MODELS, Referee, known_scenes, options};
+use crate::common::{MODELS, Referee, known_scenes, options};
 use motionlab_spacepath::{Action, Algorithm, Model, Options, Rules, Scene, Status, Turn, plan};
 
 #[test]
