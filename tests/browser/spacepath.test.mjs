@@ -53,6 +53,11 @@ async function keys(...names) {
   for (const name of names) await page.keyboard.press(name);
 }
 
+const keysOf = (actions) =>
+  actions.map(({ burn, turn }) =>
+    turn === 0 ? (burn ? 'ArrowUp' : 'ArrowDown') : `${burn ? 'Shift+' : ''}Arrow${turn < 0 ? 'Left' : 'Right'}`,
+  );
+
 /** Loads `LAYOUT`, and gives what turns its points into the page's, from where the goal is drawn in two places. */
 async function survey() {
   const quiet = { showSearch: false };
@@ -110,6 +115,35 @@ test('the keyboard does the same, and a ship in a rock recovers', async () => {
   assert.equal((await statsOnce('planSteps')).planSteps, solve({ start, goal, obstacles }).actions.length);
 });
 
+test('a rock is set drifting by its handle or by keys, and the plan allows for it', async () => {
+  await open();
+  const { at, scale } = await survey();
+  await page.mouse.click(at(35, 40).x, at(35, 40).y);
+  await drag(page, at(44, 40), { x: -9 * scale, y: -17 * scale });
+  const layout = await edits();
+  const [{ vx, vy }] = layout.obstacles;
+  assert.ok(Math.abs(vx) <= 0.2 && Math.abs(vy + 2) <= 0.3, `${vx}, ${vy}`);
+  assert.equal((await statsOnce('planSteps')).planSteps, solve(layout).actions.length);
+  await keys('s');
+  assert.deepEqual((await edits()).obstacles, LAYOUT.obstacles);
+  await keys('d', 'd');
+  assert.deepEqual((await edits()).obstacles, [{ ...LAYOUT.obstacles[0], vx: 1.1, vy: 1.1 }]);
+});
+
+test('rocks move for the pilot too: one hits a ship that sits still, and the best plan gets past it', async () => {
+  await open();
+  const layout = { ...LAYOUT, obstacles: [{ x: 20, y: 42, radius: 5, vx: 0, vy: -2 }] };
+  await load(layout);
+  await press('Fly it yourself');
+  await keys('ArrowDown', 'ArrowDown', 'ArrowDown');
+  assert.equal((await statsAfter(0)).pilot, 'flying');
+  await lab.getByText('There is no way to land from here').waitFor();
+  await keys('ArrowDown');
+  assert.equal((await statsAfter(0)).pilot, 'crashed');
+  await keys('Backspace', 'Backspace', 'Backspace', ...keysOf(solve(layout).actions));
+  assert.equal((await statsOnce('score')).score, 1);
+});
+
 test('breadth-first search is really counted', async () => {
   await open();
   await load(LAYOUT);
@@ -120,9 +154,7 @@ test('breadth-first search is really counted', async () => {
 test('a visitor who flies the best plan by keyboard gets full marks, and one who dawdles does not', async () => {
   await open();
   const { actions } = solve(LAYOUT);
-  const flight = actions.map(({ burn, turn }) =>
-    turn === 0 ? (burn ? 'ArrowUp' : 'ArrowDown') : `${burn ? 'Shift+' : ''}Arrow${turn < 0 ? 'Left' : 'Right'}`,
-  );
+  const flight = keysOf(actions);
   for (const waits of [[], ['ArrowDown']]) {
     await load(LAYOUT);
     await press('Fly it yourself');
@@ -149,7 +181,7 @@ test('on a phone a finger drags the goal, and the pad flies, crashes and takes b
 
 test('each course makes its point, and damaged edits are refused', async () => {
   await open();
-  for (const course of ['slalom', 'trap', 'overshoot', 'sealed']) {
+  for (const course of ['slalom', 'trap', 'overshoot', 'sealed', 'drift', 'gate']) {
     await load(undefined, { course, showSearch: false });
     assert.equal((await statsAfter(100)).status, course === 'sealed' ? 'no-path' : 'found', course);
   }
@@ -157,6 +189,7 @@ test('each course makes its point, and damaged edits are refused', async () => {
     { start: { ...LAYOUT.start, x: 0.5 } },
     { start: { ...LAYOUT.start, vx: 99 } },
     { goal: null },
+    { obstacles: [{ ...LAYOUT.goal, vx: 9 }] },
     { obstacles: new Array(41).fill(LAYOUT.goal) },
   ]) {
     await assert.rejects(load({ ...LAYOUT, ...damage }), /MotionlabError: scene\.edits/);

@@ -15,12 +15,11 @@ export interface Room {
   height: number;
   /** Device pixels in a CSS pixel. */
   ratio: number;
-  /** The heights of the legend and of a caption. */
-  top: number;
+  /** The height of a caption. */
   caption: number;
 }
 
-const GAP = 10;
+const GAP = 8;
 
 interface Arrangement {
   size: Point;
@@ -30,7 +29,7 @@ interface Arrangement {
 /** Whole device pixels keep thin walls even, where that wastes little room. */
 function snap(scale: number, ratio: number): number {
   const whole = Math.floor(scale * ratio) / ratio;
-  return whole > 0.9 * scale ? whole : scale;
+  return whole > 0.96 * scale ? whole : scale;
 }
 
 type HeatPlace = 'none' | 'right' | 'below';
@@ -58,7 +57,7 @@ function arrange(scale: number, cells: Point, count: number, heat: HeatPlace, in
 }
 
 export function placePanels(room: Room, cells: Point, count: number, heatMaps: boolean): Group[] {
-  const free = { x: room.width - 2 * GAP, y: room.height - room.top - 2 * GAP };
+  const free = { x: room.width - 2 * GAP, y: room.height - GAP };
   const places: HeatPlace[] = heatMaps ? ['right', 'below'] : ['none'];
   const options = places.flatMap((heat) =>
     [true, false].map((inRow) => {
@@ -71,7 +70,7 @@ export function placePanels(room: Room, cells: Point, count: number, heatMaps: b
   const best = options.reduce((best, option) => (option.scale > best.scale ? option : best));
   const { size, groups } = best.at(snap(Math.max(0.01, best.scale), room.ratio));
   const align = (value: number): number => Math.round(value * room.ratio) / room.ratio;
-  const corner = { x: GAP + (free.x - size.x) / 2, y: room.top + GAP + (free.y - size.y) / 2 };
+  const corner = { x: GAP + (free.x - size.x) / 2, y: GAP / 4 + (free.y - size.y) / 2 };
   return groups.map((group) =>
     group.map(({ x, y, scale }) => ({ x: align(corner.x + x), y: align(corner.y + y), scale })),
   );

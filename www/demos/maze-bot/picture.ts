@@ -1,8 +1,8 @@
-// Drawing a journey: for each bot the maze and its heat maps, with captions and a legend.
+// Drawing a journey: for each bot the maze and its heat maps, with captions.
 
 import type { BotStrategy, Point } from '../../api/index.js';
 import { circle, fill, polyline, stroke } from '../../render/flat.js';
-import { faded, type Palette, RAMP } from '../../render/palette.js';
+import { type Palette, RAMP } from '../../render/palette.js';
 import type { Surface } from '../../render/surface.js';
 import type { Viewport } from '../shared/viewport.js';
 import type { Journey, Runner } from './journey.js';
@@ -35,30 +35,17 @@ function square(context: CanvasRenderingContext2D, { x, y }: Point, half: number
   context.rect(x - half, y - half, 2 * half, 2 * half);
 }
 
-/** Returns its height. */
-function drawLegend(surface: Surface, hasAim: boolean): number {
-  const { context, palette, width } = surface;
+export function legendOf(palette: Palette, hasAim: boolean): { label: string; color: string }[] {
   const { lit, floor, fog } = groundColors(palette);
-  const entries = [
-    ['Start', palette.yellow],
-    ['Goal', palette.green],
-    ['Trail', palette.cyan],
-    [hasAim ? 'Route and aim' : 'Route', palette.red],
-    ['In sight', lit],
-    ['Seen', floor],
-    ['Unknown', fog],
+  return [
+    { label: 'Start', color: palette.yellow },
+    { label: 'Goal', color: palette.green },
+    { label: 'Trail', color: palette.cyan },
+    { label: hasAim ? 'Route and aim' : 'Route', color: palette.red },
+    { label: 'In sight', color: lit },
+    { label: 'Seen', color: floor },
+    { label: 'Unknown', color: fog },
   ];
-  const at = { x: 12, y: 16 };
-  for (const [text, color] of entries) {
-    const room = 14 + context.measureText(text).width;
-    if (at.x + room > width - 8) Object.assign(at, { x: 12, y: at.y + LINE });
-    (text === 'Goal' ? circle : square)(context, { x: at.x + 5, y: at.y }, 4.5);
-    fill(context, color);
-    stroke(context, faded(palette.muted, 0.6), 1);
-    write(surface, text, { x: at.x + 14, y: at.y }, palette.muted);
-    at.x += room + 12;
-  }
-  return at.y;
 }
 
 /** A title and, as far as there is room, the colour scale with its two ends. */
@@ -81,7 +68,11 @@ function captionHeat(surface: Surface, at: Point, width: number, title: string, 
 
 function captionMaze(surface: Surface, at: Point, width: number, { bot, strategy }: Runner): void {
   const walked = `${bot.distance.toFixed(0)} walked`;
-  const state = { exploring: walked, arrived: `arrived, ${walked}`, unreachable: `no way, ${walked}` }[bot.status];
+  const state = {
+    exploring: bot.thinking ? `thinking, ${walked}` : walked,
+    arrived: `arrived, ${walked}`,
+    unreachable: `no way, ${walked}`,
+  }[bot.status];
   write(surface, NAMES[strategy], at, surface.palette.ink);
   if (width < 110) return;
   write(surface, width < 190 ? walked : state, { x: at.x + width, y: at.y }, surface.palette.muted, 'right');
@@ -131,6 +122,8 @@ function drawMarks(
 }
 
 export class Picture {
+  /** That of the last drawing, for the legend. */
+  palette: Palette | undefined;
   private maps: Maps[] = [];
   /** What the maps show. They are painted again only when one of these changes. */
   private shown: unknown[] = [];
@@ -139,6 +132,7 @@ export class Picture {
     const { context, width, height, palette, ratio } = surface;
     const { journey, heatMaps } = moment;
     const { course, runners } = journey;
+    this.palette = palette;
     this.updateMaps(moment, palette);
     context.save();
     context.fillStyle = palette.background;
@@ -146,9 +140,8 @@ export class Picture {
     context.font = FONT;
     context.textBaseline = 'middle';
     context.lineCap = context.lineJoin = 'round';
-    const top = height < 300 ? 0 : drawLegend(surface, runners[0].strategy === 'heuristic');
     const cells = { x: course.width, y: course.height };
-    const groups = placePanels({ width, height, ratio, top, caption: LINE }, cells, runners.length, heatMaps);
+    const groups = placePanels({ width, height, ratio, caption: LINE }, cells, runners.length, heatMaps);
     viewport.fit(
       ...groups.flat().map(({ x, y, scale }) => ({ x, y, width: scale * cells.x, height: scale * cells.y })),
     );

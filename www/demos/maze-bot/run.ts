@@ -1,3 +1,4 @@
+import { LIGHT } from '../../render/palette.js';
 import type { Surface } from '../../render/surface.js';
 import { type Action, type Download, type Host, type Run, STEP, type Timeline } from '../../widget/demo.js';
 import { Viewport } from '../shared/viewport.js';
@@ -16,7 +17,7 @@ import {
 import { DRAWN } from './drawn.js';
 import { Editor } from './editor.js';
 import type { parameters, Settings } from './parameters.js';
-import { NAMES, Picture } from './picture.js';
+import { legendOf, NAMES, Picture } from './picture.js';
 import { Tape } from './tape.js';
 
 /** The steps in a second. The clock gains `speed` in each, and a round takes this much. */
@@ -96,6 +97,10 @@ export class MazeRun implements Run {
       return `${NAMES[strategy]} arrived${ratio}.`;
     });
     return { text: results.join(' ') };
+  }
+
+  legend(): { label: string; color: string }[] {
+    return legendOf(this.picture.palette ?? LIGHT, this.values.strategy !== 'replan');
   }
 
   timeline(): Timeline {

@@ -4,7 +4,7 @@ import type { Surface } from '../../render/surface.js';
 import { type Action, defineDemo, type Host, type Input, type Run, type Timeline } from '../../widget/demo.js';
 import { Editor } from './editor.js';
 import { type Flight, positionAt } from './flight.js';
-import { type Layout, makeLayout, readEdits } from './layout.js';
+import { isMoving, isSeeded, type Layout, makeLayout, readEdits } from './layout.js';
 import { Mission } from './mission.js';
 import { parameters, type Settings } from './parameters.js';
 import { Picture } from './picture.js';
@@ -71,7 +71,7 @@ class Spacepath implements Run {
     this.announce();
     if (!isOver) return;
     const { tour, course } = this.settings;
-    if (tour && course === 'random' && !this.isEdited && !this.mission.census) {
+    if (tour && isSeeded(course) && !this.isEdited && !this.mission.census) {
       const seed = this.nextSeed();
       this.editor = this.freshEditor(seed);
       this.host.movedOn({ seed });
@@ -95,13 +95,13 @@ class Spacepath implements Run {
   }
 
   draw(surface: Surface): void {
-    const { search, beat, plan, route, flight, time, census, pilot } = this.mission;
+    const { search, beat, plan, route, sketch, flight, time, census, pilot } = this.mission;
     this.picture.draw(surface, {
       editor: this.editor,
       headings: Number(this.settings.headings),
       flight,
       time: pilot?.time ?? time,
-      route: pilot && pilot.state !== 'landed' ? undefined : plan ? route : this.lastRoute,
+      route: pilot && pilot.state !== 'landed' ? undefined : plan ? route : (sketch ?? this.lastRoute),
       stale: !plan,
       search: (this.settings.showSearch || census) && !pilot ? search : undefined,
       beat,
@@ -143,13 +143,14 @@ class Spacepath implements Run {
   actions(): Action[] {
     const { settings, editor, mission, host } = this;
     const rocks = editor.layout.obstacles.length;
+    const course = isSeeded(settings.course) ? settings.course : 'random';
     const always = [
       { label: settings.pilot ? 'Watch the planner' : 'Fly it yourself', perform: () => this.swapSeats() },
-      { label: 'New scene', perform: () => host.set({ course: 'random', seed: this.nextSeed() }, { restart: true }) },
+      { label: 'New scene', perform: () => host.set({ course, seed: this.nextSeed() }, { restart: true }) },
     ];
     if (settings.pilot) return always;
-    // In the other models, breadth-first search would run out of memory.
-    const isPlain = settings.headings === '8' && !settings.angularMomentum;
+    // In the other models, and over time, breadth-first search would run out of memory.
+    const isPlain = settings.headings === '8' && !settings.angularMomentum && !editor.layout.obstacles.some(isMoving);
     return [
       ...always,
       {
@@ -186,6 +187,7 @@ class Spacepath implements Run {
     return new Editor(layout, {
       view: this.view,
       flying: () => positionAt(this.mission.flight, this.mission.time),
+      time: () => this.mission.time,
       changed: () => this.replan(false),
       fly: () => this.swapSeats(),
       notify: this.host.notify,
@@ -240,10 +242,11 @@ export default defineDemo({
   description: 'A small rocket flies a curved route between grey rocks, turns round, and brakes into a green goal.',
   hints: {
     pointer:
-      'Drag the ship, the goal and the rocks. Pull the ring to give the ship speed. A double tap adds or removes.',
-    keyboard: 'Enter selects, arrows move, + and − resize or turn, A adds, Delete removes. F lets you fly.',
+      'Drag the ship, the goal and the rocks. Pull a ring to give the ship or a selected rock speed. A double tap adds or removes.',
+    keyboard:
+      'Enter selects, arrows move, + and − resize or turn, A adds, D sets a rock drifting and S stops it, Delete removes. F lets you fly.',
   },
-  narrowAspect: 0.76,
+  narrowAspect: 1,
   parameters,
   readouts,
   start: (settings, host, edits) => new Spacepath(settings, host, readEdits(edits, settings)),

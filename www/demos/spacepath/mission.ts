@@ -10,6 +10,8 @@ import { Census, Search } from './search.js';
 
 /** In fixed steps: the pause after the flight. */
 const REST = 70;
+/** The most beats in a row without an expansion that are played. */
+const IDLE = 30;
 /** The work of the other searches in one fixed step, for when there are no frames. */
 const [CENSUS_WORK, PILOT_WORK] = [5000, 500];
 
@@ -52,6 +54,11 @@ export class Mission {
     return this.plan?.status === 'found' ? this.plan : undefined;
   }
 
+  /** A plan to show while the search goes on. It is hidden while earlier beats are being played. */
+  get sketch(): Flight | undefined {
+    return this.beat === this.search.beats.length - 1 ? this.search.best : undefined;
+  }
+
   get flight(): Flight {
     return this.pilot ?? this.route ?? { states: [this.scene.start], actions: [] };
   }
@@ -64,6 +71,9 @@ export class Mission {
     if (this.playsSearch) {
       if (this.played === search.beats.length - 1) search.beat();
       this.played++;
+      // While the planner sweeps through time there is nothing to watch, so a long sweep is skipped once it is done.
+      const isIdle = (beat: number): boolean => search.beats[beat].expanded === search.beats[beat - IDLE]?.expanded;
+      while (this.played < search.beats.length - 1 && isIdle(this.played)) this.played++;
       this.playsSearch = !search.isDone || this.played < search.beats.length - 1;
       return false;
     }

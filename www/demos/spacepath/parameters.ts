@@ -7,9 +7,17 @@ export const parameters = {
   course: {
     kind: 'choice',
     label: 'Course',
-    about: 'Random scenes, or one that makes a point',
+    about: 'Random scenes, whose rocks stand or drift, or one that makes a point',
     default: 'random',
-    options: { random: 'Random', slalom: 'Slalom', trap: 'Dead end', overshoot: 'Too fast', sealed: 'Sealed goal' },
+    options: {
+      random: 'Random',
+      drift: 'Drifting asteroids',
+      gate: 'Closing gate',
+      slalom: 'Slalom',
+      trap: 'Dead end',
+      overshoot: 'Too fast',
+      sealed: 'Sealed goal',
+    },
     restarts: true,
   },
   headings: {

@@ -4,18 +4,16 @@ import { faded, type Palette } from '../../render/palette.js';
 import type { Surface } from '../../render/surface.js';
 import { formatNumber } from '../../widget/format.js';
 import { Viewport } from '../shared/viewport.js';
-import { type Editor, velocityHandle } from './editor.js';
+import { driftHandle, type Editor, velocityHandle } from './editor.js';
 import { type Flight, poseAt, track } from './flight.js';
 import { Heat } from './heat.js';
-import { SIDE } from './layout.js';
+import { isMoving, rockAt, SIDE } from './layout.js';
 import type { Pilot } from './pilot.js';
 import type { Census, Search } from './search.js';
-import { drawCross, drawRock, drawShip, drawVelocity, scatter } from './sprites.js';
+import { drawCross, drawDrift, drawRock, drawShip, drawVelocity, scatter } from './sprites.js';
 
-/** Room round the arena for a ship or a goal in a corner. */
-const MARGIN = 8;
-/** In CSS pixels: what the legend covers, and what the status and the pad do. */
-const [HEADROOM, FOOTROOM] = [24, 84];
+/** Room round the arena for a ship in a corner. */
+const MARGIN = 4;
 /** In steps. */
 const TRAIL = 5;
 
@@ -75,18 +73,22 @@ function drawForecast(surface: Surface, pilot: Pilot): void {
   }
 }
 
-function drawControls({ context, palette }: Surface, { layout, selected }: Editor, pixel: number): void {
-  const { start } = layout;
-  const handle = velocityHandle(start);
-  polyline(context, [start, handle]);
-  stroke(context, faded(palette.ink, 0.5), pixel, [2 * pixel, 4 * pixel]);
-  circle(context, handle, Math.min(2, 6 * pixel));
-  fill(context, palette.background);
-  stroke(context, palette.ink, 1.5 * pixel);
-  if (!selected) return;
-  if (selected === 'velocity') circle(context, handle, 3.2);
-  else circle(context, selected, 'radius' in selected ? selected.radius + 1.2 : 5.5);
-  stroke(context, palette.ink, 1.2 * pixel, [4 * pixel, 4 * pixel]);
+function drawControls({ context, palette }: Surface, { layout, selected, steered }: Editor, pixel: number): void {
+  const drawHandle = (owner: Point, handle: Point, isSelected: boolean): void => {
+    polyline(context, [owner, handle]);
+    stroke(context, faded(palette.ink, 0.5), pixel, [2 * pixel, 4 * pixel]);
+    circle(context, handle, Math.min(2, 6 * pixel));
+    fill(context, palette.background);
+    stroke(context, palette.ink, 1.5 * pixel);
+    if (isSelected) ring(handle, 3.2);
+  };
+  const ring = (center: Point, radius: number): void => {
+    circle(context, center, radius);
+    stroke(context, palette.ink, 1.2 * pixel, [4 * pixel, 4 * pixel]);
+  };
+  drawHandle(layout.start, velocityHandle(layout.start), selected === 'velocity');
+  if (steered) drawHandle(steered, driftHandle(steered), selected === 'drift');
+  if (typeof selected === 'object') ring(selected, 'radius' in selected ? selected.radius + 1.2 : 5.5);
 }
 
 /** Two squares whose areas are the states that each search has expanded. */
@@ -117,13 +119,9 @@ export class Picture {
 
   draw(surface: Surface, moment: Moment): void {
     const { context, width, height, palette } = surface;
-    const { pilot, census, search, beat } = moment;
+    const { census, search, beat } = moment;
     this.palette = palette;
-    // In a wide picture the legend and the status lie beside the arena, but the pad would still cover it.
-    const isTall = height > 1.15 * width;
-    const [top, bottom] = isTall ? [HEADROOM, FOOTROOM] : [height > 300 ? 12 : 0, pilot && height > 300 ? 60 : 0];
-    const room = Math.max(height / 2, height - top - bottom);
-    this.view.fit({ x: 0, y: (height + top - bottom - room) / 2, width, height: room });
+    this.view.fit({ x: 0, y: 0, width, height });
     const { projection } = this.view;
     context.fillStyle = palette.background;
     context.fillRect(0, 0, width, height);
@@ -139,9 +137,13 @@ export class Picture {
     });
   }
 
-  private drawArena(surface: Surface, { editor, census, search, beat, spreading }: Moment): void {
+  private drawArena(surface: Surface, { editor, census, search, beat, spreading, time, pilot }: Moment): void {
     const { context, palette } = surface;
     const { goal, obstacles } = editor.layout;
+    // Outside the arena a rock can do no harm, so it is faint there.
+    context.globalAlpha = 0.18;
+    for (const [index, rock] of obstacles.entries()) if (isMoving(rock)) drawRock(surface, rockAt(rock, time), index);
+    context.globalAlpha = 1;
     context.beginPath();
     context.rect(0, 0, SIDE, SIDE);
     fill(context, palette.isDark ? faded(palette.floor, 0.55) : '#ffffffb0');
@@ -149,11 +151,17 @@ export class Picture {
     context.save();
     context.clip();
     if (census) this.heat.drawCensus(surface, census.counts, census.plan.expanded);
-    for (const [index, rock] of obstacles.entries()) drawRock(surface, rock, index);
-    context.restore();
+    // A pilot needs to see where a rock will be after this step, and an editor where it starts.
+    for (const rock of obstacles.filter(isMoving)) {
+      circle(context, rockAt(rock, pilot ? time + 1 : 0), rock.radius);
+      stroke(context, faded(palette.muted, pilot ? 0.8 : 0.35), 1 / this.scale, [0.8, 1]);
+      drawDrift(surface, rockAt(rock, time));
+    }
+    for (const [index, rock] of obstacles.entries()) drawRock(surface, rockAt(rock, time), index);
     circle(context, goal, goal.radius);
     fill(context, faded(palette.green, 0.22));
     stroke(context, palette.green, 0.5);
+    context.restore();
     circle(context, goal, 0.7);
     fill(context, palette.green);
     if (search) this.heat.drawSearch(surface, search, beat, spreading);

@@ -12,6 +12,7 @@ import {
 } from '../../api/index.js';
 import type { Action } from '../../widget/demo.js';
 import type { Flight } from './flight.js';
+import { isMoving, rockAt, SIDE } from './layout.js';
 
 const GLIDE_MILLISECONDS = 160;
 const FORECAST_STEPS = 6;
@@ -53,7 +54,7 @@ export class Pilot implements Flight {
   forecast(): { drift: Point[]; wreck?: Point } {
     const drift: ShipState[] = [];
     for (let ship = this.ship; drift.length < FORECAST_STEPS; ) {
-      const next = this.rules.step(ship, COAST);
+      const next = this.rules.step(ship, COAST, this.actions.length + drift.length);
       if (!next) return { drift, wreck: { x: ship.x + ship.vx, y: ship.y + ship.vy } };
       drift.push(next);
       ship = next;
@@ -92,7 +93,8 @@ export class Pilot implements Flight {
     }
     if (this.overspun) return 'The ship cannot spin any faster.';
     if (this.outlook?.status === 'no-path') return 'There is no way to land from here. Go back.';
-    if (flown === 0) return 'Each press flies one step. Stop in the goal.';
+    if (flown === 0)
+      return `Each press flies one step${this.scene.obstacles.some(isMoving) ? ', and moves the rocks' : ''}. Stop in the goal.`;
     const { vx, vy, spin } = this.ship;
     const motion = `Velocity ${vx}, ${vy}${spin === undefined ? '' : `, spin ${spin}`}`;
     return `Step ${flown}. ${motion.replaceAll('-', '−')}.`;
@@ -134,7 +136,7 @@ export class Pilot implements Flight {
   replay(moves: ShipAction[]): void {
     [this.states.length, this.actions.length, this.movedAt] = [1, 0, -Infinity];
     for (const action of moves) {
-      const next = this.rules.step(this.ship, action);
+      const next = this.rules.step(this.ship, action, this.actions.length);
       if (!next) break;
       this.states.push(next);
       this.actions.push(action);
@@ -150,13 +152,13 @@ export class Pilot implements Flight {
 
   private fly(action: ShipAction): void {
     if (this.state !== 'flying') return;
-    const next = this.rules.step(this.ship, action);
+    const next = this.rules.step(this.ship, action, this.actions.length);
     if (next) {
       this.states.push(next);
       this.actions.push(action);
       this.movedAt = performance.now();
       this.settle();
-    } else if (this.rules.step(this.ship, COAST)) this.overspun = true;
+    } else if (this.rules.step(this.ship, COAST, this.actions.length)) this.overspun = true;
     else this.state = 'crashed';
   }
 
@@ -171,7 +173,14 @@ export class Pilot implements Flight {
     this.state = this.rules.hasArrived(this.ship) ? 'landed' : 'flying';
     this.overspun = false;
     this.scout?.free();
-    this.scout = new ShipPlanner({ ...this.scene, start: this.ship }, { ...this.model, maxExpanded: 200_000 });
+    // All rocks start in the arena, so one that is far from it is gone for good.
+    const obstacles = this.scene.obstacles
+      .map((rock) => rockAt(rock, this.actions.length))
+      .filter(({ x, y }) => Math.hypot(x, y) < 3 * SIDE);
+    this.scout = new ShipPlanner(
+      { ...this.scene, start: this.ship, obstacles },
+      { ...this.model, maxExpanded: 200_000 },
+    );
     this.outlook = undefined;
   }
 }

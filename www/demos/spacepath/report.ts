@@ -9,7 +9,7 @@ import type { Mission } from './mission.js';
 const TROUBLES: Partial<Record<ShipPlan['status'], string>> = {
   'no-path': 'Proven: no flight can stop in the goal.',
   'start-blocked': 'The ship is in a rock. Drag it out.',
-  'budget-spent': 'The search gave up. A greater weight may help.',
+  'budget-spent': 'The search gave up. A greater weight or a shorter wait may help.',
 };
 
 export const readouts: Readout[] = [

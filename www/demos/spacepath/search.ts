@@ -19,6 +19,8 @@ const MOST_EXPANDED = 1_000_000;
  */
 export class Search {
   plan: ShipPlan;
+  /** The shortest plan that it has met so far. */
+  best: ShipPlan | undefined;
   readonly counts = new Uint32Array(CELLS * CELLS);
   /** The cells that hold expanded states, in the order in which they were first reached. */
   readonly reached: number[] = [];
@@ -48,6 +50,7 @@ export class Search {
       work += expansions;
     }
     if (this.plan.expanded > before) this.survey();
+    this.best = this.planner.bestSoFar() ?? undefined;
     if (work > 0) this.beats.push({ expanded: this.plan.expanded, cells: this.reached.length });
     return work;
   }

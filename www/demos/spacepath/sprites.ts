@@ -1,15 +1,22 @@
 // The ship, the rocks and the arrows. Lengths are in the scene's units.
 
-import type { Circle, Point } from '../../api/index.js';
+import type { Point, ShipObstacle } from '../../api/index.js';
 import { circle, fill, polyline, stroke } from '../../render/flat.js';
 import { faded } from '../../render/palette.js';
 import type { Surface } from '../../render/surface.js';
-import { ARROW } from './editor.js';
+import { ARROW, DRIFT_ARROW } from './editor.js';
 import type { Pose } from './flight.js';
+import { isMoving } from './layout.js';
 
 // Outlines of a ship that points along +x.
 const HULL = 'M4 0C2.8-1.5 .4-1.7-2.2-1.1L-2.2 1.1C.4 1.7 2.8 1.5 4 0Z';
 const FINS = 'M.2-1.3L-2.2-2.9L-3.2-2.9L-2.2-.9L-2.7-.7L-2.7 .7L-2.2 .9L-3.2 2.9L-2.2 2.9L.2 1.3Z';
+
+/** The lit and the shaded side. */
+const ROCK_COLORS = {
+  still: { dark: ['#5b6682', '#2a334b'], light: ['#c2cad9', '#8d98ae'] },
+  moving: { dark: ['#94785e', '#4b3a2f'], light: ['#dcc6ab', '#ab8d6c'] },
+};
 
 /** A number from 0 to 1 that looks random. */
 export function scatter(index: number): number {
@@ -54,28 +61,43 @@ export function drawShip({ context, palette }: Surface, pose: Pose, look: 'solid
   context.restore();
 }
 
-export function drawVelocity({ context, palette }: Surface, ship: Pose): void {
-  const length = ARROW.stretch * Math.hypot(ship.vx, ship.vy);
+/** An arrow along a velocity, which begins `gap` from a point. */
+function arrow(
+  context: CanvasRenderingContext2D,
+  { x, y, vx = 0, vy = 0 }: ShipObstacle | Pose,
+  gap: number,
+  stretch: number,
+  color: string,
+): void {
+  const length = stretch * Math.hypot(vx, vy);
   if (length < 0.3) return;
-  const [tip, head] = [ARROW.gap + length, Math.min(1.6, length)];
+  const [tip, head] = [gap + length, Math.min(1.6, length)];
   context.save();
-  context.translate(ship.x, ship.y);
-  context.rotate(Math.atan2(ship.vy, ship.vx));
+  context.translate(x, y);
+  context.rotate(Math.atan2(vy, vx));
   polyline(context, [
     { x: tip - head, y: -0.7 * head },
     { x: tip, y: 0 },
     { x: tip - head, y: 0.7 * head },
   ]);
-  context.moveTo(ARROW.gap, 0);
+  context.moveTo(gap, 0);
   context.lineTo(tip, 0);
-  stroke(context, palette.ink, 0.45);
+  stroke(context, color, 0.45);
   context.restore();
 }
 
-/** Its outline is the very circle that the ship must miss. `index` picks its craters. */
-export function drawRock({ context, palette }: Surface, rock: Circle, index: number): void {
+export function drawVelocity({ context, palette }: Surface, ship: Pose): void {
+  arrow(context, ship, ARROW.gap, ARROW.stretch, palette.ink);
+}
+
+export function drawDrift({ context, palette }: Surface, rock: ShipObstacle): void {
+  arrow(context, rock, rock.radius + DRIFT_ARROW.gap, DRIFT_ARROW.stretch, faded(palette.muted, 0.7));
+}
+
+/** Its outline is the very circle that the ship must miss. `index` picks its craters. One that moves is brown. */
+export function drawRock({ context, palette }: Surface, rock: ShipObstacle, index: number): void {
   const { x, y, radius } = rock;
-  const [lit, shaded] = palette.isDark ? ['#5b6682', '#2a334b'] : ['#c2cad9', '#8d98ae'];
+  const [lit, shaded] = ROCK_COLORS[isMoving(rock) ? 'moving' : 'still'][palette.isDark ? 'dark' : 'light'];
   const body = context.createLinearGradient(x - radius, y - radius, x + radius, y + radius);
   body.addColorStop(0.1, lit);
   body.addColorStop(0.9, shaded);
