@@ -68,8 +68,11 @@ test('a map that is too large for the address is kept through a reload, and a co
   await v.visit('flow-field/index.html?count=100');
   const r = dice(1);
   const table = r.list(240, 240, () => r.list(320, 320, () => r.whole(1, 254)).join()).join('\n');
+  const first = await v.scene();
   assert.equal(await dropFile(v.lab, table), '');
   const scene = await v.scene();
+  assert.deepEqual(await v.undo(), first);
+  await v.page.keyboard.press('Control+y');
   await v.reload();
   assert.deepEqual(await v.scene(), scene);
   await v.page.waitForURL(/#stored$/);

@@ -106,8 +106,8 @@ export interface Run {
   actions?(): Action[];
   downloads?(): Download[];
   timeline?(): Timeline | undefined;
-  /** Takes a file or pasted text that is not a scene. A `MotionlabError` from it is shown. */
-  open?(content: Uint8Array | string, name?: string): void;
+  /** Takes a file or pasted text that is not a scene, and passes its edits to `Host.set`. Its error is shown. */
+  open?(content: Uint8Array | string, name?: string): void | Promise<void>;
   /** Columns by key, with `x` among them. */
   table?(name: string): Record<string, number[]>;
 }

@@ -68,6 +68,8 @@ export class Player {
   });
 
   private readonly listener: Listener = {
+    // A run that opens a file asks for its change outside any gesture.
+    changing: (change) => (this.undo.isRecording ? change() : this.undo.recordQuietly(change)),
     movedOn: () => {
       this.undo.accept();
       // The page's listener may end the run, which is still in the middle of a step.
@@ -226,8 +228,8 @@ export class Player {
     this.shell.tell('');
     if (scene !== undefined) await this.owner.openText(scene);
     else if (run?.open) {
-      this.undo.recordQuietly(() => run.open?.(content, name));
-      this.owner.emit('change');
+      await run.open(content, name);
+      if (this.session?.run !== run) this.owner.emit('change');
     } else throw new MotionlabError('parse', 'That is not a motionlab scene, nor a link to one');
   }
 

@@ -17,12 +17,14 @@ export interface State {
 
 /** What a run tells the page. */
 export interface Listener {
+  /** Runs a change that the run has asked for. */
+  changing(change: () => void): void;
   movedOn(): void;
   notify(text: string): void;
   finished(): void;
 }
 
-const NOBODY: Listener = { movedOn() {}, notify() {}, finished() {} };
+const NOBODY: Listener = { changing: (change) => change(), movedOn() {}, notify() {}, finished() {} };
 
 function unlessEmpty(fields: object): object | undefined {
   return Object.values(fields).some((value) => value !== undefined) ? fields : undefined;
@@ -48,7 +50,7 @@ export class Session {
     this.demo = demo;
     this.values = values;
     this.host = {
-      set: (change, options) => this.set(change, options),
+      set: (change, options) => listener.changing(() => this.set(change, options)),
       movedOn: (change) => {
         Object.assign(this.values, change);
         [this.age, this.written] = [0, undefined];
