@@ -52,9 +52,8 @@ need_cargo_tool() {
   # It is made away from the checkout, whose Cargo settings are not meant for it.
   mkdir -p "$TOOLS"
   (cd "$TOOLS" && CARGO_PROFILE_DEV_DEBUG=false \
-    cargo install "${@:3}" --debug --force --root "$root" --target-dir "$root/target") ||
+    cargo install "${@:3}" --debug --force --root "$root" --target-dir "$TOOLS/target") ||
     fail "$1 could not be built. Run: cargo install ${*:3}"
-  rm -rf "$root/target"
   hash -r
 }
 

@@ -29,6 +29,7 @@ const SETTINGS = [
   '.cargo/config.toml',
   'scripts/wasm.ts',
   'scripts/modules.ts',
+  'scripts/bindgen/main.rs',
   ...readdirSync('crates').map((crate) => `crates/${crate}/Cargo.toml`),
 ];
 const COMPILER = execFileSync('rustc', ['--version']);

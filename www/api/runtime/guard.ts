@@ -6,15 +6,17 @@ type Call = (...values: unknown[]) => unknown;
 
 /** @internal The exports of an instance, with each function wrapped. `recover` returns the latest panic's message. */
 export function guard(exports: WebAssembly.Exports, recover: () => string | undefined): WebAssembly.Exports {
-  const stack = exports.__stack_pointer as WebAssembly.Global;
-  const emptyStack: unknown = stack.value;
+  const stacks = Object.keys(exports)
+    .filter((name) => name.startsWith('__stack_pointer'))
+    .map((name) => exports[name] as WebAssembly.Global)
+    .map((pointer) => ({ pointer, empty: pointer.value as number }));
   const wrap =
     (call: Call): Call =>
     (...values) => {
       try {
         return call(...values);
       } catch (cause) {
-        stack.value = emptyStack;
+        for (const { pointer, empty } of stacks) pointer.value = empty;
         throw explain(cause, recover());
       }
     };
