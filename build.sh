@@ -69,7 +69,7 @@ run_tests() {
   say "Rust tests"
   cargo test --workspace --exclude motionlab-wasm --locked
   say "Node tests"
-  node --test --test-reporter=spec tests/node/*.test.mjs
+  node --test --test-reporter=spec tests/node/*.test.mjs tests/node/released/*.test.mjs
   say "Browser tests"
   node --test --test-reporter=spec --test-concurrency=1 tests/browser/*.test.mjs
 }
