@@ -16,7 +16,11 @@ const layers = [
   { name: 'Things', tiles: WALLS.map((wall, i) => (i === 0 ? 1 : 2 * wall)) },
 ];
 
-const shown = async () => Grid.parse(await v.download(/^Maze/)).toText('maze').trim().replaceAll('\n', '/');
+const shown = async () =>
+  Grid.parse(await v.download(/^Maze/))
+    .toText('maze')
+    .trim()
+    .replaceAll('\n', '/');
 const caption = () => v.lab.locator('.question figcaption').textContent();
 
 async function png(side, scale) {
@@ -71,10 +75,17 @@ test('pictures open with no question, and a ROS map with its YAML', async () => 
   assert.equal(await dropFile(v.lab, await png(1024, 200)), '');
   assert.equal((await shown()).match(/x/g).length, 3);
 
-  const image = pgm(4, 4, WALLS.map((wall) => 255 * wall), 'binary');
+  const image = pgm(
+    4,
+    4,
+    WALLS.map((wall) => 255 * wall),
+    'binary',
+  );
   const files = Object.entries({ 'map.yaml': Buffer.from('image: map.pgm\nnegate: 1\n'), 'map.pgm': image });
   assert.match(await dropFile(v.lab, files[0][1]), /together with its picture/);
-  await v.lab.locator('input[type=file]').setInputFiles(files.map(([name, buffer]) => ({ name, buffer, mimeType: '' })));
+  await v.lab
+    .locator('input[type=file]')
+    .setInputFiles(files.map(([name, buffer]) => ({ name, buffer, mimeType: '' })));
   await v.lab.getByText('Occupied and unknown cells are walls.').waitFor();
   assert.equal(await shown(), PICTURE);
   assert.match(await dropFile(v.lab, 'PK\x03\x04\x14\0'), /save as CSV/);
@@ -82,7 +93,10 @@ test('pictures open with no question, and a ROS map with its YAML', async () => 
 
 test('on the site, the demos take the ends of a drawn maze', async () => {
   const maze = '+--+--+--+\n|  |G    |\n+  +--+  +\n|     S  |\n+--+--+--+';
-  const [start, goal] = [{ x: 4, y: 3 }, { x: 3, y: 1 }];
+  const [start, goal] = [
+    { x: 4, y: 3 },
+    { x: 3, y: 1 },
+  ];
   await v.visit('maze-bot/index.html');
   assert.equal(await dropFile(v.lab, maze), '');
   const course = await v.edits();

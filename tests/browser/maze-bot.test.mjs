@@ -224,7 +224,7 @@ test('a downloaded maze opens with its ends where they were left, and under its 
   for (const key of ['s', 'ArrowUp', 'ArrowUp', 'g']) await page.keyboard.press(key);
   const { start, goal, blocks } = await edits();
   assert.deepEqual([start.x, goal.y], [4, 2]);
-  for (const text of [await download(/^Rendered maze/)]) {
+  for (const text of [await download(/^Rendered maze/), await download(/^Maze/)]) {
     await give(text, 'drop');
     assert.deepEqual(await edits(), { replaces: 'own', name: 'maze', width: 9, height: 9, start, goal, blocks });
   }

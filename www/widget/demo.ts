@@ -22,6 +22,8 @@ export interface Demo<P extends Parameters = Parameters> {
   hints: Hints;
   /** The picture's width over its height, where space is narrow. */
   narrowAspect: number;
+  /** The demo takes maps. Every kind then reaches `Run.open` as text for `Grid.parse`, and a picture is shrunk to this. */
+  maps?: { longestSide: number };
   /** Controls, attributes, validation and the table on the demo's page all come from these. */
   parameters: P;
   /** Values for its picture in the gallery. */
@@ -107,9 +109,15 @@ export interface Run {
   downloads?(): Download[];
   timeline?(): Timeline | undefined;
   /** Takes a file or pasted text that is not a scene, and passes its edits to `Host.set`. Its error is shown. */
-  open?(content: Uint8Array | string, name?: string): void | Promise<void>;
+  open?(content: Uint8Array | string, name?: string, ends?: MapEnds): void | Promise<void>;
   /** Columns by key, with `x` among them. */
   table?(name: string): Record<string, number[]>;
+}
+
+/** Where a text maze has its `S`, and each `E` and `G`. */
+export interface MapEnds {
+  start: Point | null;
+  goals: Point[];
 }
 
 export interface Pointer {

@@ -7,9 +7,15 @@ import { codeIn } from './link.js';
 
 const LARGEST_MEGABYTES = 128;
 
+/** A file, or pasted text, which has no name. */
+export interface Brought {
+  content: Uint8Array | string;
+  name?: string;
+}
+
 export interface FileTarget {
-  /** Pasted text has no name. */
-  open(content: Promise<Uint8Array | string>, name?: string): void;
+  /** There is at least one. A ROS map is two. */
+  open(files: Promise<Brought[]>): void;
 }
 
 const TYPES: Record<string, string | undefined> = {
@@ -38,16 +44,23 @@ export function downloadNotice(file: string): string {
 /** The text of a scene file, a scene link or a saved page. Anything else, such as a map, gives nothing. */
 export function sceneIn(content: Uint8Array | string): string | undefined {
   const text = check.text('file', content).trim();
-  if (text.startsWith('{')) return /"(demo|version|parameters)"/.test(text) ? text : undefined;
+  // A Tiled map has a version too.
+  if (text.startsWith('{'))
+    return /"(demo|version|parameters)"/.test(text) && !text.includes('"tilewidth"') ? text : undefined;
   const saved = /^<!doctype html>.{0,2000}?<motion-lab [^>]{0,2000}?scene="([^"]*)"/is.exec(text)?.[1];
   return saved ?? (/^[a-z]+:\/\//.test(text) && codeIn(text) !== undefined ? text : undefined);
 }
 
-async function read(file: File): Promise<Uint8Array> {
+async function read(file: File): Promise<Brought> {
   if (file.size > LARGEST_MEGABYTES * 2 ** 20) {
     throw new MotionlabError('limit', `${file.name} is larger than ${LARGEST_MEGABYTES} MB`);
   }
-  return new Uint8Array(await file.arrayBuffer());
+  return { content: new Uint8Array(await file.arrayBuffer()), name: file.name };
+}
+
+async function readAll(files: File[]): Promise<Brought[]> {
+  if (files.length > 2) throw new MotionlabError('limit', 'Open one file at a time, or the two files of a ROS map');
+  return Promise.all(files.map(read));
 }
 
 const pickers = new WeakMap<FileTarget, HTMLInputElement>();
@@ -60,11 +73,12 @@ export function pickFile(target: FileTarget): void {
 /** Takes what is picked, dropped on `element`, or pasted while the focus is in it. */
 export function listenForFiles(element: HTMLElement, target: FileTarget): void {
   // Safari may collect a file input that is not in the tree before its chooser closes.
-  const picker = element.appendChild(Object.assign(document.createElement('input'), { type: 'file', hidden: true }));
+  const picker = element.appendChild(
+    Object.assign(document.createElement('input'), { type: 'file', multiple: true, hidden: true }),
+  );
   pickers.set(target, picker);
   picker.addEventListener('change', () => {
-    const file = picker.files?.[0];
-    if (file) target.open(read(file), file.name);
+    if (picker.files?.length) target.open(readAll([...picker.files]));
     // Otherwise the same file, picked again, would not count as a change.
     picker.value = '';
   });
@@ -72,9 +86,8 @@ export function listenForFiles(element: HTMLElement, target: FileTarget): void {
   const take = (event: Event, data: DataTransfer | null): void => {
     if (!data || event.defaultPrevented) return;
     event.preventDefault();
-    const file = data.files[0];
-    if (file) target.open(read(file), file.name);
-    else target.open(Promise.resolve(data.getData('text/plain')));
+    if (data.files.length > 0) target.open(readAll([...data.files]));
+    else target.open(Promise.resolve([{ content: data.getData('text/plain') }]));
   };
   element.addEventListener('dragover', (event) => event.preventDefault());
   element.addEventListener('drop', (event) => take(event, event.dataTransfer));

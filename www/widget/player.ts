@@ -5,9 +5,10 @@ import { DARK, LIGHT, type Palette } from '../render/palette.js';
 import { openSurface } from '../render/surface.js';
 import type { Stats } from './contract.js';
 import type { Demo, Run } from './demo.js';
-import { type FileTarget, listenForFiles, pickFile, sceneIn } from './files.js';
+import { type Brought, type FileTarget, listenForFiles, pickFile, sceneIn } from './files.js';
 import { InputRouter } from './input.js';
 import { Pace, sleep, wake } from './loop.js';
+import type { OpenedMap } from './maps/open.js';
 import { type Commands, renderPanel, type ShareView } from './panel.js';
 import type { Values } from './parameters.js';
 import type { Plots } from './plots.js';
@@ -115,9 +116,9 @@ export class Player {
   };
 
   private readonly files: FileTarget = {
-    open: (reading, name) => {
+    open: (reading) => {
       reading
-        .then((content) => this.openContent(content, name))
+        .then((files) => this.openFiles(files))
         .catch((error) => this.owner.report(error))
         .finally(this.invalidate);
     },
@@ -223,14 +224,21 @@ export class Player {
     this.updatePanel();
   }
 
-  private async openContent(content: Uint8Array | string, name?: string): Promise<void> {
-    const [scene, run] = [sceneIn(content), this.session?.run];
+  private async openFiles(files: Brought[]): Promise<void> {
+    const [scene, session] = [sceneIn(files[0].content), this.session];
     this.shell.tell('');
-    if (scene !== undefined) await this.owner.openText(scene);
-    else if (run?.open) {
-      await run.open(content, name);
-      if (this.session?.run !== run) this.owner.emit('change');
-    } else throw new MotionlabError('parse', 'That is not a motionlab scene, nor a link to one');
+    if (scene !== undefined) return this.owner.openText(scene);
+    if (!session?.run.open) throw new MotionlabError('parse', 'That is not a motionlab scene, nor a link to one');
+    const { maps } = session.demo;
+    const opened: OpenedMap | undefined = maps
+      ? await (await import('./maps/open.js')).openMap(this.shell, files, maps.longestSide)
+      : files[0];
+    // The page may have changed the demo while the visitor was answering a question.
+    if (!opened || this.session !== session) return;
+    const { run } = session;
+    await run.open?.(opened.content, opened.name, opened.ends);
+    if (this.session?.run !== run) this.owner.emit('change');
+    if (opened.note) this.shell.note(opened.note);
   }
 
   private async share(view: ShareView): Promise<void> {

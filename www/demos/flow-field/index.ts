@@ -1,12 +1,12 @@
 import { Grid, type GridFormat } from '../../api/index.js';
 import type { Surface } from '../../render/surface.js';
-import { type Action, type Download, defineDemo, type Host, type Run } from '../../widget/demo.js';
+import { type Action, type Download, defineDemo, type Host, type MapEnds, type Run } from '../../widget/demo.js';
 import { formatNumber } from '../../widget/format.js';
 import { Viewport } from '../shared/viewport.js';
 import { Editor } from './editor.js';
 import { Governor } from './governor.js';
 import { freshLayout, type Layout, markedCosts, readLayout, writeLayout } from './layout.js';
-import { readFile } from './maps.js';
+import { MAX_CELLS, readFile } from './maps.js';
 import { parameters, type Settings } from './parameters.js';
 import { Picture } from './picture.js';
 import { Probe } from './probe.js';
@@ -116,11 +116,14 @@ class FlowFieldRun implements Run {
     ];
   }
 
-  open(content: Uint8Array | string): void {
+  open(content: Uint8Array | string, _name?: string, ends?: MapEnds): void {
     const ground = readFile(content);
+    for (const { x, y } of ends?.goals ?? []) ground.costs[y * ground.width + x] = 0;
+    const layout = freshLayout(ground, true);
+    layout.start = ends?.start ?? layout.start;
     // A file that marks its own goals is meant for one group.
     const groups = ground.costs.includes(0) ? 1 : this.values.groups;
-    this.host.set({ map: 'own', groups }, { edits: writeLayout(freshLayout(ground, true), this.values) });
+    this.host.set({ map: 'own', groups }, { edits: writeLayout(layout, this.values) });
   }
 
   free(): void {
@@ -141,6 +144,7 @@ export default defineDemo({
       'Enter selects a goal or the brush, arrows move it, P or Shift with arrows paints, A adds a goal, Delete removes it, + and − zoom.',
   },
   narrowAspect: 1.6,
+  maps: { longestSide: Math.sqrt(MAX_CELLS) },
   parameters,
   preview: { count: 2500, size: 64, groups: 3, speed: 10 },
   idle: {},

@@ -2,6 +2,7 @@
 
 import * as check from '../../api/arguments.js';
 import { Maze, type MazeOptions, MotionlabError, type Point } from '../../api/index.js';
+import type { MapEnds } from '../../widget/demo.js';
 import { EDITS, fields, whole } from '../shared/edits.js';
 import { DRAWN } from './drawn.js';
 import type { Settings } from './parameters.js';
@@ -37,7 +38,7 @@ interface SavedCourse {
 }
 
 /** With more, a cell would be smaller than a pixel. */
-const LONGEST_SIDE = 512;
+export const LONGEST_SIDE = 512;
 
 const LONGEST_NAME = 255;
 const SLOPES = [10, 4, -10, 1, 10, -5, -10];
@@ -101,7 +102,7 @@ export function makeCourse(settings: Settings, lap: number): Course {
 }
 
 /** A rendered maze, or any text that `Maze.fromText` reads. */
-export function openCourse(content: string | Uint8Array, name?: string): Course {
+export function openCourse(content: string | Uint8Array, name?: string, ends?: MapEnds): Course {
   const text = check.text('file', content);
   const isJson = text.trimStart().startsWith('{');
   return withMaze(isJson ? Maze.fromJson(text) : Maze.fromText(text), (maze) => {
@@ -110,16 +111,35 @@ export function openCourse(content: string | Uint8Array, name?: string): Course 
       throw new MotionlabError('limit', `${problem}. The Maze and Bot classes take larger ones`);
     }
     const course = { ...toCourse(maze, farEnds(maze, 0)), name: name?.slice(0, LONGEST_NAME) };
-    const { start = course.start, goal = course.goal } = isJson ? JSON.parse(text) : {};
+    const { start = course.start, goal = course.goal } = isJson
+      ? JSON.parse(text)
+      : { start: ends?.start ?? undefined, goal: ends?.goals[0] };
     return { ...course, start: readEnd('json.start', start, course), goal: readEnd('json.goal', goal, course) };
+  });
+}
+
+function hasDefaultEnds(maze: Maze, { start, goal }: Course): boolean {
+  const found = farEnds(maze, 0);
+  return same(found.start, start) && same(found.goal, goal);
+}
+
+/** The ends are marked `S` and `E`, unless opening the file would find them anyway. */
+export function writeCourse(course: Course): string {
+  return withMaze(toMaze(course), (maze) => {
+    const symbols = [...maze.toText()];
+    if (!hasDefaultEnds(maze, course)) {
+      symbols[course.start.y * (maze.width + 1) + course.start.x] = 'S';
+      symbols[course.goal.y * (maze.width + 1) + course.goal.x] = 'E';
+    }
+    return symbols.join('');
   });
 }
 
 /** The original's format has no ends, so they are added to it, unless opening the file would find them anyway. */
 export function renderCourse(course: Course, viewRange: number): string {
   return withMaze(toMaze(course), (maze) => {
-    const [json, found, { start, goal }] = [maze.renderToJson(viewRange), farEnds(maze, 0), course];
-    if (same(found.start, start) && same(found.goal, goal)) return json;
+    const [json, { start, goal }] = [maze.renderToJson(viewRange), course];
+    if (hasDefaultEnds(maze, course)) return json;
     return json.replace('{', `${JSON.stringify({ start, goal }).slice(0, -1)},`);
   });
 }

@@ -1,5 +1,5 @@
 import { defineDemo } from '../../widget/demo.js';
-import { readStart } from './course.js';
+import { LONGEST_SIDE, readStart } from './course.js';
 import { parameters } from './parameters.js';
 import { MazeRun } from './run.js';
 
@@ -17,6 +17,7 @@ export default defineDemo({
       'Arrows move the cursor, Enter adds or removes a wall, Shift and arrows extend it, S and G place the start and the goal, comma and full stop step through rounds, + and − zoom.',
   },
   narrowAspect: 0.62,
+  maps: { longestSide: LONGEST_SIDE },
   parameters,
   preview: { maze: 'corridors', size: 21, strategy: 'race', heatMaps: false, speed: 10 },
   readouts: [

@@ -1,6 +1,14 @@
 import { LIGHT } from '../../render/palette.js';
 import type { Surface } from '../../render/surface.js';
-import { type Action, type Download, type Host, type Run, STEP, type Timeline } from '../../widget/demo.js';
+import {
+  type Action,
+  type Download,
+  type Host,
+  type MapEnds,
+  type Run,
+  STEP,
+  type Timeline,
+} from '../../widget/demo.js';
 import { Viewport } from '../shared/viewport.js';
 import {
   type Course,
@@ -11,8 +19,7 @@ import {
   type Start,
   saveCourse,
   saveLap,
-  toMaze,
-  withMaze,
+  writeCourse,
 } from './course.js';
 import { DRAWN } from './drawn.js';
 import { Editor } from './editor.js';
@@ -120,13 +127,16 @@ export class MazeRun implements Run {
 
   downloads(): Download[] {
     return [
-      { label: 'Maze', extension: 'txt', text: () => withMaze(toMaze(this.tape.latest), (maze) => maze.toText()) },
+      { label: 'Maze', extension: 'txt', text: () => writeCourse(this.tape.latest) },
       { label: 'Rendered maze', extension: 'json', text: () => renderCourse(this.tape.latest, this.values.viewRange) },
     ];
   }
 
-  open(content: Uint8Array | string, name?: string): void {
-    this.host.set({ maze: 'own' }, { edits: saveCourse(openCourse(content, name), { ...this.values, maze: 'own' }) });
+  open(content: Uint8Array | string, name?: string, ends?: MapEnds): void {
+    this.host.set(
+      { maze: 'own' },
+      { edits: saveCourse(openCourse(content, name, ends), { ...this.values, maze: 'own' }) },
+    );
   }
 
   edits(): object | undefined {

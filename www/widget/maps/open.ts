@@ -22,7 +22,8 @@ export interface OpenedMap {
 const MOST_NUMBERS = 200;
 
 const textOf = ({ content }: Brought): string => check.text('file', content);
-const isYaml = (file: Brought): boolean => /^\s*(image|resolution|negate|\w+_thresh):/m.test(textOf(file).slice(0, 2000));
+const isYaml = (file: Brought): boolean =>
+  /^\s*(image|resolution|negate|\w+_thresh):/m.test(textOf(file).slice(0, 2000));
 
 function consume(grid: Grid, format: 'maze' | 'table' = 'maze'): string {
   const text = grid.toText(format);
@@ -36,7 +37,11 @@ function askTiled(shell: Shell, text: string): Promise<Grid | undefined> | Grid 
   const likely = (names: string[]): number => names.findIndex((name) => /wall|colli|solid|block|obstac/i.test(name));
   const choices: Choice[] = [
     { legend: 'Layer', options: layers, chosen: [likely(layers) < 0 ? layers.length >> 1 : likely(layers)] },
-    { legend: 'Walls', options: ['Every tile', ...properties.map((name) => `Tiles with “${name}”`)], chosen: [likely(properties) + 1] },
+    {
+      legend: 'Walls',
+      options: ['Every tile', ...properties.map((name) => `Tiles with “${name}”`)],
+      chosen: [likely(properties) + 1],
+    },
   ];
   return ask(shell, 'Which tiles are walls?', choices, ([[layer], [property]]) =>
     gridFromTiled(text, { layer: layers[layer], property: properties[property - 1] }),
@@ -58,11 +63,17 @@ function askNumbers(shell: Shell, text: string, refusal: unknown): Promise<Grid 
   const choices: Choice[] = [
     {
       legend: 'Walls',
-      options: numbers.map(({ value, count }) => `${value} (${count.toLocaleString('en')} ${count === 1 ? 'cell' : 'cells'})`),
+      options: numbers.map(
+        ({ value, count }) => `${value} (${count.toLocaleString('en')} ${count === 1 ? 'cell' : 'cells'})`,
+      ),
       chosen: numbers.flatMap((_, i) => (i === floor ? [] : i)),
       many: true,
     },
-    { legend: 'The numbers are', options: ['Tiles', ...(canBeCosts ? ['Costs, with 0 for a goal and 255 for a wall'] : [])], chosen: [0] },
+    {
+      legend: 'The numbers are',
+      options: ['Tiles', ...(canBeCosts ? ['Costs, with 0 for a goal and 255 for a wall'] : [])],
+      chosen: [0],
+    },
   ];
   return ask(shell, 'Which numbers are walls?', choices, ([walls, [meaning]]) =>
     Grid.parse(text, meaning === 1 ? { costs: true } : { walls: walls.map((i) => numbers[i].value) }),
@@ -70,7 +81,11 @@ function askNumbers(shell: Shell, text: string, refusal: unknown): Promise<Grid 
 }
 
 /** A picture is a ROS map if it is a PGM, or comes with a YAML file. */
-async function openPicture(bytes: Uint8Array, yaml: string | undefined, longestSide: number): Promise<OpenedMap | undefined> {
+async function openPicture(
+  bytes: Uint8Array,
+  yaml: string | undefined,
+  longestSide: number,
+): Promise<OpenedMap | undefined> {
   const isPgm = /^P[25]\s/.test(String.fromCharCode(...bytes.subarray(0, 3)));
   const pixels = isPgm ? undefined : await pixelsOf(bytes);
   if (!isPgm && !pixels) return undefined;
@@ -78,7 +93,8 @@ async function openPicture(bytes: Uint8Array, yaml: string | undefined, longestS
   const whole = isPlain ? Grid.fromImage(pixels) : gridFromOccupancy(pixels ? pgmOf(pixels) : bytes, { yaml });
   const { grid, factor } = fit(whole, longestSide);
   let note = isPlain ? 'Dark pixels are walls.' : 'Occupied and unknown cells are walls.';
-  if (factor > 1) note += ` To fit, each cell stands for ${factor} × ${factor} pixels, and is a wall if any of them is.`;
+  if (factor > 1)
+    note += ` To fit, each cell stands for ${factor} × ${factor} pixels, and is a wall if any of them is.`;
   return { content: consume(grid), note };
 }
 
@@ -103,7 +119,8 @@ async function openText(shell: Shell, text: string): Promise<OpenedMap | undefin
 export async function openMap(shell: Shell, files: Brought[], longestSide: number): Promise<OpenedMap | undefined> {
   await prepare('grid');
   const [yamls, maps] = [files.filter(isYaml), files.filter((file) => !isYaml(file))];
-  if (maps.length === 0) throw new MotionlabError('parse', 'That is the YAML of a ROS map. Open it together with its picture');
+  if (maps.length === 0)
+    throw new MotionlabError('parse', 'That is the YAML of a ROS map. Open it together with its picture');
   if (maps.length > 1 || yamls.length > 1) throw new MotionlabError('parse', 'Open one map at a time');
   const [{ content, name }] = maps;
   const yaml = yamls.map(textOf).at(0);

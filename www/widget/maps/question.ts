@@ -38,7 +38,12 @@ function paint(canvas: HTMLCanvasElement, grid: Grid): string {
 }
 
 /** Resolves to the grid that `read` makes of the chosen options, which the caller frees, or to nothing on Cancel. */
-export function ask(shell: Shell, title: string, choices: Choice[], read: (chosen: number[][]) => Grid): Promise<Grid | undefined> {
+export function ask(
+  shell: Shell,
+  title: string,
+  choices: Choice[],
+  read: (chosen: number[][]) => Grid,
+): Promise<Grid | undefined> {
   for (const css of [dialogCss, questionCss]) adoptStyles(shell.root, css);
   shell.root.querySelector<HTMLDialogElement>('dialog.question')?.close();
   const dialog = Object.assign(document.createElement('dialog'), { className: 'question' });
