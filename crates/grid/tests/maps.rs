@@ -31,6 +31,8 @@ fn a_table_of_zeros_and_ones_is_read_only_when_its_meaning_is_given() {
         "0 0 0/1 1 0",
         "000/110",
         "3 2/000/110",
+        "3/2/000/110",
+        "[/  \"000\",/  \"110\"/]",
         "2 3/0 0 0/1 1 0",
         "FALSE;FALSE;FALSE/TRUE;TRUE;FALSE",
         "[[0,0,0],[1,1,0]]",
@@ -88,6 +90,10 @@ fn gaps_are_floor_where_they_do_not_just_part_the_symbols() {
         ("x\t\tx/x\t\tx", "#.#/#.#"),
         ("█ █/███", "#.#/###"),
         ("4 2/#  #/####", "#..#/####"),
+        ("## ##/     /## ##", "##.##/...../##.##"),
+        ("x,x,x/,,/x,x,x", "###/.../###"),
+        ("  s  /## ##", "...../##.##"),
+        ("# # # #/# S   #/# #   #/# # # #", "####/#..#/##.#/####"),
         ("# . #/. . #", "#.#/..#"),
         ("..#/#. ./...", "..#/#../..."),
         ("LEVEL 1/..#.../......", "..#.../......"),
@@ -145,6 +151,15 @@ fn what_could_be_read_in_two_ways_is_refused_with_the_cause() {
         ("[[1 2 ... 8 9]/ [1 2 ... 8 9]]", "shortened"),
         ("[[1,2]]/[[3,4]]", "second array"),
         ("[1,2,3,4]", "flat array"),
+        ("010/01/000", "digits with nothing between"),
+        ("start: [[1,2]]/2,1,2/1,2,2", "outside the brackets"),
+        ("maze = \"\"\"#####/#S E#/#####\"\"\"", "middle of this line"),
+        ("A = [1 2 1;/2 1 2;/2 2 1/]", "middle of this line"),
+        ("inf,inf,inf/1,1,1/1,1,1", "row 1, column 1"),
+        ("####/#  #/####//####/#  #/####", "second maze"),
+        ("+--+--+ exit/|  |  |/+  +--+/|     |/+--+--+", "evenly spaced posts"),
+        ("+-------+/| S   E |/+-------+", "a box"),
+        ("+--+--+/| o   |/+--+--+", "out of line"),
     ];
     for (text, cause) in cases {
         assert_refused(text, &Numbers::Unstated, &[cause]);
@@ -158,6 +173,10 @@ fn what_could_be_read_in_two_ways_is_refused_with_the_cause() {
     }
     assert_eq!(read("116/138/213", &Numbers::Costs).unwrap().grid.costs(), [1, 1, 6, 1, 3, 8, 2, 1, 3]);
     assert_eq!(read("2 2/1 9/255 1", &Numbers::Costs).unwrap().grid.height(), 3);
+    let walls = Numbers::Walls(vec![1.0]);
+    assert_eq!(picture("3/010/010/000", &walls), ".#./.#./...");
+    assert_refused("111/101/1111", &walls, &["4 cells"]);
+    assert_refused("[[\"0101\"],[\"0110\"]]", &walls, &["one number"]);
     assert_eq!(Grid::parse("1\n20\n255").unwrap().costs(), [1, 20, 255]);
 }
 

@@ -79,7 +79,7 @@ pub(super) fn read(text: &str, array: &str, meaning: Meaning) -> Result<Grid> {
             return Err(table.error(token, "the array was shortened when it was printed; save all of it"));
         } else if depth == row_depth {
             table.push(token)?;
-        } else if depth > 0 || (!is_nested && token != "```") {
+        } else if depth > 0 || value_of(token).is_some() || (!is_nested && token != "```") {
             // Only a nested array has a clear end, after which may come such words as numpy's `dtype=uint8)`.
             return Err(table.error(token, "this is outside the brackets of any row"));
         }

@@ -53,11 +53,21 @@ impl Lattice {
     }
 
     pub fn read(&self, text: &str) -> Result<TextMap> {
+        let is_drawn = |line: &Line| {
+            line.text.trim_start_matches(is_padding).starts_with(['+', '|']) || line.text.contains("o--")
+        };
+        if let Some(line) = lines(text).take_while(|line| line.number < self.top).find(is_drawn) {
+            return Err(line.error(
+                line.text,
+                "a maze begins with evenly spaced posts and the walls between them, and nothing else",
+            ));
+        }
         // Rows of posts and rows of rooms alternate. Rooms may take several lines, or a blank one.
         let rows = lines(text).skip_while(|line| line.number < self.top).scan(
             None,
             |last: &mut Option<usize>, line| {
-                let has_posts = line.text.contains(POSTS) || line.text.contains('-');
+                let begins_with_wall = line.text.trim_start_matches(is_padding).starts_with('|');
+                let has_posts = !begins_with_wall && (line.text.contains(POSTS) || line.text.contains('-'));
                 let y = last.map_or(0, |y| if has_posts { y + 2 - y % 2 } else { y | 1 });
                 *last = Some(y);
                 Some((y, line))
@@ -66,6 +76,12 @@ impl Lattice {
         let (bottom, last) = rows.clone().last().unwrap_or((0, Line { number: self.top, text }));
         if bottom % 2 == 1 {
             return Err(last.error(last.end(), "the maze ends without its last row of posts"));
+        }
+        if self.rooms == 1 && self.stride > 4 {
+            return Err(last.error(
+                last.text,
+                "this is a box, with no posts between its corners; draw its walls with #",
+            ));
         }
         let mut drawing = Drawing::new(2 * self.rooms + 1, bottom + 1)?;
         for (y, line) in rows {

@@ -1,7 +1,7 @@
 //! Formats with one row on each line and no header: finds where the rows begin, and reads a table's.
 
 use super::drawing::Tile;
-use super::lines::{Line, MAX_TITLES, Pieces, Split, is_padding, lines};
+use super::lines::{Line, MAX_TITLES, Pieces, Split, is_filler, is_padding, lines};
 use super::table::{Meaning, Table, is_size, value_of};
 use super::{Numbers, TextMap, symbols};
 use crate::{Error, Grid, Result};
@@ -28,7 +28,8 @@ impl Style {
             Self::Maze => {
                 is_drawn || cell.chars().all(|c| symbols::tile(c).is_some() && Tile::of_mark(c).is_none())
             }
-            Self::Table(_) => value_of(cell).is_some() || cell.bytes().all(|byte| byte.is_ascii_digit()),
+            // A row of `inf` or `nan` is no title, though it is refused.
+            Self::Table(_) => value_of(cell).is_some() || cell.parse::<f64>().is_ok(),
         };
         let cells = self.cells(line).filter(|cell| !cell.is_empty());
         cells.fold((0, 0), |(good, all), cell| (good + usize::from(is_data(cell)), all + 1))
@@ -48,6 +49,7 @@ fn is_drawn(line: Line) -> bool {
     let mut all = line.pieces(Split::Symbols).flat_map(str::chars);
     all.clone().all(|c| symbols::tile(c).is_some())
         && (all.clone().any(|c| Tile::of_mark(c).is_none())
+            || line.pieces(Split::Words).all(|word| word.len() == 1)
             || (all.clone().count() <= 2 && all.all(char::is_uppercase)))
 }
 
@@ -75,45 +77,82 @@ fn first_row(text: &str, skipped: usize) -> Result<(Line<'_>, Style)> {
     Ok((head.clone().find(is_row).unwrap_or(row), style))
 }
 
-/// The digits of a line that holds nothing else.
+/// The digits of a line that holds nothing else, or holds them as a string in a list.
 fn digits(line: Line<'_>) -> Option<&str> {
-    Some(line.text.trim_matches(is_padding)).filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))
+    let is_string = line.text.trim_start().starts_with(['"', '\'']);
+    let bare = line.text.trim_matches(if is_string { is_filler } else { is_padding });
+    bare.bytes().all(|byte| byte.is_ascii_digit()).then_some(bare)
 }
 
-/// The first row below a line that gives the map's size, which is plain when the two cannot be rows of one map.
-fn after_size<'a>(text: &'a str, first: Line<'a>) -> Option<(Line<'a>, Style)> {
-    let pair: Vec<_> = first.pieces(first.table_split()).take(3).map(value_of).collect::<Option<_>>()?;
-    let (next, style) = first_row(text, first.number).ok()?;
-    let width = match style {
-        Style::Maze => next.text.trim().chars().count(),
+fn width_of(line: Line, style: Style) -> usize {
+    match style {
+        Style::Maze => line.text.trim_matches(is_filler).chars().count(),
         Style::Table(_) => {
-            digits(next).map(str::len).filter(|&length| length > 2).unwrap_or(style.score(next).1)
+            digits(line).map(str::len).filter(|&length| length > 2).unwrap_or(style.score(line).1)
         }
+    }
+}
+
+/// The first row below `count` lines that give the map's size, which is plain when they cannot be rows of that map.
+fn after_size<'a>(text: &'a str, first: Line<'a>, count: usize) -> Option<(Line<'a>, Style)> {
+    let header = lines(text).skip_while(|line| line.number < first.number).take(count);
+    let fields = header.clone().flat_map(|line| line.pieces(line.table_split()));
+    let pair = match fields.take(3).map(value_of).collect::<Option<Vec<_>>>()?[..] {
+        [side] => [side, side],
+        [a, b] => [a, b],
+        _ => return None,
     };
-    let height = lines(text).filter(|line| line.number >= next.number).count();
-    (is_size(pair.try_into().ok()?, width, height) && (style == Style::Maze || width != 2))
-        .then_some((next, style))
+    let (next, style) = first_row(text, header.last()?.number).ok()?;
+    let (width, height) =
+        (width_of(next, style), lines(text).filter(|line| line.number >= next.number).count());
+    let is_plain = style == Style::Maze || width != first.pieces(first.table_split()).count();
+    (is_plain && is_size(pair, width, height)).then_some((next, style))
+}
+
+/// A first row that follows a program's `maze = """` or `A = [` would pass for a title.
+fn refuse_row_in_title(text: &str, first: Line, style: Style) -> Result<()> {
+    let Some(title) = lines(text).take_while(|line| line.number < first.number).last() else { return Ok(()) };
+    let Some((_, tail)) = title.text.trim_end_matches(is_filler).rsplit_once(['"', '\'', '`', '[', '{'])
+    else {
+        return Ok(());
+    };
+    let row = Line { number: title.number, text: tail };
+    let (good, all) = style.score(row);
+    if good == all && all > 1 && width_of(row, style) == width_of(first, style) {
+        return Err(title.error(tail, "a row begins in the middle of this line; remove what is before it"));
+    }
+    Ok(())
+}
+
+/// Whether rows of bare digits are many cells each, and not one column of costs.
+fn is_packed<'a>(rows: impl Iterator<Item = Line<'a>> + Clone, numbers: &Numbers) -> bool {
+    if !rows.clone().all(|line| digits(line).is_some()) {
+        return false;
+    }
+    let mut all = rows.filter_map(digits);
+    let first = all.clone().next().unwrap_or_default();
+    let is_no_cost = |digits: &str| digits.len() > 3 || (digits.len() > 1 && digits.starts_with('0'));
+    if matches!(numbers, Numbers::Walls(_) | Numbers::Open(_)) {
+        all.any(|digits| digits.len() > 1)
+    } else if all.clone().nth(1).is_none() {
+        first.len() > 3 || (first.len() == 3 && first.bytes().all(|digit| digit <= b'1'))
+    } else {
+        all.clone().any(is_no_cost) || (first.len() > 1 && all.all(|digits| digits.len() == first.len()))
+    }
 }
 
 pub(super) fn read(text: &str, meaning: Meaning) -> Result<TextMap> {
     let (first, style) = first_row(text, 0)?;
-    let (first, style) = after_size(text, first).unwrap_or((first, style));
+    refuse_row_in_title(text, first, style)?;
+    let (first, style) = (1..=2).find_map(|count| after_size(text, first, count)).unwrap_or((first, style));
     let rows = lines(text).skip_while(|line| line.number < first.number);
     if style == Style::Maze {
-        return symbols::read(text, rows);
+        symbols::read(text, rows)
+    } else if is_packed(rows.clone(), meaning.numbers) {
+        Ok(read_digits(text, rows, meaning)?.into())
+    } else {
+        Ok(read_fields(text, rows, style, meaning)?.into())
     }
-    let length = digits(first).map_or(0, str::len);
-    let is_packed =
-        length > 1 && rows.clone().all(|line| digits(line).is_some_and(|digits| digits.len() > 1));
-    let is_bits = || first.text.trim_matches(is_padding).bytes().all(|digit| digit <= b'1');
-    // One cost by itself is a map of one cell, and a column of costs has numbers of different lengths.
-    let is_packed = is_packed
-        && match rows.clone().nth(1) {
-            None => length > 3 || (length == 3 && is_bits()),
-            Some(_) => length > 3 || rows.clone().all(|line| digits(line).map(str::len) == Some(length)),
-        };
-    Ok(if is_packed { read_digits(text, rows, meaning) } else { read_fields(text, rows, style, meaning) }?
-        .into())
 }
 
 /// Rows in which each digit is a cell.

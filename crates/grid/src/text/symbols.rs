@@ -66,16 +66,17 @@ fn gaps<'a>(rows: impl Iterator<Item = Line<'a>> + Clone) -> Option<Gaps> {
     let is_floor = if has('.') {
         let only_parts = |line| inner(line).split(is_padding).all(|run| run.chars().nth(1).is_none());
         let length = |line| picture(line).chars().count();
+        let (first_length, first_pattern) = (length(first), pattern(first));
         has_inner_gaps
-            && rows.clone().all(|line| length(line) == length(first))
+            && rows.clone().all(|line| length(line) == first_length)
             && !rows.clone().all(only_parts)
-            && !rows.clone().all(|line| pattern(line).eq(pattern(first)))
+            && !rows.clone().all(|line| pattern(line).eq(first_pattern.clone()))
     } else {
         let indent = |line| picture(line).len() - inner(line).len();
-        let is_padded = |line: Line| line.text.len() == first.text.len();
+        let first_indent = indent(first);
         has_inner_gaps
-            || rows.clone().any(|line| indent(line) != indent(first))
-            || rows.clone().all(is_padded)
+            || rows.clone().any(|line| indent(line) != first_indent)
+            || rows.clone().all(|line| line.text.len() == first.text.len())
     };
     is_floor.then_some(Gaps::Spaces)
 }
@@ -112,27 +113,43 @@ fn read_with_gaps<'a>(
     let width = right.saturating_sub(left);
     let [first, last] =
         [rows.clone().next(), rows.clone().last()].map(|line| line.unwrap_or(Line { number: 1, text }));
-    let is_border = |line| gaps.cells(line).count() >= width.saturating_sub(1).max(3);
-    // A blank line can be no row of a maze that has a wall all round, nor of a text with one after every line.
-    let is_spacing = (is_border(first) && is_border(last))
-        || rows.clone().zip(rows.clone().skip(1)).all(|(a, b)| b.number > a.number + 1)
-            && rows.clone().count() > 2;
+    let count = |line| gaps.cells(line).count();
+    // A program that prints a space between cells leaves every other column blank, even in the outer wall.
+    let is_spread = width >= 5
+        && [first, last].iter().all(|&line| count(line) == width.div_ceil(2))
+        && rows.clone().any(|line| count(line) < width.div_ceil(2))
+        && rows.clone().flat_map(|line| gaps.cells(line)).all(|(x, _)| (x - left) % 2 == 0);
+    let stride = 1 + usize::from(is_spread);
+    let width = width.div_ceil(stride);
+
+    // A short blank line can be no row of a maze that has a wall all round, nor of a text with one after every line.
+    let is_border = |line| count(line) >= width.saturating_sub(1).max(3);
+    let is_walled = is_border(first) && is_border(last);
+    let pairs = rows.clone().zip(rows.clone().skip(1));
+    let is_double_spaced = rows.clone().count() > 2 && pairs.clone().all(|(a, b)| b.number > a.number + 1);
     let mut kept = Vec::new();
     for line in all_lines(text).skip(first.number - 1).take(last.number + 1 - first.number) {
         let is_full_width = line.text.chars().count() + usize::from(matches!(gaps, Gaps::Fields(_))) >= right;
-        if !line.is_blank() || (is_full_width && !is_spacing) {
+        if !line.is_blank() || is_full_width {
             kept.push(line);
-        } else if !is_spacing {
+        } else if !is_walled && !is_double_spaced {
             return Err(line.error(
                 line.text,
                 "this empty line may be a row of floor; fill it with spaces, or remove it",
             ));
         }
     }
+    let is_parted = |&(a, b): &(Line<'a>, Line<'a>)| {
+        b.number > a.number + 1 && a.number > first.number && is_border(a) && is_border(b)
+    };
+    if !is_double_spaced && let Some((_, next)) = pairs.clone().find(is_parted) {
+        return Err(next.error(next.text, "a second maze seems to begin here; give one at a time"));
+    }
+
     let mut drawing = Drawing::new(width, kept.len())?;
     for (y, &line) in kept.iter().enumerate().filter(|(_, line)| !line.is_blank()) {
         for (x, cell) in gaps.cells(line) {
-            drawing.put(x - left, y, tile_of(line, cell)?);
+            drawing.put((x - left) / stride, y, tile_of(line, cell)?);
         }
     }
     drawing.finish()

@@ -126,6 +126,16 @@ impl<'a, 'm> Table<'a, 'm> {
     }
 
     pub fn finish(self) -> Result<Grid> {
+        if self.width == 1
+            && self.first[0].len() > 2
+            && self.first[0].bytes().all(|byte| matches!(byte, b'0' | b'1'))
+            && matches!(self.meaning.numbers, Numbers::Walls(_) | Numbers::Open(_))
+        {
+            return Err(self.error(
+                self.first[0],
+                "each row is one number; put commas between its digits, or each row on a line of its own",
+            ));
+        }
         if *self.meaning.numbers == Numbers::Unstated && is_zeros_and_ones(&self.costs) {
             let problem = "a table of 0 and 1 is ambiguous, since as costs it has no walls; give the option `walls`, as [1] or [0], or `costs`";
             return Err(self.error(self.first[0], problem));
