@@ -30,6 +30,8 @@ const SETTINGS = [
   'scripts/wasm.ts',
   'scripts/modules.ts',
   'scripts/bindgen/main.rs',
+  'scripts/bindgen/Cargo.lock',
+  'node_modules/binaryen/package.json',
   ...readdirSync('crates').map((crate) => `crates/${crate}/Cargo.toml`),
 ];
 const COMPILER = execFileSync('rustc', ['--version']);

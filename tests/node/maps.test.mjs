@@ -56,6 +56,7 @@ test('rows of anything become a grid', (context) => {
   refused(() => Grid.from([[1, 1], [1]]), /rows\[1\] has 1 cells/);
   refused(() => Grid.from([[1, -1]]), /rows\[0\]\[1\].*not -1/);
   refused(() => Grid.from([[1]], () => true), /cost of rows\[0\]\[0\].*not true/);
+  assert.equal(picture(Grid.from(['🧱🌱', '.🧱'], (symbol) => (symbol === '🧱' ? 255 : 1))), 'x-/-x');
   refused(() => Grid.from([1, 2]), /rows\[0\]/);
   refused(() => Grid.from('..\n..'), /Grid\.parse/);
   refused(() => Grid.from({ length: 1e9, 0: [1] }), /limit/, 'limit');

@@ -140,6 +140,21 @@ test('with init(source), the default entry runs on core.wasm, and keeps the obje
   assert.deepEqual(seen, [2, '0.5']);
 });
 
+test('beside the element, the slim entry starts from its wasm, and calls that overlap compile it once', () => {
+  const seen = inOwnProcess(
+    [],
+    async ({ Grid, init, solveThomson }, load) => {
+      await load('element.js');
+      const [compile, sizes] = [WebAssembly.compile, []];
+      WebAssembly.compile = (bytes) => sizes.push(bytes.length) && compile(bytes);
+      await Promise.all([init(), init(), init()]);
+      return [new Grid(2, 2).width, solveThomson(2).energy.toFixed(1), sizes.length === new Set(sizes).size];
+    },
+    'slim.js',
+  );
+  assert.deepEqual(seen, [2, '0.5', true]);
+});
+
 test('an unknown option gets one warning that names it, and a known one gets none', (context) => {
   const warn = context.mock.method(console, 'warn', () => {});
   const attempt = (call) => {

@@ -56,12 +56,16 @@ function lengthOf(name: string, list: unknown, wanted: string): number {
 
 /** @internal */
 export function costsOfRows<T>(
-  rows: ArrayLike<ArrayLike<T>>,
+  given: ArrayLike<ArrayLike<T>>,
   cost?: (value: T, x: number, y: number) => number,
 ): Costs {
   checkFunction(cost);
-  if (typeof rows === 'string') throw check.invalid('rows', 'must be an array of rows; for a text, use Grid.parse');
-  const height = lengthOf('rows', rows, 'an array of rows');
+  if (typeof given === 'string') throw check.invalid('rows', 'must be an array of rows; for a text, use Grid.parse');
+  const height = lengthOf('rows', given, 'an array of rows');
+  checkSize('rows', 1, height);
+  // An emoji takes two places in a string, but is one cell.
+  const isWide = (row: unknown): boolean => typeof row === 'string' && /[\u{10000}-\u{10ffff}]/u.test(row);
+  const rows = Array.from({ length: height }, (_, y) => (isWide(given[y]) ? (Array.from(given[y]) as T[]) : given[y]));
   const width = lengthOf('rows[0]', rows[0], 'an array or a string');
   checkSize('rows', width, height);
   for (let y = 1; y < height; y++) {

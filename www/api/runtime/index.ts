@@ -6,7 +6,10 @@ import { cannotStart } from './failure.js';
 import { guard } from './guard.js';
 
 /** @internal */
-export type Engine = 'grid' | 'flow' | 'maze' | 'elastic' | 'spacepath' | 'spheres';
+export const ENGINES = ['grid', 'flow', 'maze', 'elastic', 'spacepath', 'spheres'] as const;
+
+/** @internal */
+export type Engine = (typeof ENGINES)[number];
 
 /** @internal The bindings of every engine. A module has only those of its own. */
 export type Bindings = typeof Core;
@@ -58,7 +61,7 @@ export function withWasm<T>(value: T, module: InlinedModule): T {
 }
 
 /** @internal The modules that have been offered, for engines that are not running yet. */
-export function offers(engines = Object.keys(offered) as Engine[]): InlinedModule[] {
+export function offers(engines: readonly Engine[]): InlinedModule[] {
   return [...new Set(engines.flatMap((engine) => (running[engine] ? [] : (offered[engine] ?? []))))];
 }
 

@@ -2,7 +2,7 @@
 
 import { MotionlabError } from '../error.js';
 import { cannotStart } from './failure.js';
-import { type Engine, isRunning, offers, start, type WasmModule } from './index.js';
+import { ENGINES, type Engine, type InlinedModule, isRunning, offers, start, type WasmModule } from './index.js';
 
 /** Fetches the module of one engine. */
 type Loader = (engine: Engine) => Promise<void>;
@@ -11,6 +11,7 @@ let loader: Loader | undefined;
 let hasOwnWasm = false;
 /** The load of core.wasm that is under way. */
 let loadingCore: Promise<void> | undefined;
+const starting = new Map<InlinedModule, Promise<void>>();
 let lastFailure: MotionlabError | undefined;
 
 /** @internal Returns `value`, and notes that the entry brings its own wasm, so that `init` needs no source. */
@@ -49,24 +50,32 @@ export function loadCore(core: WasmModule, source: unknown): Promise<void> {
   return loadingCore;
 }
 
+/** Calls that overlap share one start. */
+function startInlined(module: InlinedModule): Promise<void> {
+  const pending = starting.get(module) ?? start(module, module.bytes()).finally(() => starting.delete(module));
+  starting.set(module, pending);
+  return pending;
+}
+
 /** @internal Starts one engine, or every one that the program has imported. */
 export async function prepare(engine?: Engine): Promise<void> {
   if (engine && isRunning(engine)) return;
   if (loadingCore) return loadingCore;
-  // Without wasm of its own, an entry has all the engines from core.wasm, or none.
-  if (!hasOwnWasm && offers().length === 0 && !isRunning(engine ?? 'flow')) {
-    throw (
-      lastFailure ??
-      new MotionlabError(
-        'invalid-argument',
-        'source is needed by motionlab/slim: call init with the URL or the bytes of core.wasm',
-      )
-    );
-  }
+  const wanted = engine ? [engine] : ENGINES;
   try {
-    if (engine && offers([engine]).length === 0) await loader?.(engine);
-    await Promise.all(offers(engine && [engine]).map((module) => start(module, module.bytes())));
+    const missing = wanted.filter((each) => !isRunning(each) && offers([each]).length === 0);
+    await Promise.all(missing.map((each) => loader?.(each)));
+    await Promise.all(offers(wanted).map(startInlined));
   } catch (cause) {
     throw cannotStart(cause, 'its wasm could not be loaded');
   }
+  // A bundle may hold `init` and none of the engines yet. They start on first use.
+  if (wanted.some(isRunning) || (hasOwnWasm && !engine)) return;
+  throw (
+    lastFailure ??
+    new MotionlabError(
+      'invalid-argument',
+      'source is needed by motionlab/slim: call init with the URL or the bytes of core.wasm',
+    )
+  );
 }

@@ -86,7 +86,7 @@ export function ask(
       </div>
       <footer>
         <button type="button" @click=${() => dialog.close()}>Cancel</button>
-        <button type="button" ?disabled=${!grid} @click=${() => dialog.close('open')}>Open</button>
+        <button type="button" autofocus ?disabled=${!grid} @click=${() => dialog.close('open')}>Open</button>
       </footer>
     </div>`;
     render(sheet, dialog);
