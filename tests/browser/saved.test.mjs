@@ -26,8 +26,9 @@ for (const [address, course, setting, restarting] of [
     const shown = async () => (await v.statsAfter(0))[course];
     const first = await shown();
     await type(setting, 19);
-    while ((await v.statsAfter(100))[course] === first);
+    for (let i = 0; i < 300 && (await v.statsAfter(100))[course] === first; i++);
     const second = await shown();
+    assert.notEqual(second, first);
     await v.undo();
     assert.equal(await shown(), second);
     await v.press('Restart');
@@ -76,6 +77,13 @@ test('a map that is too large for the address is kept through a reload, and a co
   await v.reload();
   assert.deepEqual(await v.scene(), scene);
   await v.page.waitForURL(/#stored$/);
+  // A reload before the widget has started must not put the default map in its place.
+  await v.page.route('**/*.wasm', () => {});
+  await v.page.reload();
+  await v.page.reload();
+  await v.page.unroute('**/*.wasm');
+  await v.reload();
+  assert.deepEqual(await v.scene(), scene);
   // The history's entry must be enough, since a still larger map does not fit in the session's storage.
   await v.page.addInitScript(() => sessionStorage.clear());
   await v.reload();
@@ -145,4 +153,21 @@ test('the last row of the readouts is what the page shows', async () => {
   await v.lab.getByRole('button', { name: 'Nudge' }).waitFor();
   await v.page.waitForFunction(() => document.querySelector('motion-lab').stats.excess === 0);
   assert.equal((await lastRow()).excess, 0);
+});
+
+test("Undo leaves what the page has set, and a demo's own next course is no change by the visitor", async () => {
+  await v.open();
+  await v.keys('Enter', 'ArrowUp');
+  await v.set('stiffness', '0.25');
+  assert.equal((await v.undo()).parameters.stiffness, 0.25);
+
+  await v.open('demo="maze-bot" maze="rooms" size="15" speed="600"');
+  const heard = await v.lab.evaluate(async (element) => {
+    const types = new Set();
+    for (const type of ['change', 'advance']) element.addEventListener(type, () => types.add(type));
+    element.step(2000);
+    await new Promise((resolve) => setTimeout(resolve));
+    return [...types];
+  });
+  assert.deepEqual(heard, ['advance']);
 });

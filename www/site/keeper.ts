@@ -20,6 +20,8 @@ const HANDOVER = 'motionlab-scene';
 /** Leaves a scene's JSON or code for the next page of this tab to find, if it has this address. */
 function handOver(address: string, text: string): void {
   try {
+    // If this one does not fit, an older one must not be taken for it.
+    sessionStorage.removeItem(HANDOVER);
     sessionStorage.setItem(HANDOVER, `${address}\n${text}`);
   } catch {
     // Storage is off or full. The history's entry is then all there is.
@@ -30,7 +32,10 @@ function takeHandover(): string | undefined {
   try {
     const [address, text] = sessionStorage.getItem(HANDOVER)?.split('\n') ?? [];
     sessionStorage.removeItem(HANDOVER);
-    return address === location.href ? text : undefined;
+    // A save may have changed the address while a slow reload of the old one was on its way.
+    const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+    const isReload = navigation?.type === 'reload' && new URL(address).pathname === location.pathname;
+    return address === location.href || isReload ? text : undefined;
   } catch {
     return undefined;
   }
@@ -54,6 +59,8 @@ class Keeper {
   private readonly demo: string | null;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private isUnsaved = false;
+  /** Whether the scene has changed since the page came to this entry of its history. */
+  private hasChanged = false;
   /** Counts saves and moves through the history, so that a slow save cannot overwrite a later scene. */
   private turns = 0;
 
@@ -68,13 +75,19 @@ class Keeper {
       element.addEventListener('ready', () => this.changed(), { once: true });
     } else this.readEntry();
 
-    element.addEventListener('change', ({ target }) => target === element && this.changed());
+    for (const type of ['change', 'advance']) {
+      element.addEventListener(type, ({ target }) => target === element && this.changed());
+    }
     element.addEventListener('ready', () => this.isAtHome || sendOn(lifecycle.scene, 'replace'));
     lifecycle.divert = (scene) => this.save().then(() => sendOn(scene, 'assign'));
     addEventListener('popstate', () => this.follow());
     addEventListener('pagehide', () => {
-      const isNeeded = this.isUnsaved || location.hash === STORED;
-      if (isNeeded && this.isAtHome) handOver(location.href, JSON.stringify(lifecycle.scene));
+      // A widget that has not started has no scene of its own yet, so what it was handed is passed on.
+      if (!lifecycle.player?.session) {
+        if (handed) handOver(location.href, handed);
+      } else if ((this.hasChanged || location.hash === STORED) && this.isAtHome) {
+        handOver(location.href, JSON.stringify(lifecycle.scene));
+      }
     });
   }
 
@@ -96,7 +109,7 @@ class Keeper {
 
   private follow(): void {
     this.turns++;
-    this.isUnsaved = false;
+    this.isUnsaved = this.hasChanged = false;
     if (this.readEntry()) return;
     // An entry with no fragment is the page as it first was. Any other is a place in the page, and the scene goes along.
     if (location.hash === '') this.lifecycle.restore();
@@ -105,7 +118,7 @@ class Keeper {
 
   /** The first change is saved at once, and those that follow closely are saved together. */
   private changed(): void {
-    this.isUnsaved = true;
+    this.isUnsaved = this.hasChanged = true;
     if (this.timer !== undefined) return;
     this.timer = setTimeout(() => {
       this.timer = undefined;

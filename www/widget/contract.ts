@@ -17,8 +17,10 @@ export interface MotionLabEventMap extends Omit<HTMLElementEventMap, 'error' | '
   ready: CustomEvent<null>;
   /** The widget shows this error too. It does not bubble. */
   error: CustomEvent<Error>;
-  /** The visitor has changed the scene, or the demo has gone on to another. */
+  /** The visitor has changed the scene. */
   change: CustomEvent<null>;
+  /** The demo has gone on to another scene by itself, such as its next course. */
+  advance: CustomEvent<null>;
   /** A search has ended. */
   finish: CustomEvent<null>;
 }

@@ -84,7 +84,8 @@ export class Recognizer {
     });
     canvas.addEventListener('touchstart', (event) => this.claim(event), { passive: false });
     canvas.addEventListener('wheel', (event) => this.wheel(event), { passive: false });
-    canvas.addEventListener('contextmenu', (event) => gestures.hasView() && event.preventDefault());
+    // No release follows a press that opens the browser's menu.
+    canvas.addEventListener('contextmenu', (event) => (gestures.hasView() ? event.preventDefault() : this.cancel()));
   }
 
   /** Takes back the drag that is under way, and returns whether there was one. A pinch just ends. */

@@ -117,8 +117,10 @@ export class Lifecycle implements Owner {
 
   async openText(text: string): Promise<void> {
     const scene = readScene(await decodeLink(text), this.demos);
-    if (this.divert && scene.demo !== this.getAttribute('demo')) this.divert(scene);
-    else this.visit(scene);
+    if (!this.divert || scene.demo === this.getAttribute('demo')) return this.visit(scene);
+    // A scene with a bad parameter is refused here, and the visitor stays on this page.
+    readValues(scene, (await this.demos[scene.demo]()).default);
+    this.divert(scene);
   }
 
   /** Opens a scene that the visitor has chosen. If it is of the demo on show, that happens at once, or throws. */
@@ -255,7 +257,7 @@ export class Lifecycle implements Owner {
       if (complaint) this.report(complaint);
       this.readiness.settle();
       this.emit('ready');
-      if (byVisitor && !isFirst) this.emit('change');
+      if (byVisitor && !(isFirst && link)) this.emit('change');
     };
     start().catch((error: unknown) => {
       if (!isCurrent()) return;

@@ -29,7 +29,7 @@ export interface Owner {
   /** Undo has gone back to another demo. */
   reflect(name: string): void;
   report(error: unknown): void;
-  emit(type: 'change' | 'finish'): void;
+  emit(type: 'change' | 'advance' | 'finish'): void;
 }
 
 /** Readouts that changed faster than this could not be read. */
@@ -74,7 +74,7 @@ export class Player {
     movedOn: () => {
       this.undo.accept();
       // The page's listener may end the run, which is still in the middle of a step.
-      queueMicrotask(() => this.owner.emit('change'));
+      queueMicrotask(() => this.owner.emit('advance'));
     },
     notify: (text) => this.shell.note(text),
     finished: () => this.owner.emit('finish'),
@@ -205,7 +205,7 @@ export class Player {
   /** Sets parameters for the page. The visitor cannot undo that. */
   impose(values: Values): void {
     this.session?.set(values);
-    this.undo.accept();
+    this.undo.impose(values);
   }
 
   stats(): Stats {

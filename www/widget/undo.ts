@@ -125,6 +125,16 @@ export class Undo {
     if (now) this.before = { ...now, view: this.before?.view };
   }
 
+  /** The page has set these parameters, and no step may take that back. Older edits may not fit a run that restarted. */
+  impose(values: Values): void {
+    const session = this.stage.session();
+    if (Object.keys(values).some((key) => session?.demo.parameters[key]?.restarts)) [this.past, this.future] = [[], []];
+    for (const state of [...this.past, ...this.future].flatMap(({ before, after }) => [before, after])) {
+      if (state.name === session?.name) Object.assign(state.values, values);
+    }
+    this.accept();
+  }
+
   back(): void {
     const step = this.past.at(-1);
     if (!step || this.isRecording) return;

@@ -54,21 +54,25 @@ function letThePageBreathe(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve));
 }
 
-/** Brings a fresh copy of `original` to the same moment of its run. */
+/**
+ * Brings a fresh copy of `original` to the same moment of its run. Where there is a timeline, that says which moment it
+ * is. Taking as many steps could then run on into the next course, since the visitor may have gone back or lingered.
+ */
 export async function replay({ session, signal, progress }: Take, original: Session): Promise<void> {
-  for (let steps = 0; steps < original.age; ) {
+  const wanted = original.run.timeline?.();
+  const needed = wanted || original.run.input?.isGame ? 0 : original.age;
+  for (let [steps, isDone] = [0, false]; !isDone; ) {
     const deadline = performance.now() + REPLAY_MILLISECONDS;
-    while (steps < original.age && performance.now() < deadline) {
+    while (!isDone && performance.now() < deadline) {
       if (session.run.search?.(SEARCH_MILLISECONDS)) continue;
-      session.step();
-      steps++;
+      isDone = steps++ >= needed;
+      if (!isDone) session.step();
     }
-    progress(steps / original.age);
+    progress(Math.min(1, steps / needed || 0));
     await letThePageBreathe();
     signal.throwIfAborted();
   }
-  // The visitor may have moved along the timeline since.
-  const [wanted, line] = [original, session].map(({ run }) => run.timeline?.());
+  const line = session.run.timeline?.();
   if (wanted && line && wanted.position !== line.position) line.seek(Math.min(wanted.position, line.length));
 }
 
