@@ -45,25 +45,35 @@ async function writeOne(out: string, entry: string, path: string): Promise<strin
   return metafile?.outputs[outfile].exports ?? [];
 }
 
-/** The default entry ties each export to its engine's wasm, in a call that is dropped if the export is not used. */
-async function writeDefaultEntry(out: string, exports: Map<string, string[]>): Promise<void> {
-  let index = `import { init as load } from './api/runtime/init.js';
+/**
+ * Writes an entry that ties each export to its engine's wasm, in a call that is dropped if the export is not used.
+ * `gridModule` is the module that its grids are made in.
+ */
+async function writeEntry(
+  out: string,
+  file: string,
+  exports: Map<string, string[]>,
+  gridModule: Engine,
+): Promise<void> {
+  let entry = `import { init as load } from './api/runtime/init.js';
 import { withOwnWasm } from './api/runtime/loading.js';
 export { MotionlabError } from './api/error.js';
 export { memorySize } from './api/runtime/index.js';
 export const init = /* @__PURE__ */ withOwnWasm(load);\n`;
   for (const [folder, engine] of Object.entries(FOLDERS)) {
+    const module = engine === 'grid' ? gridModule : engine;
+    const path = module === engine ? `${folder}.js` : `${folder}-in-${module}.js`;
     const names = exports.get(`api/${folder}/index.js`) ?? [];
     const lines = [
       `import { ${names.map((name) => `${name} as bare${name}`).join(', ')} } from './api/${folder}/index.js';`,
       `import { withWasm } from './api/runtime/index.js';`,
-      `import wasm from './wasm/${builtAs(engine)}.js';`,
+      `import wasm from './wasm/${builtAs(module)}.js';`,
       ...names.map((name) => `export const ${name} = /* @__PURE__ */ withWasm(bare${name}, wasm);`),
     ];
-    await writeFile(`${out}/${folder}.js`, `${lines.join('\n')}\n`);
-    index += `export { ${names.join(', ')} } from './${folder}.js';\n`;
+    await writeFile(`${out}/${path}`, `${lines.join('\n')}\n`);
+    entry += `export { ${names.join(', ')} } from './${path}';\n`;
   }
-  await writeFile(`${out}/index.js`, index);
+  await writeFile(`${out}/${file}`, entry);
 }
 
 export async function writeEsm(out: string): Promise<void> {
@@ -82,7 +92,9 @@ export async function writeEsm(out: string): Promise<void> {
       await writeOne(out, `#wasm/${name}`, `wasm/${name}.js`);
     }
   }
-  await writeDefaultEntry(out, exports);
+  await writeEntry(out, 'index.js', exports, 'grid');
+  // A bundler cannot drop the small module on the ground that the large one is there, so this entry never names it.
+  await writeEntry(out, 'crowds.js', exports, 'flow');
   await writeOne(out, 'www/entries/slim.ts', 'slim.js');
   // The "sideEffects" of package.json name these files, and their chunks, as `element*`.
   await bundle({

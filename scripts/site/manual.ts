@@ -56,7 +56,7 @@ async function writeExamples(): Promise<void> {
     await bundle({
       entryPoints: scripts.map((file) => `examples/${name}/${file}`),
       format: 'esm',
-      alias: { motionlab: './dist/package/esm/index.js' },
+      alias: { motionlab: './dist/package/esm/crowds.js' },
       minify: true,
       outdir: `${OUT}/examples/${name}`,
     });

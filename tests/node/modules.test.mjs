@@ -15,7 +15,8 @@ import { api } from '../support/subjects/common.mjs';
 import { CLASSES, create, FUNCTIONS, invoke } from '../support/subjects.mjs';
 
 const ORIGIN = '{ x: 0, y: 0 }';
-/** What each imports, what it prints, the modules that it may carry, and its budget in kB after gzip. */
+const CROWD = `((grid) => new Crowd(grid).spawn(new FlowField(grid, { goals: [${ORIGIN}] }), 2).length)(new Grid(4, 4))`;
+/** What each imports and prints, the modules that it carries, its budget in kB after gzip, and its entry. */
 const PROGRAMS = [
   ['Grid', `Grid.parse('....').findPath(${ORIGIN}, { x: 3, y: 0 }).cost`, '3', ['grid'], 90],
   [
@@ -25,13 +26,8 @@ const PROGRAMS = [
     ['spacepath'],
     90,
   ],
-  [
-    'Grid, FlowField, Crowd',
-    `((grid) => new Crowd(grid).spawn(new FlowField(grid, { goals: [${ORIGIN}] }), 2).length)(new Grid(4, 4))`,
-    '2',
-    ['flow', 'grid'],
-    170,
-  ],
+  ['Grid, FlowField, Crowd', CROWD, '2', ['flow'], 170, 'motionlab/crowds'],
+  ['Grid, FlowField, Crowd', CROWD, '2', ['flow', 'grid'], 170],
   ['Maze, Bot', `new Bot(${ORIGIN}, { x: 1, y: 0 }).runRound(new Maze(2, 1).getFullContext()).x`, '1', ['maze'], 170],
   [
     'ElasticBand',
@@ -73,16 +69,16 @@ describe('a bundle carries only the engines that it imports, and starts them at 
 
   for (const [bundler, bundle] of Object.entries(bundlers)) {
     test(bundler, async (context) => {
-      for (const [names, expression, printed, modules, budget] of PROGRAMS) {
+      for (const [names, expression, printed, modules, budget, from = 'motionlab'] of PROGRAMS) {
         const entry = join(folder, 'entry.js');
-        writeFileSync(entry, `import { ${names} } from 'motionlab'; console.log(String(${expression}));`);
+        writeFileSync(entry, `import { ${names} } from '${from}'; console.log(String(${expression}));`);
         const code = await bundle(entry);
         const carried = ['elastic', 'flow', 'grid', 'maze', 'spacepath', 'spheres'].filter((name) =>
           code.includes(markOf(name)),
         );
         assert.deepEqual(carried, modules, names);
         const size = gzipSync(code, { level: 9 }).length / 1000;
-        context.diagnostic(`${names}: ${size} kB`);
+        context.diagnostic(`${names} from ${from}: ${size} kB`);
         assert.ok(size <= budget, `${names} takes ${size} kB`);
         assert.equal(script(folder, 'bundled.js', code), printed);
       }

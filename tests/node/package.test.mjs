@@ -118,7 +118,7 @@ describe('installed from npm pack', () => {
   });
 
   test('every entry can be imported with no DOM', () => {
-    const entries = ['', '/slim', '/element', '/element/slim', '/motionlab.js'].map(
+    const entries = ['', '/crowds', '/slim', '/element', '/element/slim', '/motionlab.js'].map(
       (path) => `import 'motionlab${path}';`,
     );
     assert.equal(script(folder, 'entries.js', `${entries.join('')} console.log('fine');`), 'fine');

@@ -200,7 +200,7 @@ proptest! {
 
     #[test]
     fn a_walled_maze_with_spaces_reads_back(inside: [[bool; 5]; 4], indent in 0..3usize, ending in 0..3usize) {
-        let is_wall = |x: usize, y: usize| x % 6 == 0 || y % 5 == 0 || inside[y - 1][x - 1];
+        let is_wall = |x: usize, y: usize| x.is_multiple_of(6) || y.is_multiple_of(5) || inside[y - 1][x - 1];
         let row = |y| " ".repeat(indent) + &(0..7).map(|x| if is_wall(x, y) { '#' } else { ' ' }).collect::<String>();
         let text = (0..6).map(row).collect::<Vec<_>>().join(["\n", "  \r\n", "\n\n"][ending]);
         let costs = (0..42).map(|at| if is_wall(at % 7, at / 7) { WALL } else { 1 }).collect();
