@@ -163,6 +163,8 @@ export interface View {
   readonly field: 'camera' | 'focus';
   /** Something else is on show, so gestures leave it alone. */
   readonly isHidden?: boolean;
+  /** Whether a point is in the blank beside the scene, where a finger scrolls even with a tool in hand. */
+  isMargin?(at: Point): boolean;
   save(): object | undefined;
   /** Takes what `save` gave, or anything at all from a scene file. `undefined` recentres it. */
   restore(saved: unknown): void;

@@ -64,7 +64,9 @@ export class InputRouter implements Gestures {
     const during = this.begin();
     let own: Drag | undefined;
     during((session) => {
-      own = isSecondary ? undefined : session.run.input?.grab?.(at, pointer);
+      const { input } = session.run;
+      const isBeside = pointer.touch && session.view?.isMargin?.(at) && !input?.holds?.(at);
+      own = isSecondary || isBeside ? undefined : input?.grab?.(at, pointer);
     });
     return {
       isClaimed: own !== undefined,

@@ -101,6 +101,13 @@ export class Viewport implements View {
     this.boxes = boxes;
   }
 
+  isMargin(at: Point): boolean {
+    return this.projections.every((projection) => {
+      const { x, y } = projection.toScene(at);
+      return x < 0 || y < 0 || x > this.size.x || y > this.size.y;
+    });
+  }
+
   /** For a scene of cells, the one that is nearest to a point of the picture. */
   cellAt(at: Point, projection = this.projection): Point {
     const { x, y } = projection.toScene(at);
