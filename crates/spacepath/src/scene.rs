@@ -75,33 +75,50 @@ impl Scene {
         }
     }
 
-    /// The same flight through seven drifting asteroids, with the velocity of each.
+    /// The same flight through up to eight drifting asteroids, with the velocity of each.
     ///
-    /// Each asteroid crosses the straight way when a ship in a hurry would be there. They keep clear of the
-    /// start while the ship sets off, and of the goal when it is due.
+    /// The first three cross the straight way when a ship in a hurry would be there. During the flight they all
+    /// keep clear of each other, of the start while the ship sets off, and of the goal when it is due.
     pub fn drifting(seed: u64) -> (Self, Vec<[f64; 2]>) {
         let mut random = Random::new(seed);
-        let (mut obstacles, mut velocities): (Vec<Circle>, _) = (Vec::new(), Vec::new());
-        while obstacles.len() < 7 {
+        let (mut obstacles, mut velocities): (Vec<Circle>, Vec<[f64; 2]>) = (Vec::new(), Vec::new());
+        for attempt in 0..3000 {
             let [x, y] = [(); 2].map(|()| (5 + random.below(91)) as f64);
-            let (radius, crossing) = ((5 + random.below(6)) as f64, random.between(20.0, 85.0));
-            let time = if crossing < 50.0 {
-                (2.0 * crossing).sqrt()
+            let radius = (5 + random.below(6)) as f64;
+            let velocity = if obstacles.len() < 3 && attempt < 1000 {
+                let crossing = random.between(20.0, 85.0);
+                let time = if crossing < 50.0 {
+                    (2.0 * crossing).sqrt()
+                } else {
+                    20.0 - (200.0 - 2.0 * crossing).sqrt()
+                };
+                [x, y].map(|c| (crossing - c) / time)
             } else {
-                20.0 - (200.0 - 2.0 * crossing).sqrt()
+                [(); 2].map(|()| random.between(-2.0, 2.0))
             };
-            let [vx, vy] = [x, y].map(|c| (10.0 * (crossing - c) / time).round() / 10.0 + 0.0);
-            let is_clear = |point: [f64; 2], room: f64, time: f64| {
-                (x + vx * time - point[0]).powi(2) + (y + vy * time - point[1]).powi(2)
-                    > (radius + room).powi(2)
+            // Adding 0 turns −0 into 0.
+            let [vx, vy] = velocity.map(|c| (10.0 * c).round() / 10.0 + 0.0);
+            let misses = |other: Circle, [ux, uy]: [f64; 2], mut times: std::ops::Range<i32>| {
+                times.all(|time| {
+                    let [dx, dy] = [
+                        x - other.x + (vx - ux) * f64::from(time),
+                        y - other.y + (vy - uy) * f64::from(time),
+                    ];
+                    dx * dx + dy * dy > (radius + other.radius).powi(2)
+                })
             };
-            if (1.0..9.0).contains(&(vx * vx + vy * vy))
-                && (0..6).all(|time| is_clear([0.0; 2], 16.0, time.into()))
-                && (16..30).chain([0]).all(|time| is_clear([100.0; 2], 12.0, time.into()))
-                && obstacles.iter().all(|other| is_clear([other.x, other.y], other.radius, 0.0))
+            let [start, goal] = [(0.0, 16.0), (100.0, 12.0)].map(|(c, radius)| Circle { x: c, y: c, radius });
+            if (0.5..9.0).contains(&(vx * vx + vy * vy))
+                && misses(start, [0.0; 2], 0..6)
+                && misses(goal, [0.0; 2], 0..1)
+                && misses(goal, [0.0; 2], 16..30)
+                && obstacles.iter().zip(&velocities).all(|(&other, &velocity)| misses(other, velocity, 0..25))
             {
                 obstacles.push(Circle { x, y, radius });
                 velocities.push([vx, vy]);
+            }
+            if obstacles.len() == 8 {
+                break;
             }
         }
         (Self { obstacles, ..Self::random(0) }, velocities)

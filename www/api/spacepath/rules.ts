@@ -46,7 +46,7 @@ function core(rules: ShipRules): RawShipRules {
 }
 
 export interface RandomShipSceneOptions extends ShipModel {
-  /** Seven asteroids drift across the ship's way, in place of obstacles that stand still. Default false. */
+  /** Up to eight asteroids drift across the ship's way, in place of obstacles that stand still. Default false. */
   drifting?: boolean;
 }
 
