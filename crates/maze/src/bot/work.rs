@@ -1,7 +1,7 @@
 //! The bound on what a bot does in one round.
 
 /// A round's allowance on a large maze. A unit takes about as long as looking at one cell in a list.
-const PER_ROUND: u64 = 160_000;
+const PER_ROUND: u64 = 96_000;
 /// Up to this many cells, a bot always finishes its search within the round.
 const SMALL_MAZE: usize = 256 * 256;
 
