@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { ElasticBand3d } from '../../dist/package/esm/index.js';
-import { at, boxMesh, lengthOf, random, room } from './band/geometry.mjs';
+import { at, boxMesh, distance, lengthOf, random, room } from './band/geometry.mjs';
 
 const across = (obstacles, options) =>
   new ElasticBand3d({ start: at(-5, 0, 0), target: at(5, 0, 0), obstacles, ...options });
@@ -74,4 +74,19 @@ test('it takes 10,000 obstacles', () => {
   const band = across(spheres);
   band.step(20);
   assert.ok(band.length >= 10 && band.length < 11 && room(band.path(), spheres) > 0);
+});
+
+test('the tangent turns smoothly enough for a camera, and keeps to the path', () => {
+  const obstacles = [box(0.3, 1, 1), { ...at(2.5, 0.9, 0.9), radius: 1 }, { ...at(-2.5, 0.5, -0.5), radius: 0.8 }];
+  for (const repulsionStrength of [0, 4000]) {
+    const band = across(obstacles, { clearance: 0.3, repulsionStrength });
+    band.settle();
+    for (let i = 1; i <= 1000; i++) {
+      const [before, now] = [i - 1, i].map((step) => band.tangentAt(step / 1000));
+      assert.ok(distance(before, now) < Math.PI / 180, `a jump at ${i}`);
+      const [from, to] = [i - 1, i].map((step) => band.pointAt(step / 1000));
+      const along = (to.x - from.x) * now.x + (to.y - from.y) * now.y + (to.z - from.z) * now.z;
+      assert.ok(along > 0.97 * distance(from, to));
+    }
+  }
 });

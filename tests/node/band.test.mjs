@@ -109,6 +109,7 @@ test('a blocked end and an enclosed target are reported at once, and the band re
   band.removeObstacle(solid);
   const fence = band.addObstacle({ wall: [...square, square[0]] });
   assert.deepEqual([band.status, solid, fence], ['no-path', 1, 2]);
+  assert.equal(band.gaveUp, false);
   band.moveObstacle(fence, { translation: at(0, 200) });
   assert.equal(band.settle(), 'settled');
 });
@@ -198,8 +199,8 @@ test('the queries agree with the path', () => {
   const t = lengthOf(path.slice(0, 21)) / band.length;
   assert.ok(distance(band.pointAt(t), path[20]) < 1e-9);
   assert.deepEqual([band.pointAt(-1), band.pointAt(2)], [at(0, 0), at(800, 0)]);
-  const [tangent, link] = [band.tangentAt(t + 1e-6), distance(path[20], path[21])];
-  assert.ok(distance(at(path[20].x + link * tangent.x, path[20].y + link * tangent.y), path[21]) < 1e-9);
+  const [tangent, chord] = [band.tangentAt(t), distance(path[19], path[21])];
+  assert.ok(distance(at(path[19].x + chord * tangent.x, path[19].y + chord * tangent.y), path[21]) < 0.02 * chord);
 
   const forces = band.forces();
   const size = (vector) => distance(vector, at(0, 0));
@@ -210,4 +211,41 @@ test('the queries agree with the path', () => {
   const [cut, ...others] = band.cuts([at(0, 0), at(100, 10), at(800, 10)], 5);
   assert.deepEqual([cut.segment, others, band.cuts(path)], [1, [], []]);
   assert.ok(distance(cut.from, at(215, 10)) < 1e-6 && distance(cut.to, at(385, 10)) < 1e-6);
+});
+
+test('obstacles are found near a point and on a ray, whatever the clearance', () => {
+  const square = { polygon: [at(300, -50), at(400, -50), at(400, 50), at(300, 50)] };
+  const band = across([square, circle(500, 0, 20), { wall: [at(600, -50), at(600, 50)] }], { clearance: 7 });
+  const rounded = (hit) => hit && [hit.id, Math.round(1e4 * hit.distance) / 1e4];
+  assert.deepEqual(band.obstaclesNear(at(460, 0), 100).map(rounded), [
+    [1, 20],
+    [0, 60],
+  ]);
+  assert.deepEqual([band.obstaclesNear(at(350, 0)).map(rounded), band.obstaclesNear(at(403, 0))], [[[0, 0]], []]);
+  const rays = [at(0, 0), at(350, 0), at(450, 0), at(450, 25), at(450, 55)].map((from) => band.raycast(from, at(9, 0)));
+  assert.deepEqual(rays.map(rounded), [[0, 300], [0, 0], [1, 30], [2, 150], null]);
+});
+
+test('every small maze of walls that end on the bounds is solved, without clearance too', () => {
+  const next = random(3);
+  for (let round = 0; round < 600; round++) {
+    // Kruskal's method: a wall stays only where the cells beside it are joined already.
+    const sets = Array.from({ length: 25 }, (_, cell) => cell);
+    const root = (cell) => (sets[cell] === cell ? cell : root(sets[cell]));
+    const pairs = sets.flatMap((cell) =>
+      [cell % 5 < 4 ? [[cell, cell + 1]] : [], cell < 20 ? [[cell, cell + 5]] : []].flat(),
+    );
+    const obstacles = [];
+    for (const [, a, b] of pairs.map((pair) => [next(), ...pair]).sort((p, q) => p[0] - q[0])) {
+      const [x, y] = [(a % 5) + 1, Math.floor(a / 5) + 1];
+      if (root(a) !== root(b)) sets[root(a)] = root(b);
+      else obstacles.push({ wall: [b === a + 1 ? at(x, y - 1) : at(x - 1, y), at(x, y)] });
+    }
+    const bounds = { min: at(0, 0), max: at(5, 5) };
+    const band = new ElasticBand({ start: at(0.5, 0.5), target: at(4.5, 4.5), obstacles, bounds });
+    assert.equal(band.status, 'settling', `maze ${round}`);
+    band.addObstacle({ wall: [at(2.5, 0), at(2.5, 5)] });
+    assert.deepEqual([band.status, band.gaveUp], ['no-path', false], `maze ${round}`);
+    band.free();
+  }
 });

@@ -31,7 +31,7 @@ function live(name, seed) {
     spoil({ ...r, whole: () => 0 }, spoilt);
     unlessRefused(() => invoke(object, member, spoilt));
   }
-  for (const each of [object, shared.grid, ...(shared.fields ?? [])]) each?.free();
+  for (const each of [object, shared.grid, shared.band, ...(shared.fields ?? [])]) each?.free();
 }
 
 /** Grids that fill all the free space, so that the memory must grow to hold a leak. */
@@ -50,7 +50,7 @@ for (const name of Object.keys(CLASSES)) {
     const fillers = fillFreeSpace();
     lives(100);
     const settled = memorySize();
-    lives(name.startsWith('Ship') || name === 'ElasticBand3d' ? 500 : 3000);
+    lives(name.startsWith('Ship') || ['ElasticBand3d', 'Traveller'].includes(name) ? 500 : 3000);
     assert.equal(memorySize(), settled);
     for (const filler of fillers) filler.free();
   });

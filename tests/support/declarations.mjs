@@ -12,6 +12,6 @@ export const DECLARATIONS = readdirSync(folder, { recursive: true })
 
 /** Whether a method is there at run time, but not for users. */
 export function isPrivate(className, member) {
-  const text = DECLARATIONS.find((file) => file.includes(` class ${className} `));
+  const text = DECLARATIONS.find((file) => new RegExp(` class ${className}[ <]`).test(file));
   return text.includes(`private ${member};`);
 }

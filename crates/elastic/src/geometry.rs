@@ -32,6 +32,8 @@ pub trait Vector:
     Copy
     + Debug
     + Default
+    + Send
+    + Sync
     + PartialEq
     + Add<Output = Self>
     + Sub<Output = Self>
@@ -53,6 +55,12 @@ pub trait Vector:
     /// Whether every component is a number within [`MAX_COORDINATE`].
     fn in_range(self) -> bool;
     fn check(self, name: &dyn Display) -> Result<Self>;
+
+    fn axis(index: usize) -> Self {
+        let mut axis = Self::ZERO;
+        axis[index] = 1.0;
+        axis
+    }
 
     #[inline]
     fn square(self) -> f64 {
@@ -127,6 +135,27 @@ pub fn polyline_length<V: Vector>(points: &[V]) -> f64 {
     points.windows(2).fold(0.0, |sum, pair| sum + (pair[1] - pair[0]).norm())
 }
 
+/// The link that is `distance` along a polyline, and the share of it that is behind. The polyline must have a point.
+pub fn link_at<V: Vector>(points: &[V], mut distance: f64) -> (Segment<V>, f64) {
+    let mut found = ([points[0]; 2], 0.0);
+    for pair in points.windows(2) {
+        let length = (pair[1] - pair[0]).norm();
+        if length > 0.0 {
+            found = ([pair[0], pair[1]], min(distance / length, 1.0));
+            distance -= length;
+            if distance <= 0.0 {
+                break;
+            }
+        }
+    }
+    (Segment::new(found.0[0], found.0[1]), found.1)
+}
+
+pub fn point_along<V: Vector>(points: &[V], distance: f64) -> V {
+    let (link, share) = link_at(points, distance);
+    link.at(share)
+}
+
 /// A box with its sides along the axes. Its surface belongs to it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds<V> {
@@ -171,6 +200,10 @@ impl<V: Vector> Bounds<V> {
 
     pub(crate) fn distance_squared(&self, other: &Self) -> f64 {
         (self.min - other.max).upper(other.min - self.max).upper(V::ZERO).square()
+    }
+
+    pub(crate) fn distance_to(&self, point: V) -> f64 {
+        (self.clamp(point) - point).norm()
     }
 
     pub(crate) fn check(&self, name: &dyn Display) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Paths that behave like elastic: springs pull them taut and obstacles push them aside.
 //!
 //! A [`Band`], in 2D or 3D, starts from a global route and never touches an obstacle.
+//! A [`Traveller`] moves along one, and keeps out of the way of obstacles that move.
 //! A [`Chain`] feels only local forces and promises nothing.
 //!
 //! ```
@@ -27,18 +28,21 @@ mod chain;
 mod geometry;
 mod plane;
 mod queue;
+mod route;
 mod scene;
 mod space;
 mod strand;
+mod traveller;
 mod volume;
 
-pub use band::{Band, Band2, Band3, BandSettings, Cut, Forces, MAX_SETTLING_STEPS, Status};
+pub use band::{Band, Band2, Band3, BandSettings, Cut, Forces, Hit, MAX_SETTLING_STEPS, Status};
 pub use chain::{Chain, ChainSettings, Circle, ForceFrom, Particle};
 pub use geometry::Bounds;
 pub use glam::{DQuat, DVec2, DVec3};
 pub use motionlab_base::{Error, ErrorKind, Result};
 pub use plane::{Obstacle2, Pose2};
 pub use space::Space;
+pub use traveller::{Activity, Traveller, TravellerSettings};
 pub use volume::{Obstacle3, Pose3};
 
 /// The most obstacles in a scene.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 /// Indices by rising cost. Ties go to the lower index, so the order is the same on every target.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Queue(BinaryHeap<Reverse<(u64, u32)>>);
 
 impl Queue {
@@ -15,5 +15,9 @@ impl Queue {
 
     pub fn pop(&mut self) -> Option<usize> {
         self.0.pop().map(|Reverse((_, index))| index as usize)
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
     }
 }

@@ -1,7 +1,7 @@
 //! What a band needs to know about its dimension. Everything else is written once.
 
 use crate::geometry::{Bounds, Segment, Vector};
-use crate::scene::Survey;
+use crate::route::{Barrier, Search};
 use motionlab_base::Result;
 use std::fmt::{Debug, Display};
 use std::ops::{Add, Mul};
@@ -16,20 +16,10 @@ pub trait Space: Vector {
     type Piece: Piece<Self>;
     #[doc(hidden)]
     type Stiffness: Stiffness<Self>;
-
-    /// A clear polyline between two clear points that do not see each other.
     #[doc(hidden)]
-    fn route(survey: &mut Survey<'_, Self>, request: &Request<Self>) -> Option<Vec<Self>>;
-}
-
-/// A question for a route finder.
-#[derive(Clone, Copy, Debug)]
-pub struct Request<V> {
-    pub from: V,
-    pub to: V,
-    /// Only a shorter route is of use. If this is finite, the caller can do without one, so the search
-    /// gives up early.
-    pub limit: f64,
+    type Search: Search<Self>;
+    #[doc(hidden)]
+    type Barrier: Barrier<Self>;
 }
 
 /// Which points a closed surface holds.
@@ -58,6 +48,9 @@ pub trait Piece<V: Space>: Copy + Debug + PartialEq {
     /// A pose, checked and ready to apply.
     type Motion: Copy + Debug;
 
+    /// The direction of the ray of [`Piece::crossing`].
+    const RAY: V;
+
     fn motion(pose: V::Pose) -> Result<Self::Motion>;
     /// A shift without a turn.
     fn shift(by: V) -> Self::Motion;
@@ -76,7 +69,9 @@ pub trait Piece<V: Space>: Copy + Debug + PartialEq {
     fn height(&self, normal: V, point: V) -> f64;
     /// No point of this piece is farther than this from `earlier`.
     fn travel(&self, earlier: &Self) -> f64;
-    /// 1 or -1, by orientation, if a ray from `point` in a fixed direction crosses the core; otherwise 0.
+    /// Where the rigid motion from `earlier` to this piece has brought `point` from.
+    fn rewind(&self, earlier: &Self, point: V) -> V;
+    /// 1 or -1, by orientation, if a ray from `point` along [`Piece::RAY`] crosses the core; otherwise 0.
     fn crossing(&self, point: V) -> i32;
 
     /// The gap to `segment`, the normal of the plane that best separates them, and the height above that

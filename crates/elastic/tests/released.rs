@@ -95,4 +95,5 @@ fn the_cores_are_plain_data() {
     is_plain::<Band2>();
     is_plain::<Band3>();
     is_plain::<Chain>();
+    is_plain::<Traveller<DVec3>>();
 }

@@ -1,4 +1,4 @@
-import { ball, floats, none, spot } from './common.mjs';
+import { api, ball, floats, none, spot } from './common.mjs';
 
 const springs = (r) =>
   r.some({
@@ -29,11 +29,30 @@ function band(obstacle, rotation) {
       pointAt: (r) => [r.real(0, 1)],
       tangentAt: (r) => [r.real(0, 1)],
       cuts: (r) => [r.list(0, 4, () => spot(r)), r.real(0, 1)],
+      obstaclesNear: (r) => [spot(r), r.real(0, 9)],
+      raycast: (r) => [spot(r), spot(r)],
     },
   };
 }
 
+const pace = (r) => ({
+  speed: r.real(0, 0.5),
+  ...r.some({ topSpeed: r.real(0.5, 1), turnRate: r.real(0, 1), up: spot(r) }),
+});
+
 export const CLASSES = {
+  Traveller: {
+    make: {
+      new(r, shared) {
+        const Band = r.pick(api.ElasticBand, api.ElasticBand3d);
+        shared.band = new Band({ start: spot(r), target: spot(r), obstacles: r.list(3, 3, () => ball(r)) });
+        return [shared.band, pace(r)];
+      },
+    },
+    meanwhile: (r, { band }) => band.moveObstacle(r.whole(0, 2), { translation: spot(r, 1) }),
+    calls: { configure: (r) => [r.some(pace(r))], step: none },
+  },
+
   ElasticPathfinder: {
     make: { new: (r) => [{ ...springs(r), forceFrom: r.pick('center', 'surface') }] },
     reads: ['getPath'],
@@ -70,4 +89,10 @@ export const CLASSES = {
   ),
 };
 
-export const FUNCTIONS = {};
+export const FUNCTIONS = {
+  meshFromObj(r) {
+    const vertices = r.list(3, 6, () => `v ${Object.values(spot(r)).join(' ')}`);
+    const faces = r.list(1, 3, () => `f ${r.list(3, 6, () => r.whole(-1, 4)).join(' ')}`);
+    return [[...vertices, ...faces].join('\n')];
+  },
+};

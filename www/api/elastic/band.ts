@@ -15,6 +15,7 @@ import type {
   Obstacle,
   Obstacle3,
   Obstacle3Input,
+  ObstacleHit,
   ObstaclePose,
   QuaternionPose,
 } from './types.js';
@@ -82,6 +83,21 @@ export abstract class Band<P extends Point, O> extends Owned {
   /** In the scene as it is now, with no step needed after a change. */
   get status(): BandStatus {
     return this.core().status();
+  }
+
+  /** With 'no-path': the search ran out of budget or resolution, so a way may exist all the same. */
+  get gaveUp(): boolean {
+    return this.core().gaveUp();
+  }
+
+  /** Where the path begins. `update` changes it. */
+  get start(): P {
+    return pointAt(this.axes, this.core().start());
+  }
+
+  /** Where the path ends. `update` changes it. */
+  get target(): P {
+    return pointAt(this.axes, this.core().target());
   }
 
   /** 0 without a path. */
@@ -192,7 +208,7 @@ export abstract class Band<P extends Point, O> extends Owned {
     return numbers ? pointAt(this.axes, numbers) : null;
   }
 
-  /** The unit direction at fraction `t` of the length; null without a path. */
+  /** The unit direction at fraction `t` of the length, which turns smoothly at corners; null without a path. */
   tangentAt(t: number): P | null {
     const numbers = this.core().tangentAt(check.number('t', t));
     return numbers ? pointAt(this.axes, numbers) : null;
@@ -218,13 +234,30 @@ export abstract class Band<P extends Point, O> extends Owned {
     }));
   }
 
+  /** The obstacles that are at most `distance` from a point, nearest first. With 0, those that it is in. */
+  obstaclesNear(point: P, distance = 0): ObstacleHit[] {
+    const at = writePoint(this.axes, 'point', point);
+    return rows(this.core().obstaclesNear(at, check.number('distance', distance)), 2, hitAt);
+  }
+
+  /** The first obstacle that a ray meets, or null. */
+  raycast(origin: P, direction: P): ObstacleHit | null {
+    const [from, along] = [writePoint(this.axes, 'origin', origin), writePoint(this.axes, 'direction', direction)];
+    return rows(this.core().raycast(from, along), 2, hitAt)[0] ?? null;
+  }
+
   override free(): void {
     [this.binding, this.moves] = [undefined, NO_MOVES];
     super.free();
   }
 
-  /** @internal The binding, with the waiting moves made. */
-  core(): Binding {
+  /** @internal */
+  static bindingOf(band: Band<Point, unknown>): Binding {
+    return band.core();
+  }
+
+  /** The binding, with the waiting moves made. */
+  private core(): Binding {
     // The full check of the handle would take a twentieth of a step.
     const binding = this.binding ?? handleOf<Binding>(this, Band, 'This band');
     const { waiting } = this;
@@ -249,6 +282,10 @@ export abstract class Band<P extends Point, O> extends Owned {
       ? [check.number('pose.rotation', rotation), 0, 0, 0]
       : readQuaternion('pose.rotation', rotation);
   }
+}
+
+function hitAt(numbers: Float64Array, at: number): ObstacleHit {
+  return { id: numbers[at], distance: numbers[at + 1] };
 }
 
 function rows<T>(numbers: Float64Array, width: number, read: (numbers: Float64Array, at: number) => T): T[] {

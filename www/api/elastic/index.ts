@@ -1,5 +1,7 @@
 export { ElasticBand, ElasticBand3d } from './band.js';
+export { meshFromObj, type TriangleMesh } from './obj.js';
 export { type ChainOptions, ElasticPathfinder } from './pathfinder.js';
+export { Traveller, type TravellerOptions, type TravellerStatus } from './traveller.js';
 export type {
   BandChange,
   BandCut,
@@ -11,6 +13,7 @@ export type {
   Obstacle,
   Obstacle3,
   Obstacle3Input,
+  ObstacleHit,
   ObstaclePose,
   QuaternionPose,
   VertexAttribute,

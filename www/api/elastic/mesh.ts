@@ -65,10 +65,12 @@ export function readMesh(
 /** @internal A quaternion as x, y, z and w, from a list or from an object such as a three.js Quaternion. */
 export function readQuaternion(name: string, value: unknown): ArrayLike<number> {
   const parts = value as Record<string, unknown> | null;
-  if (parts?.length === undefined && parts?.w !== undefined) {
+  // The `length` of a three.js Quaternion is a method.
+  const isList = typeof parts?.length === 'number';
+  if (!isList && parts?.w !== undefined) {
     return ['x', 'y', 'z', 'w'].map((key) => check.number(`${name}.${key}`, parts[key]));
   }
-  const list = parts?.length === undefined ? [] : check.numbers(name, value, 1000);
+  const list = isList ? check.numbers(name, value, 1000) : [];
   if (list.length !== 4) throw check.invalid(name, 'must be a quaternion: [x, y, z, w] or { x, y, z, w }');
   return list;
 }

@@ -77,3 +77,10 @@ export interface BandCut<P> {
   from: P;
   to: P;
 }
+
+/** An obstacle that a query has found. */
+export interface ObstacleHit {
+  id: number;
+  /** To its surface, or 0 from inside it. The band's clearance plays no part. */
+  distance: number;
+}

@@ -79,7 +79,7 @@ impl<V: Space> Band<V> {
 }
 
 /// The fractions of `segment` between which it is within `reach` of a convex piece.
-fn span<V: Space>(piece: &V::Piece, segment: &Segment<V>, reach: f64) -> Option<(f64, f64)> {
+pub(super) fn span<V: Space>(piece: &V::Piece, segment: &Segment<V>, reach: f64) -> Option<(f64, f64)> {
     let touches = |a: f64, b: f64| piece.gap(&Segment::new(segment.at(a), segment.at(b))) <= reach;
     let first_touch = |end: f64| {
         let (mut clear, mut touching) = (end, if touches(end, end) { end } else { 1.0 - end });

@@ -2,12 +2,16 @@
 
 mod cuts;
 mod path;
+mod picking;
+mod repair;
 mod rest;
+mod review;
 mod routing;
 mod settings;
 
 pub use cuts::Cut;
 pub use path::Forces;
+pub use picking::Hit;
 pub use rest::MAX_SETTLING_STEPS;
 pub use settings::BandSettings;
 
@@ -83,15 +87,19 @@ pub struct Band<V: Space> {
     settings: BandSettings<V>,
     start: V,
     target: V,
-    scene: Scene<V>,
-    strand: Strand<V>,
+    pub(crate) scene: Scene<V>,
+    pub(crate) strand: Strand<V>,
     status: Status,
     /// Whether the ends or the settings have changed since the band last caught up.
     is_behind: bool,
     rest: Rest,
     /// Steps in all, wrapping.
     steps: u32,
-    review: routing::Review,
+    review: review::Review<V>,
+    /// Whether the band has had no route since it was made or reset.
+    is_fresh: bool,
+    /// Why it has no path, if a search has failed since it last had one.
+    obstruction: Option<Box<routing::Obstruction<V>>>,
 }
 
 impl<V: Space> Band<V> {
@@ -108,7 +116,9 @@ impl<V: Space> Band<V> {
             is_behind: true,
             rest: Rest::default(),
             steps: 0,
-            review: routing::Review::default(),
+            review: review::Review::default(),
+            is_fresh: true,
+            obstruction: None,
         };
         band.update(Some(start), Some(target), Some(obstacles))?;
         band.catch_up();
@@ -124,6 +134,10 @@ impl<V: Space> Band<V> {
     pub fn configure(&mut self, settings: BandSettings<V>) -> Result<()> {
         settings.check()?;
         if settings != self.settings {
+            if (settings.clearance, settings.bounds) != (self.settings.clearance, self.settings.bounds) {
+                self.obstruction = None;
+                self.review.start_over();
+            }
             self.scene.confine(settings.clearance, settings.bounds);
             (self.settings, self.is_behind) = (settings, true);
             if self.strand.points.iter().all(|&point| self.scene.in_room(point)) {
@@ -188,7 +202,7 @@ impl<V: Space> Band<V> {
     pub fn reset(&mut self) {
         self.strand = Strand::new(vec![], self.strand.tuning);
         (self.status, self.is_behind) = (Status::NoPath, true);
-        self.steps = 0;
+        (self.steps, self.is_fresh, self.obstruction) = (0, true, None);
     }
 
     /// What the band is doing, in the scene as it is now.
@@ -201,17 +215,25 @@ impl<V: Space> Band<V> {
     pub fn step(&mut self, count: u32) -> Status {
         self.catch_up();
         for _ in 0..count {
-            if self.status != Status::Settling {
+            if self.status == Status::Settling {
+                self.step_once();
+            } else if self.status != Status::NoPath || !self.retry() {
                 break;
             }
-            self.step_once();
+        }
+        if count > 0 {
+            self.scene.tick();
         }
         self.status
     }
 
     /// Steps until the band is at rest, so it never returns [`Status::Settling`].
     pub fn settle(&mut self) -> Status {
-        self.step(MAX_SETTLING_STEPS)
+        // A search that is spread over steps may end in the last of them, and the band must then settle too.
+        match self.step(MAX_SETTLING_STEPS) {
+            Status::Settling => self.step(MAX_SETTLING_STEPS),
+            status => status,
+        }
     }
 
     fn step_once(&mut self) {
@@ -228,7 +250,8 @@ impl<V: Space> Band<V> {
             self.rest.count(1.0);
             self.mend();
         }
-        if self.status == Status::Settling && self.rest.is_reached() {
+        let is_over = self.rest.steps >= MAX_SETTLING_STEPS;
+        if self.status == Status::Settling && self.rest.is_reached() && (self.review.is_done() || is_over) {
             self.strand.halt();
             self.status = Status::Settled;
         }

@@ -1,7 +1,7 @@
 //! Reading a band's path.
 
 use super::Band;
-use crate::geometry::{Segment, min, polyline_length};
+use crate::geometry::{link_at, min, point_along, polyline_length};
 use crate::space::Space;
 use motionlab_base::{Result, check};
 
@@ -28,35 +28,27 @@ impl<V: Space> Band<V> {
 
     /// The point at the fraction `t` of the length, if there is a path. A `t` beyond 0 or 1 gives that end.
     pub fn point_at(&mut self, t: f64) -> Result<Option<V>> {
-        let link = self.locate(t)?;
-        Ok(link.map(|(link, share)| if t >= 1.0 { self.target } else { link.at(share) }))
+        let (t, path) = (fraction(t)?, self.path());
+        Ok(path.last().map(|&end| if t == 1.0 { end } else { point_along(path, t * polyline_length(path)) }))
     }
 
     /// The unit direction of the path at the fraction `t` of its length, if there is a path.
     /// Where the start is the target, it is the x axis.
+    ///
+    /// It is the mean direction over about a link to each side, so it turns smoothly where the path has a corner.
+    /// That stretch shrinks toward an end, where the direction is that of the end's own link.
     pub fn tangent_at(&mut self, t: f64) -> Result<Option<V>> {
-        let mut x_axis = V::ZERO;
-        x_axis[0] = 1.0;
-        Ok(self.locate(t)?.map(|(link, _)| link.along.unit().unwrap_or(x_axis)))
-    }
-
-    /// The link at the fraction `t` of the length, and how far along it that is.
-    fn locate(&mut self, t: f64) -> Result<Option<(Segment<V>, f64)>> {
-        let t = check::within("t", t, -f64::MAX, f64::MAX)?.clamp(0.0, 1.0);
-        let path = self.path();
-        let mut left = t * polyline_length(path);
-        let mut found = path.first().map(|&start| (Segment::new(start, start), 0.0));
-        for pair in path.windows(2) {
-            let length = (pair[1] - pair[0]).norm();
-            if length > 0.0 {
-                found = Some((Segment::new(pair[0], pair[1]), min(left / length, 1.0)));
-                left -= length;
-                if left <= 0.0 {
-                    break;
-                }
-            }
+        let (t, path) = (fraction(t)?, self.path());
+        if path.is_empty() {
+            return Ok(None);
         }
-        Ok(found)
+        let length = polyline_length(path);
+        let (distance, link) = (t * length, length / (path.len() - 1) as f64);
+        let reach = min(link, min(distance, length - distance));
+        // A short chord is mostly rounding error. It comes of an end, or of a path that doubles back.
+        let chord = point_along(path, distance + reach) - point_along(path, distance - reach);
+        let along = if chord.norm() > 1e-4 * link { chord } else { link_at(path, distance).0.along };
+        Ok(Some(along.unit().unwrap_or(V::axis(0))))
     }
 
     /// The forces on each particle of [`Band::path`]. The ends are pinned, and feel none.
@@ -78,4 +70,8 @@ impl<V: Space> Band<V> {
             0.0
         }
     }
+}
+
+fn fraction(t: f64) -> Result<f64> {
+    Ok(check::within("t", t, -f64::MAX, f64::MAX)?.clamp(0.0, 1.0))
 }

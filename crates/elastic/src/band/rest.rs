@@ -62,6 +62,11 @@ impl Rest {
         self.steps < FADE_FROM / 2
     }
 
+    /// Whether a new route would have too few steps left to relax in.
+    pub fn is_late(&self) -> bool {
+        self.steps >= FADE_FROM - 50
+    }
+
     pub fn is_fading(&self) -> bool {
         self.steps >= FADE_FROM
     }

@@ -1,39 +1,37 @@
-//! Keeping a band clear after changes, and deciding when it takes another way.
+//! Keeping a band's status and path true after changes.
 
+use super::repair::repair;
+use super::review::SLICE;
 use super::{Band, Rest, Status};
-use crate::MAX_PARTICLES;
 use crate::geometry::{max, polyline_length};
+use crate::route::{self, Barrier, Outcome, Request, Search};
 use crate::space::Space;
 use crate::strand::Strand;
-use std::ops::Range;
 
-/// While things move, the band changes sides only if its way is this many times as long as another.
-const MOVING_HYSTERESIS: f64 = 1.05;
-/// Once they have stopped it cannot flip back, so a smaller gain will do.
-const RESTING_HYSTERESIS: f64 = 1.02;
-const TAUT_RESTING_HYSTERESIS: f64 = 1.007;
-/// Steps between looks for a shorter way while things move. Costly looks are spaced farther apart.
-const REVIEW_EVERY: Range<u64> = 30..120;
-const WORK_PER_STEP: u64 = 10;
 /// An end that jumps by this share of the band's length gets a fresh route.
 const JUMP: f64 = 0.25;
-/// Clear particles on each side of a cut that a detour may replace.
-const DETOUR_MARGIN: usize = 3;
-/// The longest detour, as a multiple of the stretch that it replaces.
-const DETOUR_LIMIT: f64 = 1.5;
-/// The most steps spent on pulling a copy of the band taut, to compare its way with another.
-const PULL_STEPS: u32 = 96;
+/// The work allowed for improving a route in 3D after the first that is found.
+pub const REFINING_WORK: u64 = 1_000_000;
 
-/// When the band next looks for a shorter way.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Review {
-    /// Whether anything has changed since the route was found, or last reviewed at rest.
-    is_wanted: bool,
-    /// Steps until the next look while things move.
-    wait: u64,
+/// Why the last search found no route.
+#[derive(Clone, Debug)]
+pub enum Obstruction<V: Space> {
+    /// There is no need to search while this holds.
+    Barrier(V::Barrier),
+    /// The search gave up. The next could take as long, so it is spread over steps.
+    Unknown,
+    /// That next search, and whether anything has changed since it began.
+    Retrying { search: V::Search, is_outdated: bool },
 }
 
 impl<V: Space> Band<V> {
+    /// With [`Status::NoPath`], whether the search ran out of budget or resolution, so that a way may exist all the
+    /// same. If not, it is proven that there is none.
+    pub fn gave_up(&mut self) -> bool {
+        self.status() == Status::NoPath
+            && !matches!(self.obstruction.as_deref(), Some(Obstruction::Barrier(barrier)) if barrier.is_proof())
+    }
+
     /// Brings the path and the status up to date with the changes since the last call.
     pub(super) fn catch_up(&mut self) {
         let travel = self.scene.take_travel();
@@ -41,15 +39,19 @@ impl<V: Space> Band<V> {
         if travel == 0.0 && !is_behind {
             return;
         }
-        (self.rest, self.review.is_wanted) = (Rest::default(), true);
-        let [first, .., last] = self.strand.points[..] else { return self.reroute() };
+        self.rest = Rest::default();
+        let [first, .., last] = self.strand.points[..] else {
+            let is_fresh = std::mem::take(&mut self.is_fresh);
+            return self.reroute(if is_fresh { REFINING_WORK } else { 0 });
+        };
         let jump = max((self.start - first).square(), (self.target - last).square()).sqrt();
         // If the ends are outside all solids and no link touches a surface, the whole path is outside.
         let is_lost = |end: V| !self.scene.in_room(end) || self.scene.encloses(end);
         if jump > JUMP * self.strand.tuning.scale || is_lost(self.start) || is_lost(self.target) {
-            return self.reroute();
+            return self.reroute(REFINING_WORK);
         }
         self.status = Status::Settling;
+        self.review.note_change(travel, jump);
         self.strand.obstacles_moved(travel);
         if is_behind {
             self.strand.move_ends(self.start, self.target);
@@ -63,102 +65,96 @@ impl<V: Space> Band<V> {
         }
     }
 
-    /// Clears a strand that touches something, with as little change as will do.
+    /// Clears a strand that touches something.
     pub(super) fn mend(&mut self) {
-        let Some(cut) = self.strand.shove(&mut self.scene) else { return };
-        let points = &self.strand.points;
-        let (first, last) =
-            (cut.start.saturating_sub(DETOUR_MARGIN), (cut.end + DETOUR_MARGIN).min(points.len() - 1));
-        let (from, to, limit) =
-            (points[first], points[last], DETOUR_LIMIT * polyline_length(&points[first..=last]));
-        let mut survey = self.scene.survey();
-        if survey.is_free(from)
-            && survey.is_free(to)
-            && let Some(detour) = survey.route(from, to, limit)
-            && points.len() + detour.len() <= MAX_PARTICLES
-        {
-            self.strand.splice(first + 1..last, &detour[1..detour.len() - 1]);
-            self.strand.fill();
-            if self.strand.measure(&mut self.scene) {
-                return;
-            }
+        let is_end_cut = self.strand.cuts_an_end() && self.blocked_end().is_some();
+        if is_end_cut || !repair(&mut self.strand, &mut self.scene) {
+            self.reroute(0);
         }
-        self.reroute();
     }
 
-    fn reroute(&mut self) {
+    fn blocked_end(&mut self) -> Option<Status> {
         let mut survey = self.scene.survey();
-        let failure = if !survey.is_free(self.start) {
-            Status::StartBlocked
-        } else if !survey.is_free(self.target) {
-            Status::TargetBlocked
-        } else {
-            let route = survey.route(self.start, self.target, f64::INFINITY);
-            if let Some(strand) = route.and_then(|route| self.lay(route)) {
-                self.review = Review { is_wanted: V::AXES == 3, wait: REVIEW_EVERY.start };
-                (self.strand, self.status) = (strand, Status::Settling);
-                self.rest.resume();
+        let ends = [(self.start, Status::StartBlocked), (self.target, Status::TargetBlocked)];
+        ends.into_iter().find(|&(end, _)| !survey.is_free(end)).map(|(_, status)| status)
+    }
+
+    /// Drops the path, and finds another if there can be one.
+    fn reroute(&mut self, refinement: u64) {
+        self.strand = Strand::new(vec![], self.strand.tuning);
+        self.review = Default::default();
+        self.status = self.blocked_end().unwrap_or(Status::NoPath);
+        if self.status != Status::NoPath {
+            return;
+        }
+        let (mut survey, (from, to)) = (self.scene.survey(), (self.start, self.target));
+        let request = Request { refinement, ..Request::any(from, to) };
+        let mut obstruction = self.obstruction.as_deref_mut().filter(|_| !survey.is_clear(from, to));
+        if let Some(Obstruction::Barrier(barrier)) = &mut obstruction
+            && barrier.holds(&mut survey, from, to)
+        {
+            return;
+        }
+        match obstruction {
+            Some(Obstruction::Retrying { is_outdated, .. }) => {
+                *is_outdated = true;
                 return;
             }
-            Status::NoPath
-        };
-        (self.strand, self.status) = (Strand::new(vec![], self.strand.tuning), failure);
+            Some(obstruction @ Obstruction::Unknown) => {
+                *obstruction = Obstruction::Retrying { search: Search::new(request), is_outdated: false };
+                self.retry();
+                return;
+            }
+            Some(Obstruction::Barrier(_)) | None => {}
+        }
+        let outcome = route::find(&mut survey, request);
+        self.conclude(outcome, refinement);
     }
 
-    /// A strand along a route, if it is clear by the same test that every step applies.
-    fn lay(&mut self, route: Vec<V>) -> Option<Strand<V>> {
+    /// Does a step's share of a search that follows one that gave up. Returns false if there is none.
+    pub(super) fn retry(&mut self) -> bool {
+        let Some(Obstruction::Retrying { search, is_outdated }) = self.obstruction.as_deref_mut() else {
+            return false;
+        };
+        let (outcome, is_outdated) = (search.advance(&mut self.scene.survey(), SLICE), *is_outdated);
+        match outcome {
+            None => return true,
+            // A barrier that was found among moving obstacles may never have stood all at once.
+            Some(Outcome::Blocked(_)) if is_outdated => self.conclude(Outcome::NotFound, 0),
+            Some(outcome) => self.conclude(outcome, 0),
+        }
+        if is_outdated && self.status == Status::NoPath {
+            let search = Search::new(Request::any(self.start, self.target));
+            self.obstruction = Some(Box::new(Obstruction::Retrying { search, is_outdated: false }));
+        }
+        true
+    }
+
+    fn conclude(&mut self, outcome: Outcome<V>, refinement: u64) {
+        let obstruction = match outcome {
+            Outcome::Found(route) => match self.lay(route) {
+                Some(strand) => {
+                    (self.strand, self.status, self.obstruction) = (strand, Status::Settling, None);
+                    self.review.note_route(V::AXES == 2, refinement > 0);
+                    return self.rest.resume();
+                }
+                None => Obstruction::Unknown,
+            },
+            Outcome::Blocked(barrier) => Obstruction::Barrier(barrier),
+            Outcome::NotFound => Obstruction::Unknown,
+        };
+        self.obstruction = Some(Box::new(obstruction));
+    }
+
+    /// A clear strand along a route. The ends and the obstacles may have moved since the search for it began.
+    pub(super) fn lay(&mut self, route: Vec<V>) -> Option<Strand<V>> {
         let tuning = self.settings.tuning(&mut self.scene, self.start, self.target, polyline_length(&route));
         let mut strand = Strand::new(route, tuning);
+        for point in &mut strand.points {
+            *point = self.scene.confined(*point);
+        }
+        strand.move_ends(self.start, self.target);
         strand.fill();
-        strand.shove(&mut self.scene).is_none().then_some(strand)
-    }
-
-    pub(super) fn review_if_due(&mut self) {
-        self.review.wait = self.review.wait.saturating_sub(1);
-        if !self.review.is_wanted {
-            return;
-        }
-        if self.rest.is_reached() || !self.rest.is_early() {
-            self.review.is_wanted = false;
-            let is_taut = self.strand.tuning.strength == 0.0;
-            self.review(if is_taut { TAUT_RESTING_HYSTERESIS } else { RESTING_HYSTERESIS });
-        } else if self.review.wait == 0 && u64::from(self.rest.steps) <= REVIEW_EVERY.start {
-            self.review(MOVING_HYSTERESIS);
-        }
-    }
-
-    /// Takes another way if the present one is over `hysteresis` times as long.
-    ///
-    /// Repulsion lengthens the band but not a route, so what is compared is a copy of the band pulled taut.
-    fn review(&mut self, hysteresis: f64) {
-        self.review.wait = REVIEW_EVERY.start;
-        let unbeatable = hysteresis * (self.target - self.start).norm();
-        if self.strand.length() <= unbeatable {
-            return;
-        }
-        let mut taut = self.strand.clone();
-        taut.stiffen();
-        let length = taut.pull(&mut self.scene, 3, unbeatable);
-        // A route in 3D keeps to a lattice, so it may be worth having even if it looks longer.
-        let allowance = if V::AXES == 3 && hysteresis < MOVING_HYSTERESIS { 1.05 } else { 1.0 };
-        let mut survey = self.scene.survey();
-        let route = survey.route(self.start, self.target, allowance * length / hysteresis);
-        self.review.wait = (survey.work / WORK_PER_STEP).clamp(REVIEW_EVERY.start, REVIEW_EVERY.end);
-        let Some(route) = route else { return };
-        let mut goal = hysteresis * polyline_length(&route);
-        if allowance > 1.0 {
-            let mut rival = Strand::new(route.clone(), taut.tuning);
-            rival.fill();
-            goal = hysteresis * rival.pull(&mut self.scene, PULL_STEPS, 0.0);
-        }
-        // A band that is meant to be taut is judged as it lies, in case it has snagged.
-        let has_snagged =
-            self.strand.tuning.strength == 0.0 && !self.review.is_wanted && self.strand.length() > goal;
-        if (has_snagged || taut.pull(&mut self.scene, PULL_STEPS, goal) > goal)
-            && let Some(strand) = self.lay(route)
-        {
-            self.strand = strand;
-            self.rest.resume();
-        }
+        repair(&mut strand, &mut self.scene).then_some(strand)
     }
 }

@@ -35,6 +35,8 @@ impl Piece<DVec2> for Capsule {
     /// The cosine and sine of the turn, and the shift.
     type Motion = (DVec2, DVec2);
 
+    const RAY: DVec2 = DVec2::X;
+
     #[inline]
     fn shift(by: DVec2) -> Self::Motion {
         (DVec2::X, by)
@@ -95,6 +97,12 @@ impl Piece<DVec2> for Capsule {
     fn travel(&self, earlier: &Self) -> f64 {
         let square = max((self.a - earlier.a).square(), (self.b - earlier.b).square());
         square.sqrt() + (self.radius - earlier.radius).abs()
+    }
+
+    fn rewind(&self, earlier: &Self, point: DVec2) -> DVec2 {
+        let (now, then) = (self.b - self.a, earlier.b - earlier.a);
+        let turn = DVec2::new(now.dot(then), now.perp_dot(then)).unit().unwrap_or(DVec2::X);
+        earlier.a.midpoint(earlier.b) + turn.rotate(point - self.a.midpoint(self.b))
     }
 
     fn crossing(&self, point: DVec2) -> i32 {

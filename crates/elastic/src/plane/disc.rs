@@ -1,8 +1,8 @@
 //! The round corners that a shortest path bends at, with their tangents and arcs.
 
 use super::capsule::Capsule;
+use super::chart::Chart;
 use crate::geometry::{Vector, max};
-use crate::scene::Survey;
 use glam::DVec2;
 use std::f64::consts::TAU;
 
@@ -33,18 +33,22 @@ impl Disc {
         Self { center, radius: 0.0, edges: [DVec2::ZERO; 2] }
     }
 
-    /// The discs at the ends of `pieces[index]`, wider by `margin`. Consecutive pieces share one at their
-    /// joint.
-    pub fn corners(pieces: &[Capsule], index: usize, margin: f64) -> [Option<Self>; 2] {
+    /// The disc at one end of a piece, wider by `margin`. Its `corner` is twice the piece's index, plus 1 for the far end.
+    /// Where consecutive pieces meet, only the wider has one.
+    pub fn at_corner(pieces: &[Capsule], corner: usize, margin: f64) -> Option<Self> {
+        let (index, tolerance) = (corner / 2, margin / 2.0);
         let Capsule { a, b, radius } = pieces[index];
-        let joined = |first: &Capsule, second: &Capsule| {
-            first.b == second.a && second.a != second.b && (first.radius - second.radius).abs() < margin / 2.0
-        };
-        let previous = pieces[..index].last().filter(|previous| joined(previous, &pieces[index]));
-        let is_last = a != b && pieces.get(index + 1).is_none_or(|next| !joined(&pieces[index], next));
-        let back = previous.map_or(DVec2::ZERO, |previous| previous.a - a);
         let disc = |center, edges| Self { center, radius: radius + margin, edges };
-        [Some(disc(a, [b - a, back])), is_last.then(|| disc(b, [a - b, DVec2::ZERO]))]
+        if corner % 2 == 1 {
+            let is_covered = |next: &Capsule| next.a == b && next.radius >= radius - tolerance;
+            return (a != b && !pieces.get(index + 1).is_some_and(is_covered))
+                .then(|| disc(b, [a - b, DVec2::ZERO]));
+        }
+        match pieces[..index].last().filter(|previous| previous.b == a) {
+            Some(previous) if radius < previous.radius - tolerance => None,
+            Some(previous) if previous.radius >= radius - tolerance => Some(disc(a, [b - a, previous.a - a])),
+            _ => Some(disc(a, [b - a, DVec2::ZERO])),
+        }
     }
 
     pub fn at(&self, normal: DVec2) -> DVec2 {
@@ -72,12 +76,12 @@ impl Disc {
 
     /// Appends the corners of a clear polyline around the arc between two normals, or returns false.
     /// Its sides are tangents, so it continues the runs at both ends without a corner.
-    pub fn trace(&self, survey: &mut Survey<'_, DVec2>, arc: Arc, depth: u32, out: &mut Vec<DVec2>) -> bool {
+    pub fn trace(&self, chart: &Chart, arc: Arc, depth: u32, work: &mut u64, out: &mut Vec<DVec2>) -> bool {
         let Arc { from, to, spin } = arc;
         let (cosine, is_minor) = (from.dot(to), spin * from.perp_dot(to) >= -1e-12);
         if is_minor && cosine >= DRAWN_COSINE {
             let corner = self.at((from + to) / (1.0 + cosine));
-            if survey.is_clear(self.at(from), corner) && survey.is_clear(corner, self.at(to)) {
+            if chart.is_clear(self.at(from), corner, work) && chart.is_clear(corner, self.at(to), work) {
                 out.push(corner);
                 return true;
             }
@@ -85,9 +89,9 @@ impl Disc {
         let middle = if is_minor && cosine > 0.0 { from + to } else { (from - to).perp() * spin };
         let Some(middle) = middle.unit() else { return false };
         depth < ARC_DEPTH
-            && survey.is_clear(self.at(middle), self.at(middle))
-            && self.trace(survey, Arc { to: middle, ..arc }, depth + 1, out)
-            && self.trace(survey, Arc { from: middle, ..arc }, depth + 1, out)
+            && chart.is_clear(self.at(middle), self.at(middle), work)
+            && self.trace(chart, Arc { to: middle, ..arc }, depth + 1, work, out)
+            && self.trace(chart, Arc { from: middle, ..arc }, depth + 1, work, out)
     }
 }
 
@@ -104,6 +108,19 @@ impl Arc {
     pub fn angle(&self) -> f64 {
         let angle = libm::atan2(self.spin * self.from.perp_dot(self.to), self.from.dot(self.to));
         if angle < -1e-12 { angle + TAU } else { angle.abs() }
+    }
+
+    /// A pseudo-angle from 0 to 4, which is whole at each quarter turn. It sorts as the angle does, and is far cheaper.
+    pub fn quarters(&self) -> f64 {
+        let (cosine, sine) = (self.from.dot(self.to), self.spin * self.from.perp_dot(self.to));
+        let share = sine / (cosine.abs() + sine.abs());
+        if cosine < 0.0 {
+            2.0 - share
+        } else if sine < -1e-12 {
+            4.0 + share
+        } else {
+            max(share, 0.0)
+        }
     }
 
     /// At most [`Arc::angle`], and far cheaper.

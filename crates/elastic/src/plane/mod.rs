@@ -1,13 +1,16 @@
 //! The band's world in 2D.
 
 mod capsule;
+mod chart;
 mod disc;
-mod enclosure;
+mod graph;
+mod rim;
+mod ring;
 mod route;
+mod sweep;
 
 use crate::geometry::{Vector, check_points};
-use crate::scene::Survey;
-use crate::space::{Interior, Request, Shape, Space, Stiffness};
+use crate::space::{Interior, Shape, Space, Stiffness};
 use crate::{Circle, MAX_COORDINATE};
 use capsule::Capsule;
 use glam::DVec2;
@@ -104,10 +107,8 @@ impl Space for DVec2 {
     type Pose = Pose2;
     type Piece = Capsule;
     type Stiffness = f64;
-
-    fn route(survey: &mut Survey<'_, Self>, request: &Request<Self>) -> Option<Vec<Self>> {
-        route::find(survey, request)
-    }
+    type Search = route::Rounds;
+    type Barrier = ring::Ring;
 }
 
 /// In the plane there is only one direction across the band, so one number is enough.

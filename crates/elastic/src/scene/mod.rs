@@ -1,10 +1,12 @@
 //! The obstacles of a band, cut into convex pieces and widened by the clearance.
 
+mod changes;
 mod survey;
 mod tree;
 
+pub use changes::{Drift, Footprints};
 pub use survey::Survey;
-pub use tree::Probe;
+pub use tree::{Branch, Probe};
 
 use crate::geometry::{Bounds, max};
 use crate::space::{Interior, Piece, Shape, Space};
@@ -17,21 +19,23 @@ type Motion<V> = <<V as Space>::Piece as Piece<V>>::Motion;
 
 /// One obstacle.
 #[derive(Clone, Debug)]
-struct Body<V: Space> {
-    id: u32,
+pub struct Body<V: Space> {
+    pub id: u32,
     first: usize,
     count: usize,
     interior: Interior,
     motion: Motion<V>,
     /// The BVH of its pieces, if there are several.
-    tree: Option<Box<Tree<V>>>,
+    pub tree: Option<Box<Tree<V>>>,
     /// How far it has moved during `epoch`.
     travel: f64,
     epoch: u64,
+    /// The step of time in which it was last placed, or 0 if never.
+    pub tick: u64,
 }
 
 impl<V: Space> Body<V> {
-    fn range(&self) -> Range<usize> {
+    pub fn range(&self) -> Range<usize> {
         self.first..self.first + self.count
     }
 
@@ -55,7 +59,8 @@ pub struct Scene<V: Space> {
     pub room: Option<Bounds<V>>,
     /// The pieces of all bodies, at their poses and widened by the clearance.
     pub pieces: Vec<V::Piece>,
-    /// Each piece before its last move, which tells from which side it has hit a band.
+    /// Each piece before the last step in which it was placed. That tells its velocity, and from which side it has
+    /// hit a band.
     pub earlier: Vec<V::Piece>,
     /// Each piece as the caller gave it.
     given: Vec<V::Piece>,
@@ -68,7 +73,10 @@ pub struct Scene<V: Space> {
     tree_is_stale: bool,
     /// The farthest that any body has moved in this epoch; infinite if pieces have come or gone.
     travel: f64,
+    /// It counts the times that the band has caught up with the scene.
     epoch: u64,
+    /// It counts steps of time, from 1.
+    tick: u64,
 }
 
 impl<V: Space> Scene<V> {
@@ -86,6 +94,7 @@ impl<V: Space> Scene<V> {
             tree_is_stale: false,
             travel: 0.0,
             epoch: 0,
+            tick: 1,
         }
     }
 
@@ -98,6 +107,24 @@ impl<V: Space> Scene<V> {
                 self.arrange(index, self.bodies[index].motion);
             }
         }
+    }
+
+    pub fn bodies(&self) -> &[Body<V>] {
+        &self.bodies
+    }
+
+    /// The BVH of the bodies. It is up to date while there is a [`Survey`].
+    pub fn tree(&self) -> &Tree<V> {
+        &self.tree
+    }
+
+    /// The body that a piece belongs to.
+    pub fn owner(&self, piece: usize) -> &Body<V> {
+        &self.bodies[self.bodies.partition_point(|body| body.first <= piece) - 1]
+    }
+
+    pub fn bounds_of(&self, body: &Body<V>) -> Bounds<V> {
+        body.tree.as_ref().map_or_else(|| self.pieces[body.first].bounds(), |tree| tree.bounds())
     }
 
     pub fn obstacle_count(&self) -> usize {
@@ -121,7 +148,8 @@ impl<V: Space> Scene<V> {
         if alike {
             obstacles.iter().enumerate().for_each(|(i, obstacle)| self.reshape(i, obstacle));
         } else {
-            *self = Self { room: self.room, next_id: self.next_id, ..Self::new(self.clearance, None) };
+            let Self { room, next_id, epoch, tick, .. } = *self;
+            *self = Self { room, next_id, epoch, tick, ..Self::new(self.clearance, None) };
             self.travel = f64::INFINITY;
             obstacles.iter().enumerate().for_each(|(i, obstacle)| self.push(i as u32, obstacle));
         }
@@ -159,8 +187,8 @@ impl<V: Space> Scene<V> {
     pub fn shift(&mut self, moves: impl Iterator<Item = (u32, V)>) {
         let mut moves = moves.filter(|(_, by)| by.in_range());
         loop {
-            let (bodies, given, clearance, epoch) =
-                (&mut self.bodies[..], &self.given[..], self.clearance, self.epoch);
+            let (bodies, given, clearance, epoch, tick) =
+                (&mut self.bodies[..], &self.given[..], self.clearance, self.epoch, self.tick);
             let (pieces, earlier) = (&mut self.pieces[..given.len()], &mut self.earlier[..given.len()]);
             let (mut farthest, mut other) = (0, None);
             for (id, by) in &mut moves {
@@ -170,7 +198,10 @@ impl<V: Space> Scene<V> {
                     break;
                 };
                 let (before, now) = (pieces[body.first], given[body.first].shifted(by).padded(clearance));
-                (earlier[body.first], pieces[body.first], body.motion) = (before, now, V::Piece::shift(by));
+                if std::mem::replace(&mut body.tick, tick) != tick {
+                    earlier[body.first] = before;
+                }
+                (pieces[body.first], body.motion) = (now, V::Piece::shift(by));
                 // Distances order as their bits do, and a choice between integers takes no branch.
                 farthest = farthest.max(body.go(now.travel(&before), epoch).to_bits());
             }
@@ -185,6 +216,7 @@ impl<V: Space> Scene<V> {
     /// Puts the pieces of a body where `motion` takes them.
     fn arrange(&mut self, index: usize, motion: Motion<V>) {
         let mut travel = 0.0;
+        self.remember(index);
         for i in self.bodies[index].range() {
             travel = max(travel, self.place(i, self.given[i].moved(&motion)));
         }
@@ -214,13 +246,10 @@ impl<V: Space> Scene<V> {
 
     fn push(&mut self, id: u32, obstacle: &V::Obstacle) {
         let (first, count, interior) = (self.pieces.len(), obstacle.piece_count(), obstacle.interior());
-        for i in 0..count {
-            let piece = obstacle.piece(i);
-            self.given.push(piece);
-            self.pieces.push(piece.padded(self.clearance));
-        }
+        self.given.extend((0..count).map(|i| obstacle.piece(i)));
+        self.pieces.extend(self.given[first..].iter().map(|piece| piece.padded(self.clearance)));
         self.earlier.extend_from_slice(&self.pieces[first..]);
-        let tree = (count > 1).then(Box::default);
+        let tree = (count > 1).then(|| Box::new(Tree::new(V::AXES == 2)));
         let mut body = Body {
             id,
             first,
@@ -229,7 +258,8 @@ impl<V: Space> Scene<V> {
             motion: V::Piece::shift(V::ZERO),
             tree,
             travel: 0.0,
-            epoch: 0,
+            epoch: self.epoch,
+            tick: 0,
         };
         body.fit(&self.pieces);
         self.bodies.push(body);
@@ -239,6 +269,7 @@ impl<V: Space> Scene<V> {
 
     fn reshape(&mut self, index: usize, obstacle: &V::Obstacle) {
         let (mut travel, interior) = (0.0, obstacle.interior());
+        self.remember(index);
         for (k, i) in self.bodies[index].range().enumerate() {
             let piece = obstacle.piece(k);
             self.given[i] = piece;
@@ -252,12 +283,18 @@ impl<V: Space> Scene<V> {
         self.note_move(index, travel);
     }
 
+    /// Keeps the pieces of a body as they are, before its first move in this step.
+    fn remember(&mut self, index: usize) {
+        let body = &mut self.bodies[index];
+        if std::mem::replace(&mut body.tick, self.tick) != self.tick {
+            body.range().for_each(|i| self.earlier[i] = self.pieces[i]);
+        }
+    }
+
     /// Returns how far the piece has moved.
     fn place(&mut self, index: usize, piece: V::Piece) -> f64 {
         let piece = piece.padded(self.clearance);
-        let earlier = std::mem::replace(&mut self.pieces[index], piece);
-        self.earlier[index] = earlier;
-        piece.travel(&earlier)
+        piece.travel(&std::mem::replace(&mut self.pieces[index], piece))
     }
 
     fn record(&mut self, travel: f64) {
@@ -282,14 +319,27 @@ impl<V: Space> Scene<V> {
 
     /// Whether `point` is inside a polygon or a closed mesh.
     pub fn encloses(&self, point: V) -> bool {
-        let holds = |body: &Body<V>| {
-            let near = body.tree.as_ref().is_some_and(|tree| tree.bounds().contains(point));
-            near && body.interior != Interior::None && {
-                let turns: i32 = self.pieces[body.range()].iter().map(|piece| piece.crossing(point)).sum();
-                if body.interior == Interior::Winding { turns != 0 } else { turns % 2 != 0 }
+        if !self.has_solids || self.tree_is_stale {
+            return self.has_solids && self.bodies.iter().any(|body| self.is_inside(body, point));
+        }
+        let mut reach = 0.0;
+        self.tree.search(&Probe::Near(Bounds::around(point, point)), &mut reach, |body, reach| {
+            if self.is_inside(&self.bodies[body], point) {
+                *reach = -1.0;
             }
-        };
-        self.has_solids && self.bodies.iter().any(holds)
+        });
+        reach < 0.0
+    }
+
+    /// Whether `point` is in the interior that the surface of a body encloses.
+    pub fn is_inside(&self, body: &Body<V>, point: V) -> bool {
+        let is_near = |tree: &&Tree<V>| body.interior != Interior::None && tree.bounds().contains(point);
+        let Some(tree) = body.tree.as_deref().filter(is_near) else { return false };
+        let (far, mut turns) = (point + V::Piece::RAY * (2.0 * tree.bounds().size().norm()), 0);
+        tree.search(&Probe::line(point, far), &mut 0.0, |i, _| {
+            turns += self.pieces[body.first + i].crossing(point)
+        });
+        if body.interior == Interior::Winding { turns != 0 } else { turns % 2 != 0 }
     }
 
     /// Refits the BVH for queries. That is put off until here, because most steps make none.

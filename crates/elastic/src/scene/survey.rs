@@ -2,7 +2,7 @@
 
 use super::{Probe, Scene};
 use crate::geometry::{Bounds, Segment, max, min};
-use crate::space::{Piece, Request, Space};
+use crate::space::{Piece, Space};
 
 /// A scene whose hierarchy is up to date, with a count of the work spent on it.
 pub struct Survey<'a, V: Space> {
@@ -67,16 +67,5 @@ impl<V: Space> Survey<'_, V> {
     pub fn extent(&self, a: V, b: V) -> Bounds<V> {
         let ends = Bounds::around(a, b);
         if self.scene.bodies.is_empty() { ends } else { ends.union(self.scene.tree.bounds()) }
-    }
-
-    /// A clear polyline between two clear points, if one shorter than `limit` is found.
-    pub fn route(&mut self, from: V, to: V, limit: f64) -> Option<Vec<V>> {
-        if (to - from).norm() >= limit {
-            None
-        } else if self.is_clear(from, to) {
-            Some(vec![from, to])
-        } else {
-            V::route(self, &Request { from, to, limit })
-        }
     }
 }

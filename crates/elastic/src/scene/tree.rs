@@ -1,6 +1,7 @@
 //! A bounding volume hierarchy (BVH) of axis-aligned boxes, which follows moving items by refitting.
 
 use crate::geometry::{Bounds, Vector, max, min};
+use std::ops::Range;
 
 /// Below this depth items are halved by count, so that no arrangement makes the tree deep.
 const SPATIAL_DEPTH: usize = 24;
@@ -14,6 +15,12 @@ struct Node<V> {
     bounds: Bounds<V>,
     /// An item, with [`LEAF`]; or the second child, where the first is the next node.
     link: u32,
+}
+
+/// What a node holds.
+pub enum Branch {
+    Leaf(usize),
+    Inner(usize, usize),
 }
 
 /// What a search looks around.
@@ -34,7 +41,7 @@ impl<V: Vector> Probe<V> {
     }
 
     /// A sort key, if `bounds` may be within `reach`.
-    fn rank(&self, bounds: &Bounds<V>, reach: f64) -> Option<f64> {
+    pub fn rank(&self, bounds: &Bounds<V>, reach: f64) -> Option<f64> {
         match self {
             Self::Near(near) => Some(near.distance_squared(bounds)).filter(|&square| square <= reach * reach),
             Self::Line { from, inverse } => {
@@ -55,17 +62,39 @@ pub struct Tree<V> {
     nodes: Vec<Node<V>>,
     /// The summed size of the inner boxes when the tree was built.
     built_size: f64,
+    /// Whether items that follow each other lie together, as the edges of an outline do. They are then halved in
+    /// their order, which takes no sorting and never needs doing again.
+    is_ordered: bool,
 }
 
 impl<V: Vector> Tree<V> {
+    pub fn new(is_ordered: bool) -> Self {
+        Self { is_ordered, ..Self::default() }
+    }
+
     /// The box around all items. The tree must not be empty.
     pub fn bounds(&self) -> Bounds<V> {
         self.nodes[0].bounds
     }
 
+    /// The box and the content of a node. The root is node 0.
+    pub fn node(&self, index: usize) -> (Bounds<V>, Branch) {
+        let Node { bounds, link } = self.nodes[index];
+        let item = (link & !LEAF) as usize;
+        (bounds, if link & LEAF != 0 { Branch::Leaf(item) } else { Branch::Inner(index + 1, item) })
+    }
+
     /// Refits the tree to the boxes of `count` items, or rebuilds it if that would leave it too loose.
     pub fn update(&mut self, count: usize, bounds: impl Fn(usize) -> Bounds<V>) {
         let same_items = self.nodes.len() == (2 * count).saturating_sub(1);
+        if self.is_ordered {
+            if !same_items {
+                self.nodes = Vec::with_capacity(2 * count);
+                self.halve(0..count);
+            }
+            self.refit(&bounds);
+            return;
+        }
         if same_items && self.refit(&bounds) <= 1.5 * self.built_size {
             return;
         }
@@ -90,6 +119,33 @@ impl<V: Vector> Tree<V> {
             };
         }
         size
+    }
+
+    fn halve(&mut self, items: Range<usize>) {
+        let (index, middle) = (self.nodes.len(), items.start.midpoint(items.end));
+        self.nodes.push(Node { bounds: Bounds::empty(), link: items.start as u32 | LEAF });
+        if items.len() > 1 {
+            self.halve(items.start..middle);
+            self.nodes[index].link = self.nodes.len() as u32;
+            self.halve(middle..items.end);
+        }
+    }
+
+    /// The runs of consecutive items whose boxes touch `window`. The tree must be ordered.
+    pub fn runs_in(&self, window: &Bounds<V>) -> Vec<Range<usize>> {
+        let (mut stack, mut runs) = (vec![(0, 0..self.nodes.len().div_ceil(2))], Vec::<Range<usize>>::new());
+        while let Some((index, items)) = stack.pop() {
+            let ((bounds, branch), middle) = (self.node(index), items.start.midpoint(items.end));
+            match (branch, runs.last_mut()) {
+                _ if window.distance_squared(&bounds) > 0.0 => {}
+                (Branch::Inner(first, second), _) if window.union(bounds) != *window => {
+                    stack.extend([(second, middle..items.end), (first, items.start..middle)]);
+                }
+                (_, Some(run)) if run.end == items.start => run.end = items.end,
+                _ => runs.push(items),
+            }
+        }
+        runs
     }
 
     fn group(&mut self, items: &mut [(V, u32)], depth: usize) {

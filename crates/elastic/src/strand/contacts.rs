@@ -8,7 +8,6 @@ use super::{Node, Strand, Tuning};
 use crate::geometry::{Segment, max};
 use crate::scene::Scene;
 use crate::space::{Piece, Space, Stiffness};
-use std::ops::Range;
 use wide::f64x2;
 
 /// The weight of the steep part of the repulsion.
@@ -131,13 +130,12 @@ impl<V: Space> Strand<V> {
         }
     }
 
-    /// Lets obstacles that have run into the strand shove it along. If that fails, returns the links from the
-    /// first that is still cut to the last.
-    pub fn shove(&mut self, scene: &mut Scene<V>) -> Option<Range<usize>> {
+    /// Lets obstacles that have run into the strand shove it along. Returns whether it is then clear.
+    pub fn shove(&mut self, scene: &mut Scene<V>) -> bool {
         let (last, mut spare) = (self.points.len() - 1, 2e-4 * self.tuning.scale);
         for _ in 0..SHOVES {
             if self.measure(scene) {
-                return None;
+                return true;
             }
             for touch in 0..self.touches.len() {
                 let (link, index) = self.touches[touch];
@@ -160,7 +158,16 @@ impl<V: Space> Strand<V> {
             }
             spare *= 0.5;
         }
-        self.measure(scene);
-        Some(self.touches.first()?.0..self.touches.last()?.0 + 1)
+        self.measure(scene)
+    }
+
+    /// The links of a measured strand that touch something, in order.
+    pub fn cut_links(&self) -> Vec<usize> {
+        self.touches.iter().map(|&(link, _)| link).collect()
+    }
+
+    /// Whether the first link or the last is among them.
+    pub fn cuts_an_end(&self) -> bool {
+        self.touches.iter().any(|&(link, _)| link == 0 || link + 2 == self.points.len())
     }
 }

@@ -3,10 +3,12 @@
 mod contacts;
 mod motion;
 mod neighbours;
+mod pull;
 mod spacing;
 
-use crate::geometry::{max, min, polyline_length};
-use crate::scene::Scene;
+pub use pull::Pull;
+
+use crate::geometry::{max, polyline_length};
 use crate::space::{Space, Stiffness};
 use contacts::Plane;
 use neighbours::Neighbours;
@@ -166,30 +168,5 @@ impl<V: Space> Strand<V> {
 
     pub fn halt(&mut self) {
         self.nodes.iter_mut().for_each(|node| node.velocity = V::ZERO);
-    }
-
-    /// Takes away the repulsion and the mass, so that each step pulls the strand as tight as it can.
-    pub fn stiffen(&mut self) {
-        self.retune(Tuning { density: 0.0, damping: 1.0, ..self.tuning.taut() });
-    }
-
-    /// Pulls a stiffened strand for up to `steps` steps, until it is shorter than `goal` or stops gaining.
-    /// Returns its length.
-    pub fn pull(&mut self, scene: &mut Scene<V>, steps: u32, goal: f64) -> f64 {
-        let (mut length, mut earlier) = (self.length(), f64::INFINITY);
-        for step in 1..=steps {
-            if length < goal || !self.measure(scene) {
-                break;
-            }
-            self.advance(scene, 1.0);
-            length = min(length, self.length());
-            if step % 4 == 0 {
-                self.respace(scene, length);
-            }
-            if step % 12 == 0 && std::mem::replace(&mut earlier, length) < 1.0005 * length {
-                break;
-            }
-        }
-        length
     }
 }

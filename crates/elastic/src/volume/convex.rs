@@ -7,14 +7,25 @@ use crate::space::{Piece, rounding};
 use glam::{DMat3, DVec3};
 use motionlab_base::{Error, Result, check};
 
-/// The direction of the ray that tests for insides. No modeller's edge is likely to lie along it.
-const RAY: DVec3 = DVec3::new(0.537_618_942_7, 0.693_582_413_9, 0.479_173_856_1);
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Core {
     Point(DVec3),
     Triangle([DVec3; 3]),
     Box { center: DVec3, half: DVec3, axes: DMat3 },
+}
+
+impl Core {
+    /// An origin that moves with the core, and orthonormal axes that turn with it, if it has a shape to tell them by.
+    fn frame(&self) -> (DVec3, Option<DMat3>) {
+        match *self {
+            Self::Point(point) => (point, None),
+            Self::Box { center, axes, .. } => (center, Some(axes)),
+            Self::Triangle([a, b, c]) => {
+                let edge_and_normal = (b - a).unit().zip((b - a).cross(c - a).unit());
+                (a, edge_and_normal.map(|(x, z)| DMat3::from_cols(x, z.cross(x), z)))
+            }
+        }
+    }
 }
 
 /// All points within `radius` of `core`.
@@ -26,6 +37,9 @@ pub struct Convex {
 
 impl Piece<DVec3> for Convex {
     type Motion = (DMat3, DVec3);
+
+    /// No modeller's edge is likely to lie along it.
+    const RAY: DVec3 = DVec3::new(0.537_618_942_7, 0.693_582_413_9, 0.479_173_856_1);
 
     fn shift(by: DVec3) -> Self::Motion {
         (DMat3::IDENTITY, by)
@@ -112,11 +126,25 @@ impl Piece<DVec3> for Convex {
         core + (self.radius - earlier.radius).abs()
     }
 
+    fn rewind(&self, earlier: &Self, point: DVec3) -> DVec3 {
+        let ((origin, axes), (earlier_origin, earlier_axes)) = (self.core.frame(), earlier.core.frame());
+        match axes.zip(earlier_axes) {
+            Some((axes, earlier_axes)) => {
+                earlier_origin + earlier_axes * (axes.transpose() * (point - origin))
+            }
+            None => earlier_origin + (point - origin),
+        }
+    }
+
     fn crossing(&self, point: DVec3) -> i32 {
         let Core::Triangle(corners) = self.core else { return 0 };
         let [a, b, c] = corners.map(|corner| corner - point);
-        let volumes =
-            [RAY.dot(a.cross(b)), RAY.dot(b.cross(c)), RAY.dot(c.cross(a)), a.dot((b - a).cross(c - a))];
+        let volumes = [
+            Self::RAY.dot(a.cross(b)),
+            Self::RAY.dot(b.cross(c)),
+            Self::RAY.dot(c.cross(a)),
+            a.dot((b - a).cross(c - a)),
+        ];
         i32::from(volumes.iter().all(|&v| v > 0.0)) - i32::from(volumes.iter().all(|&v| v < 0.0))
     }
 }

@@ -1,14 +1,16 @@
 //! The band's world in 3D.
 
 mod convex;
+mod flood;
 mod mesh;
+mod obj;
 mod octree;
 mod route;
+mod theta;
 
 use crate::MAX_COORDINATE;
 use crate::geometry::{Bounds, Vector};
-use crate::scene::Survey;
-use crate::space::{Interior, Request, Shape, Space, Stiffness};
+use crate::space::{Interior, Shape, Space, Stiffness};
 use convex::{Convex, Core};
 use glam::{DMat3, DQuat, DVec3};
 use motionlab_base::{Result, check};
@@ -97,10 +99,8 @@ impl Space for DVec3 {
     type Pose = Pose3;
     type Piece = Convex;
     type Stiffness = DMat3;
-
-    fn route(survey: &mut Survey<'_, Self>, request: &Request<Self>) -> Option<Vec<Self>> {
-        route::find(survey, request)
-    }
+    type Search = route::Refinement;
+    type Barrier = flood::Flood;
 }
 
 /// A matrix, so that a band pressed on a surface still slides freely along it.

@@ -1,23 +1,27 @@
 //! The roadmap in 3D: cubes that are large in open space and small near surfaces, split only when visited.
 
-use crate::geometry::{Bounds, Vector, max, min};
-use crate::scene::Survey;
-use crate::space::Request;
+use crate::geometry::{Bounds, Segment, Vector, max, min};
+use crate::scene::{Probe, Survey};
+use crate::space::Piece;
 use glam::DVec3;
 
+/// Bounds the memory of a search.
+pub const MAX_CELLS: usize = 1_000_000;
 /// Open space is split to this many times the finest size, so that routes through it compare fairly.
 const OPEN_FACTOR: f64 = 8.0;
 /// Close to an end cells get this much finer, to lead it out of a tight spot.
 const END_FACTOR: f64 = 16.0;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
     Unseen,
+    Outside,
     Leaf,
     /// Holds the index of the first of eight children.
     Split(u32),
 }
 
+#[derive(Clone, Debug)]
 pub struct Cell {
     /// The middle of the part of the cube that is in the region.
     pub point: DVec3,
@@ -25,8 +29,18 @@ pub struct Cell {
     pub gap: f64,
     pub cube: Bounds<DVec3>,
     kind: Kind,
+    /// Whether the cube lies wholly inside one piece, once that has been asked.
+    is_solid: Option<bool>,
 }
 
+impl Cell {
+    /// Whether `end` is near this cell, and in sight of its point.
+    pub fn leads_to(&self, survey: &mut Survey<'_, DVec3>, end: DVec3) -> bool {
+        self.cube.grown(self.cube.size().x).contains(end) && survey.is_clear(self.point, end)
+    }
+}
+
+#[derive(Clone, Debug)]
 pub struct Octree {
     pub cells: Vec<Cell>,
     region: Bounds<DVec3>,
@@ -35,11 +49,7 @@ pub struct Octree {
 }
 
 impl Octree {
-    pub fn new(
-        survey: &Survey<'_, DVec3>,
-        &Request { from, to, .. }: &Request<DVec3>,
-        resolution: f64,
-    ) -> Self {
+    pub fn new(survey: &Survey<'_, DVec3>, [from, to]: [DVec3; 2], resolution: f64) -> Self {
         let extent = survey.extent(from, to);
         let mut region = extent.grown(0.1 * extent.size().magnitude());
         if let Some(room) = survey.scene.room {
@@ -58,7 +68,8 @@ impl Octree {
             point,
             gap: 0.0,
             cube,
-            kind: if is_inside.all() { Kind::Unseen } else { Kind::Leaf },
+            kind: if is_inside.all() { Kind::Unseen } else { Kind::Outside },
+            is_solid: None,
         });
     }
 
@@ -80,7 +91,7 @@ impl Octree {
         // Far from the origin, rounding can keep a cube from getting any smaller.
         let is_leaf = is_open || side <= max(1.001 * finest, 1e-12 * point.magnitude() + 1e-100);
         let kind = if is_leaf { Kind::Leaf } else { Kind::Split(self.cells.len() as u32) };
-        self.cells[index] = Cell { point, gap, cube, kind };
+        self.cells[index] = Cell { point, gap, cube, kind, is_solid: None };
         for child in 0..if is_leaf { 0 } else { 8 } {
             let mut part = cube;
             for axis in 0..3 {
@@ -91,8 +102,34 @@ impl Octree {
         }
     }
 
-    /// Appends the leaves under the cell `index` that touch `near` and whose points are clear.
-    pub fn leaves(
+    pub fn covers(&self, point: DVec3) -> bool {
+        self.region.contains(point)
+    }
+
+    /// A box around an end, which reaches the cells that a route from there may go to first.
+    pub fn surroundings(&mut self, survey: &mut Survey<'_, DVec3>, end: DVec3) -> Bounds<DVec3> {
+        let (point, mut near) = (Bounds::around(end, end), vec![]);
+        self.leaves(survey, &point, &mut near);
+        let clear = near.iter().map(|&index| &self.cells[index]).find(|cell| cell.gap > 0.0);
+        point.grown(
+            clear.map_or(self.ends[0].distance(self.ends[1]) / self.resolution, |cell| cell.cube.size().x),
+        )
+    }
+
+    /// Lists the leaves that touch `near`, and splits cells as that needs.
+    pub fn leaves(&mut self, survey: &mut Survey<'_, DVec3>, near: &Bounds<DVec3>, out: &mut Vec<usize>) {
+        out.clear();
+        self.collect::<true>(survey, 0, near, out);
+    }
+
+    /// The leaves that have been made so far in `near`, or next to a cell that is in it.
+    pub fn known_leaves(&mut self, survey: &mut Survey<'_, DVec3>, near: &Bounds<DVec3>) -> Vec<usize> {
+        let (mut out, side) = (vec![], self.region.size().magnitude() / self.resolution);
+        self.collect::<false>(survey, 0, &near.grown(side), &mut out);
+        out
+    }
+
+    fn collect<const SPLITS: bool>(
         &mut self,
         survey: &mut Survey<'_, DVec3>,
         index: usize,
@@ -100,19 +137,40 @@ impl Octree {
         out: &mut Vec<usize>,
     ) {
         survey.work += 1;
-        if self.cells[index].kind == Kind::Unseen {
+        if SPLITS && self.cells[index].kind == Kind::Unseen {
             self.examine(survey, index);
         }
         let cell = &self.cells[index];
         let Kind::Split(first) = cell.kind else {
-            return out.extend((cell.gap > 0.0).then_some(index));
+            return out.extend((cell.kind == Kind::Leaf).then_some(index));
         };
         let middle = cell.cube.center();
         let (lower, upper) = (near.min.cmple(middle).bitmask(), near.max.cmpge(middle).bitmask());
         for child in 0..8 {
             if (child & upper) | (!child & lower) == 7 {
-                self.leaves(survey, (first + child) as usize, near, out);
+                self.collect::<SPLITS>(survey, (first + child) as usize, near, out);
             }
         }
+    }
+
+    /// Looks at a leaf again, after something near it has moved.
+    pub fn remeasure(&mut self, survey: &mut Survey<'_, DVec3>, index: usize) {
+        let cell = &mut self.cells[index];
+        (cell.gap, cell.is_solid) = (survey.gap(cell.point, cell.point, cell.cube.size().x), None);
+    }
+
+    /// Whether the part of a leaf that is in the region lies wholly inside one piece.
+    pub fn is_solid(&mut self, survey: &mut Survey<'_, DVec3>, index: usize) -> bool {
+        let Cell { point, cube, is_solid, .. } = &mut self.cells[index];
+        let (pieces, ends) = (&survey.scene.pieces, [cube.min, cube.max.min(self.region.max)]);
+        let corner = |i: usize| DVec3::new(ends[i & 1].x, ends[i >> 1 & 1].y, ends[i >> 2].z);
+        *is_solid.get_or_insert_with(|| {
+            let mut is_covered = false;
+            survey.search(&Probe::Near(Bounds::around(*point, *point)), 0.0, |piece, _| {
+                is_covered =
+                    is_covered || (0..8).map(corner).all(|c| pieces[piece].gap(&Segment::new(c, c)) <= 0.0);
+            });
+            is_covered
+        })
     }
 }

@@ -1,119 +1,131 @@
-//! A short route in 3D: Lazy Theta* (Nash, Koenig and Tovey) over ever finer octrees.
+//! A short route in 3D, sought in ever finer octrees.
+//!
+//! After each search that fails, a flood through all cells that are not solid may prove that no finer one can succeed.
 
-use super::octree::Octree;
-use crate::geometry::{Bounds, polyline_length};
-use crate::queue::Queue;
+use super::flood::{Flood, Rule};
+use super::octree::{MAX_CELLS, Octree};
+use super::theta::Theta;
+use crate::geometry::polyline_length;
+use crate::route::{Outcome, Request, Search};
 use crate::scene::Survey;
-use crate::space::Request;
 use glam::DVec3;
 
 /// Cells along the longest side of the scene, for each search in turn.
 const RESOLUTIONS: [f64; 4] = [16.0, 32.0, 64.0, 128.0];
-/// The work allowed for a route that the caller can do without.
-const OPTIONAL_WORK: u64 = 150_000;
-/// The work allowed for bettering a route that a coarse search has found.
-const REFINING_WORK: u64 = 1_000_000;
-/// The work allowed for one search while no route is known.
-const FULL_WORK: u64 = 100_000_000;
-/// Bounds the memory of a search.
-const MAX_CELLS: usize = 1_000_000;
-/// The parent of a cell that the start sees.
-const START: u32 = u32::MAX;
 
-pub fn find(survey: &mut Survey<'_, DVec3>, request: &Request<DVec3>) -> Option<Vec<DVec3>> {
-    let mut deadline = request.limit.is_finite().then_some(survey.work + OPTIONAL_WORK);
-    let (mut best, mut limit) = (None, request.limit);
-    // A search that fails floods all that it can reach, so each starts from the end that was cheaper so far.
-    let mut floods = [0, 0];
-    for resolution in RESOLUTIONS {
-        let is_reversed = floods[1] < floods[0];
-        let (from, to) = if is_reversed { (request.to, request.from) } else { (request.from, request.to) };
-        let before = survey.work;
-        let found =
-            search(survey, &Request { from, to, limit }, resolution, deadline.unwrap_or(before + FULL_WORK));
-        floods[usize::from(is_reversed)] = (survey.work - before) / (resolution * resolution) as u64 + 1;
-        if let Some(mut route) = found {
-            if is_reversed {
-                route.reverse();
-            }
-            limit = 0.995 * polyline_length(&route);
-            deadline.get_or_insert(survey.work + REFINING_WORK);
-            best = Some(route);
-        }
-    }
-    best
+#[derive(Clone, Debug, Default)]
+enum Stage {
+    #[default]
+    Starting,
+    Searching(Theta),
+    /// With the cells that the failed search has closed.
+    Proving(Flood, Vec<bool>),
 }
 
-#[derive(Clone, Copy)]
-struct Visit {
-    cost: f64,
-    /// The last corner on the way here. It is taken on trust until the cell is closed.
-    parent: u32,
-    /// The neighbour that queued this cell, and is known to see it.
-    via: u32,
-    is_closed: bool,
+#[derive(Clone, Debug)]
+pub struct Refinement {
+    /// Its limit and its budget shrink once a route is known.
+    request: Request<DVec3>,
+    level: usize,
+    stage: Stage,
+    best: Option<Vec<DVec3>>,
+    /// A search that fails floods all that it can reach, so each starts from the end that was cheaper so far.
+    /// These are the costs from the start and from the target, for each cell of a cross-section.
+    floods: [u64; 2],
+    is_reversed: bool,
+    spent: u64,
+    spent_before_level: u64,
 }
 
-const UNVISITED: Visit = Visit { cost: f64::INFINITY, parent: START, via: START, is_closed: false };
-
-fn search(
-    survey: &mut Survey<'_, DVec3>,
-    request: &Request<DVec3>,
-    resolution: f64,
-    deadline: u64,
-) -> Option<Vec<DVec3>> {
-    let &Request { from, to, limit } = request;
-    let mut tree = Octree::new(survey, request, resolution);
-    let (mut visits, mut queue, mut near) = (Vec::<Visit>::new(), Queue::default(), vec![]);
-    let place = |tree: &Octree, visits: &[Visit], cell: u32| match visits.get(cell as usize) {
-        Some(visit) => (tree.cells[cell as usize].point, visit.cost),
-        None => (from, 0.0),
-    };
-    tree.leaves(survey, 0, &Bounds::around(from, from), &mut near);
-    let (mut current, mut parent, mut gap) = (START, START, 0.0);
-    let side = near.first().map_or(from.distance(to) / resolution, |&cell| tree.cells[cell].cube.size().x);
-    let mut around = Bounds::around(from, from).grown(side);
-    while survey.work < deadline && tree.cells.len() < MAX_CELLS {
-        near.clear();
-        tree.leaves(survey, 0, &around, &mut near);
-        visits.resize(tree.cells.len(), UNVISITED);
-        let ((here, _), (corner, so_far)) = (place(&tree, &visits, current), place(&tree, &visits, parent));
-        for &next in &near {
-            let (cell, visit) = (&tree.cells[next], &mut visits[next]);
-            if visit.is_closed {
-                continue;
-            }
-            let cost = so_far + corner.distance(cell.point);
-            let estimate = cost + cell.point.distance(to);
-            if cost < visit.cost
-                && estimate < limit
-                && (here.distance(cell.point) < 0.99 * (gap + cell.gap) || survey.is_clear(here, cell.point))
-            {
-                *visit = Visit { cost, parent, via: current, is_closed: false };
-                queue.push(estimate, next);
-            }
-        }
-        let index = std::iter::from_fn(|| queue.pop()).find(|&index| !visits[index].is_closed)?;
-        let (cell, mut visit) = (&tree.cells[index], visits[index]);
-        if !survey.is_clear(place(&tree, &visits, visit.parent).0, cell.point) {
-            let (point, cost) = place(&tree, &visits, visit.via);
-            (visit.parent, visit.cost) = (visit.via, cost + point.distance(cell.point));
-        }
-        visits[index] = Visit { is_closed: true, ..visit };
-        (current, parent, gap, around) = (index as u32, visit.parent, cell.gap, cell.cube);
-        if around.grown(around.size().x).contains(to) && survey.is_clear(cell.point, to) {
-            let mut route = vec![to];
-            if survey.is_clear(place(&tree, &visits, parent).0, to) {
-                current = parent;
-            }
-            while let Some(visit) = visits.get(current as usize) {
-                route.push(tree.cells[current as usize].point);
-                current = visit.parent;
-            }
-            route.push(from);
-            route.reverse();
-            return (polyline_length(&route) < limit).then_some(route);
+impl Search<DVec3> for Refinement {
+    fn new(request: Request<DVec3>) -> Self {
+        let stage = Stage::Starting;
+        Self {
+            request,
+            level: 0,
+            stage,
+            best: None,
+            floods: [0; 2],
+            is_reversed: false,
+            spent: 0,
+            spent_before_level: 0,
         }
     }
-    None
+
+    fn advance(&mut self, survey: &mut Survey<'_, DVec3>, pause: u64) -> Option<Outcome<DVec3>> {
+        while survey.work < pause {
+            let before = survey.work;
+            let barrier = self.step(survey);
+            self.spent += survey.work - before;
+            if let Some(flood) = barrier {
+                return Some(Outcome::Blocked(flood));
+            } else if self.level == RESOLUTIONS.len() || self.spent >= self.request.budget {
+                return Some(self.best.take().map_or(Outcome::NotFound, Outcome::Found));
+            }
+        }
+        None
+    }
+}
+
+impl Refinement {
+    fn ends(&self) -> [DVec3; 2] {
+        let Request { from, to, .. } = self.request;
+        if self.is_reversed { [to, from] } else { [from, to] }
+    }
+
+    /// Returns the barrier, if the search ends with one.
+    fn step(&mut self, survey: &mut Survey<'_, DVec3>) -> Option<Flood> {
+        match &mut self.stage {
+            Stage::Starting => {
+                (self.is_reversed, self.spent_before_level) = (self.floods[1] < self.floods[0], self.spent);
+                let [from, to] = self.ends();
+                let tree = Octree::new(survey, [from, to], RESOLUTIONS[self.level]);
+                self.stage = Stage::Searching(Theta::new(tree, from, to, self.request.limit));
+                None
+            }
+            Stage::Searching(theta) if theta.tree.cells.len() > MAX_CELLS => {
+                self.level = RESOLUTIONS.len();
+                None
+            }
+            Stage::Searching(theta) => {
+                let route = theta.step(survey)?;
+                self.end_search(survey, route);
+                None
+            }
+            Stage::Proving(flood, _) => {
+                let is_proven = flood.step(survey)?;
+                let Stage::Proving(flood, closed) = std::mem::take(&mut self.stage) else { return None };
+                self.level += 1;
+                if is_proven {
+                    Some(flood)
+                } else {
+                    (self.level == RESOLUTIONS.len()).then(|| flood.with_rule(survey, Rule::InSight, closed))
+                }
+            }
+        }
+    }
+
+    fn end_search(&mut self, survey: &mut Survey<'_, DVec3>, route: Option<Vec<DVec3>>) {
+        let section = (RESOLUTIONS[self.level] * RESOLUTIONS[self.level]) as u64;
+        self.floods[usize::from(self.is_reversed)] = (self.spent - self.spent_before_level) / section + 1;
+        match (route, std::mem::take(&mut self.stage)) {
+            (Some(mut route), _) => {
+                if self.is_reversed {
+                    route.reverse();
+                }
+                if self.best.is_none() {
+                    self.request.budget = self.request.budget.min(self.spent + self.request.refinement);
+                }
+                self.request.limit = 0.995 * polyline_length(&route);
+                (self.best, self.level) = (Some(route), self.level + 1);
+            }
+            (None, Stage::Searching(theta)) if self.request.limit.is_infinite() => {
+                let closed = theta.closed();
+                let flood =
+                    Flood::new(survey, theta.tree, Rule::NotSolid, self.ends(), self.is_reversed, vec![]);
+                self.stage = Stage::Proving(flood, closed);
+            }
+            (None, _) => self.level += 1,
+        }
+    }
 }

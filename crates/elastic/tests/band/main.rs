@@ -1,11 +1,14 @@
 //! The bands against answers found in other ways: recorded shortest lengths, geometry and brute force.
 
 mod arguments;
+mod letting_go;
 mod moving;
 mod oracle;
 mod plane;
 mod queries;
+mod scale;
 mod scenes;
+mod traveller;
 mod volume;
 
 use motionlab_elastic::{BandSettings, DVec2, Obstacle2};

@@ -34,7 +34,7 @@ fn obstacle2(random: &mut Random, snap: bool) -> Obstacle2 {
     }
 }
 
-fn posed2(obstacle: &Obstacle2, pose: Pose2) -> Obstacle2 {
+pub fn posed2(obstacle: &Obstacle2, pose: Pose2) -> Obstacle2 {
     let turn = p(libm::cos(pose.rotation), libm::sin(pose.rotation));
     let mut obstacle = obstacle.clone();
     let points = match &mut obstacle {

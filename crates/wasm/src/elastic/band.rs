@@ -221,6 +221,32 @@ impl Band {
         }
     }
 
+    #[wasm_bindgen(js_name = gaveUp)]
+    pub fn gave_up(&self) -> Result<bool> {
+        Ok(with_core!(self, band => band.gave_up()))
+    }
+
+    pub fn start(&self) -> Result<Vec<f64>> {
+        Ok(with_core!(self, band => coordinates(band.start()).collect()))
+    }
+
+    pub fn target(&self) -> Result<Vec<f64>> {
+        Ok(with_core!(self, band => coordinates(band.target()).collect()))
+    }
+
+    /// An id and a distance for each.
+    #[wasm_bindgen(js_name = obstaclesNear)]
+    pub fn obstacles_near(&self, point: &[f64], distance: f64) -> Result<Vec<f64>> {
+        let hits = with_core!(self, band => band.obstacles_near(Wire::read(point), distance))?;
+        Ok(hits.iter().flat_map(|hit| [hit.id.into(), hit.distance]).collect())
+    }
+
+    /// An id and a distance, or nothing.
+    pub fn raycast(&self, origin: &[f64], direction: &[f64]) -> Result<Vec<f64>> {
+        let hit = with_core!(self, band => band.raycast(Wire::read(origin), Wire::read(direction)))?;
+        Ok(hit.iter().flat_map(|hit| [hit.id.into(), hit.distance]).collect())
+    }
+
     pub fn length(&self) -> Result<f64> {
         Ok(with_core!(self, band => band.length()))
     }

@@ -1,5 +1,7 @@
-//! Elastic bands, and the plain chain.
+//! Elastic bands, their travellers, and the plain chain.
 
 mod band;
 mod chain;
+mod obj;
+mod traveller;
 mod wire;

@@ -1,0 +1,45 @@
+// The traveller through the package. crates/elastic/tests/band/traveller.rs has the 1,000 seeded trips.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { ElasticBand, ElasticBand3d, Traveller } from '../../dist/package/esm/index.js';
+import { assertRefused } from '../support/errors.mjs';
+import { at, distance } from './band/geometry.mjs';
+
+test('it lets a cart pass that would have hit it, in the plane and in space', () => {
+  for (const [Band, z] of [[ElasticBand], [ElasticBand3d, 0]]) {
+    const obstacles = [{ ...at(5, -4, z), radius: 1 }];
+    const band = new Band({
+      start: at(0, 0, z),
+      target: at(10, 0, z),
+      obstacles,
+      clearance: 0.3,
+      repulsionStrength: 0,
+    });
+    const [rover, seen] = [new Traveller(band, { speed: 0.1 }), new Set()];
+    assert.deepEqual([rover.position, rover.heading, rover.band], [at(0, 0, z), at(1, 0, z), band]);
+    for (let frame = 1; frame <= 250; frame++) {
+      const [from, cart] = [rover.position, at(5, 0.08 * frame - 4, z)];
+      band.moveObstacle(0, { translation: at(0, 0.08 * frame, z) });
+      seen.add(rover.step());
+      assert.ok(Math.min(distance(from, cart), distance(rover.position, cart)) > 1.3);
+      assert.ok(Math.abs(distance(from, rover.position) - distance(rover.velocity, at(0, 0))) < 1e-12);
+      assert.deepEqual(band.path()[0], rover.position);
+    }
+    assert.deepEqual([rover.status, rover.position, seen.has('touched')], ['arrived', band.target, false]);
+  }
+});
+
+test('its options can be changed, and bad ones are refused by name', () => {
+  const band = new ElasticBand({ start: at(0, 0), target: at(10, 0) });
+  const rover = new Traveller(band, { speed: 1, topSpeed: 2 });
+  assertRefused(() => rover.configure({ speed: 3 }), 'topSpeed');
+  rover.configure({ speed: 3, topSpeed: undefined });
+  assert.equal(rover.step(), 'moving');
+  assert.ok(distance(rover.position, at(3, 0)) < 1e-9);
+  assertRefused(() => new Traveller(band, {}), 'speed');
+  assertRefused(() => new Traveller(band, { speed: 1, turnRate: -1 }), 'turnRate');
+  assertRefused(() => new Traveller({}, { speed: 1 }), 'band');
+  band.free();
+  assertRefused(() => rover.step(), 'This band', 'freed');
+});
