@@ -13,8 +13,9 @@ test('in every set the camera rides from end to end, and always has a rail', asy
     await v.set('preset', preset);
     let farthest = 0;
     for (let i = 0; i < 20; i++) {
-      const { status, progress } = await v.statsAfter(30);
+      const { status, progress, jumps } = await v.statsAfter(30);
       assert.match(status, /^settl/, preset);
+      assert.equal(jumps, 0, preset);
       farthest = Math.max(farthest, progress);
     }
     assert.ok(farthest > 0.95, `${preset}: ${farthest}`);
@@ -68,7 +69,7 @@ test('while riding, nothing zooms the view that is hidden', async () => {
   await v.open('view="ride"');
   await v.keys('+', '-', '-');
   assert.equal((await v.edits()).camera, undefined);
-  assert.equal(await v.lab.getByRole('button', { name: 'Zoom in' }).count(), 0);
+  assert.ok(await v.lab.getByRole('button', { name: 'Zoom in' }).isDisabled());
 });
 
 test('"Too wide for the hoop" always has a way round', async () => {
@@ -83,4 +84,28 @@ test('"Too wide for the hoop" always has a way round', async () => {
   };
   for (let i = 0; i < 30; i++) assert.match((await v.statsAfter(30)).status, /^settl/);
   assert.ok((await widest()) > 2.5);
+});
+
+test('an OBJ file is fitted to the room, kept in the scene, and ridden round', async () => {
+  await v.open('view="ride" speed="6" style="width: 200px"');
+  const drop = (text) =>
+    v.lab.evaluate((element, text) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], 'screen.obj'));
+      const init = { bubbles: true, composed: true, cancelable: true };
+      element.shadowRoot.querySelector('canvas').dispatchEvent(new DragEvent('drop', { dataTransfer, ...init }));
+    }, text);
+  await drop('v 0,5 0 0');
+  await v.lab.getByText('line 1, column 3').waitFor();
+  // A floor, and a screen across it. With y up, the screen is 3.2 metres high in the room.
+  await drop(
+    'v -200 0 -90\nv 200 0 -90\nv 200 0 90\nv -200 0 90\nv 0 0 -90\nv 0 0 90\nv 0 100 90\nv 0 100 -90\nf 1 2 3 4\nf 5 6 7 8',
+  );
+  await v.lab.getByText('screen.obj').waitFor({ state: 'attached' });
+  await v.lab.evaluate((element) => {
+    element.scene = JSON.parse(JSON.stringify(element.scene));
+  });
+  const { file, triangles, length, jumps, x } = await v.statsAfter(200);
+  assert.deepEqual([file, triangles, jumps], ['screen.obj', 4, 0]);
+  assert.ok(length > 18.5 && x > 0, `${length}, ${x}`);
 });

@@ -65,9 +65,10 @@ test('the band leaves the U trap, which the original chain cuts', async () => {
   assert.ok(status === 'settled' && cuts > 0 && length > chainLength);
 });
 
-test('the rover makes its trips among moving obstacles', async () => {
+test('the rover makes its trips among moving obstacles, and is never hit', async () => {
   await v.open('preset="moving" rover');
-  assert.ok((await v.statsAfter(3600)).trips >= 2);
+  const { trips, hits } = await v.statsAfter(7200);
+  assert.ok(trips >= 8 && hits === 0, `${trips} trips, ${hits} hits`);
 });
 
 test('the 151st obstacle gets a message', async () => {

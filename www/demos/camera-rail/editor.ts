@@ -1,6 +1,5 @@
 // Moving the rail's ends and the scenery, and the format in which that is saved.
 
-import { vec3 } from 'gl-matrix';
 import { choice, invalid } from '../../api/arguments.js';
 import type { Point } from '../../api/index.js';
 import type { Camera } from '../../render/camera.js';
@@ -8,7 +7,8 @@ import { minus, plus, toPoint, toVector, unit, type Vector } from '../../render/
 import { type Pointer, REACH } from '../../widget/demo.js';
 import { EDITS, fields, listOf, within } from '../shared/edits.js';
 import { type Command, Selection } from '../shared/selection.js';
-import { type Prop, poseOf, SETS, type Stage } from './sets.js';
+import { type Model, readModel } from './model.js';
+import { poseOf, SETS, type Stage } from './sets.js';
 import { inRoom, type World } from './world.js';
 
 /** How far a key moves a thing, in metres: by itself, and with Shift. */
@@ -22,11 +22,16 @@ function homes({ start, target, props }: Stage): Vector[] {
 }
 
 /** The set with the saved moves made. They belong to the set that they were made in, so another drops them. */
-export function readStage(preset: keyof typeof SETS, edits: unknown): { stage: Stage; moved: Set<number> } {
+export function readStage(
+  preset: keyof typeof SETS,
+  edits: unknown,
+): { stage: Stage; moved: Set<number>; model?: Model } {
   const [stage, moved] = [SETS[preset](), new Set<number>()];
-  const { preset: madeIn = preset, moves = [] } = edits === undefined ? {} : fields(EDITS, edits);
+  const { preset: madeIn = preset, moves = [], model: saved } = edits === undefined ? {} : fields(EDITS, edits);
   choice(`${EDITS}.preset`, madeIn, Object.keys(SETS));
   if (madeIn !== preset) return { stage, moved };
+  const own = preset === 'own' && saved !== undefined ? readModel(saved) : undefined;
+  if (own) stage.props.push(own.prop);
   const places = homes(stage);
   listOf(`${EDITS}.moves`, moves, places.length, (name, move) => {
     const [thing, x, y, z] = listOf(name, move, 4, (name, value) => within(name, value, -100, 100));
@@ -34,16 +39,7 @@ export function readStage(preset: keyof typeof SETS, edits: unknown): { stage: S
     Object.assign(places[thing], inRoom([x, y, z]));
     moved.add(thing);
   });
-  return { stage, moved };
-}
-
-/** Whether a point is in the triangle of three corners, whichever way round they run. */
-function isInTriangle(at: Point, corners: Point[]): boolean {
-  const sides = corners.map((from, i) => {
-    const to = corners[(i + 1) % 3];
-    return (to.x - from.x) * (at.y - from.y) - (to.y - from.y) * (at.x - from.x);
-  });
-  return sides.every((side) => side > 0) || sides.every((side) => side < 0);
+  return { stage, moved, model: own?.model };
 }
 
 export class Editor extends Selection<number> {
@@ -84,18 +80,16 @@ export class Editor extends Selection<number> {
     return [...homes(this.world.stage).keys()];
   }
 
-  /** An end within reach, or else the nearest prop that is under the pointer. */
+  /** An end within reach, or else the prop that is under the pointer, or else the nearest whose middle is in reach. */
   protected find(at: Point): number | undefined {
-    let best: { thing: number; scale: number } | undefined;
-    for (const thing of this.things()) {
+    const near = this.things().flatMap((thing) => {
       const { x, y, scale } = this.camera.project(toPoint(this.position(thing)));
-      const [prop, away] = [this.world.stage.props[thing - 2], Math.hypot(at.x - x, at.y - y)];
+      const reach = Math.max(REACH, (this.world.stage.props[thing - 2]?.grip ?? 0) * scale);
       // What is behind the camera has a huge scale.
-      if (scale > 1e5 || (away > REACH && !(prop && this.covers(prop, at, away / scale)))) continue;
-      if (!prop) return thing;
-      if (!best || scale > best.scale) best = { thing, scale };
-    }
-    return best?.thing;
+      return scale < 1e5 && Math.hypot(at.x - x, at.y - y) <= reach ? [{ thing, scale }] : [];
+    });
+    const end = near.find(({ thing }) => thing < 2)?.thing;
+    return end ?? this.propAt(at) ?? near.sort((a, b) => b.scale - a.scale)[0]?.thing;
   }
 
   /** A thing moves over the floor, or with Shift up and down. */
@@ -137,22 +131,12 @@ export class Editor extends Selection<number> {
     this.world.follow();
   }
 
-  /** Whether a prop is under a point of the picture, which is `metres` from its middle. A hoop's hole counts. */
-  private covers(prop: Prop, at: Point, metres: number): boolean {
-    const { obstacle, mesh } = prop;
-    if ('radius' in obstacle) return metres <= obstacle.radius;
-    if (!mesh) return false;
-    if (!('max' in obstacle) && metres <= 1.6) return true;
-    const { translation, rotation } = poseOf(prop, this.world.minutes);
-    const corners = Array.from({ length: mesh.vertices.length / 3 }, (_, i) => {
-      const [x, y, z] = vec3.transformQuat([0, 0, 0], mesh.vertices.slice(3 * i, 3 * i + 3), rotation);
-      return this.camera.project(toPoint(plus([x, y, z], toVector(translation))));
-    });
-    for (let i = 0; i < mesh.triangles.length; i += 3) {
-      const triangle = mesh.triangles.slice(i, i + 3).map((corner) => corners[corner]);
-      if (triangle.every(({ scale }) => scale < 1e5) && isInTriangle(at, triangle)) return true;
-    }
-    return false;
+  private propAt(at: Point): number | undefined {
+    const [eye, focus] = [this.eye(), toPoint(this.camera.pose.target)];
+    const middle = this.camera.project(focus);
+    const through = this.camera.slide(focus, { x: at.x - middle.x, y: at.y - middle.y });
+    const hit = this.world.rail.raycast(toPoint(eye), toPoint(minus(toVector(through), eye)));
+    return hit ? hit.id + 2 : undefined;
   }
 
   private push(thing: number, way: Vector, isFar: boolean): void {

@@ -1,15 +1,18 @@
-import { toPoint } from '../../render/mesh.js';
+import { QUAD, toPoint } from '../../render/mesh.js';
 import type { Surface } from '../../render/surface.js';
-import { type Download, defineDemo, type Host, type Input, type Run } from '../../widget/demo.js';
+import { type Action, type Download, defineDemo, type Host, type Input, type Run } from '../../widget/demo.js';
 import { troubleOf } from '../shared/band-status.js';
 import { Orbit } from '../shared/orbit.js';
 import { Editor, readStage } from './editor.js';
+import { type Model, openModel, tippedOver } from './model.js';
 import { parameters, type Settings } from './parameters.js';
 import { Picture } from './picture.js';
 import { World } from './world.js';
 
 class CameraRail implements Run {
   private readonly values: Settings;
+  private readonly host: Host<typeof parameters>;
+  private readonly model: Model | undefined;
   private readonly orbit = new Orbit([-11.5, -15, 13], [-0.6, 0, 1.3]);
   private readonly world: World;
   private readonly editor: Editor;
@@ -17,8 +20,10 @@ class CameraRail implements Run {
   private readonly picture: Picture;
 
   constructor(values: Settings, host: Host<typeof parameters>, edits: unknown) {
-    const { stage, moved } = readStage(values.preset, edits);
+    const { stage, moved, model } = readStage(values.preset, edits);
     this.values = values;
+    this.host = host;
+    this.model = model;
     this.world = new World(values, stage);
     this.editor = new Editor(this.world, this.orbit, moved, () => host.set({ view: 'ride' }));
     this.picture = new Picture(this.world);
@@ -59,16 +64,29 @@ class CameraRail implements Run {
 
   stats(): Record<string, number | string> {
     const { rail, rider } = this.world;
-    const stats = { status: rail.status, length: rail.length, beads: rail.count, jumps: rider.jumps };
+    const quads = this.world.stage.props[0]?.mesh?.quads;
+    const file = this.model && quads ? { file: this.model.name, triangles: quads.length / QUAD } : undefined;
+    const stats = { status: rail.status, length: rail.length, beads: rail.count, jumps: rider.jumps, ...file };
     return rider.eye ? { ...stats, progress: rider.progress, ...toPoint(rider.eye) } : stats;
   }
 
   status(): { text: string } | undefined {
-    return troubleOf(this.world.rail.status);
+    if (this.values.preset === 'own' && !this.model) return { text: 'Open an OBJ file, or drop one here' };
+    const { status, gaveUp } = this.world.rail;
+    return gaveUp ? { text: 'No path was found, though a very narrow one may exist' } : troubleOf(status);
   }
 
   edits(): object {
-    return { preset: this.values.preset, moves: this.editor.moves() };
+    return { preset: this.values.preset, moves: this.editor.moves(), ...(this.model && { model: this.model }) };
+  }
+
+  open(content: Uint8Array | string, name?: string): void {
+    this.show(openModel(content, name));
+  }
+
+  actions(): Action[] {
+    const { model } = this;
+    return model ? [{ label: 'Tip the model over', perform: () => this.show(tippedOver(model)) }] : [];
   }
 
   downloads(): Download[] {
@@ -77,7 +95,11 @@ class CameraRail implements Run {
   }
 
   free(): void {
-    this.world.rail.free();
+    this.world.free();
+  }
+
+  private show(model: Model): void {
+    this.host.set({ preset: 'own' }, { edits: { preset: 'own', model } });
   }
 }
 
@@ -99,6 +121,8 @@ export default defineDemo({
     { key: 'length', label: 'Length', format: (metres) => `${metres.toFixed(1)} m` },
     { key: 'beads', label: 'Beads' },
     { key: 'jumps', label: 'Jump cuts' },
+    { key: 'file', label: 'File' },
+    { key: 'triangles', label: 'Triangles' },
   ],
   start: (values, host, edits) => new CameraRail(values, host, edits),
 });

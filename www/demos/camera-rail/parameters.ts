@@ -6,7 +6,13 @@ export const parameters = {
     label: 'Scenery',
     about: 'The set that the rail runs through',
     default: 'course',
-    options: { course: 'Obstacle course', hoop: 'One hoop', knot: 'Turning knot', rocks: 'Drifting rocks' },
+    options: {
+      course: 'Obstacle course',
+      hoop: 'One hoop',
+      knot: 'Turning knot',
+      rocks: 'Drifting rocks',
+      own: 'Your OBJ file',
+    },
     restarts: true,
   },
   view: {

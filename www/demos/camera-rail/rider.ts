@@ -1,78 +1,97 @@
-// A camera that travels along a band and back.
+// A camera that travels along a rail and back.
+//
+// It is a traveller on a short band of its own, the lead, whose target runs along the rail a little way ahead. So when the
+// rail changes sides, the camera finds a way round to it.
 
-import type { ElasticBand3d } from '../../api/index.js';
-import { cross, minus, norm, plus, toPoint, toVector, unit, type Vector } from '../../render/mesh.js';
+import { type ElasticBand3d, type Point3, Traveller } from '../../api/index.js';
+import { minus, norm, toPoint, toVector, unit, type Vector } from '../../render/mesh.js';
 import { STEP } from '../../widget/demo.js';
 
 /** The camera is never this near the scenery. It is less than any clearance, and holds the whole near plane. */
 export const LENS = 0.15;
-/** The share of the way to its place on the rail that the camera goes in a step, and the most in metres. */
-const EASE = 0.12;
-const FASTEST = 0.2;
-/** How far along the rail it looks, in metres. */
-const LOOK_AHEAD = 2.5;
-/** About the most that it turns in a step, in radians. */
-const TURN = 0.035;
+/** How far ahead of the camera the lead's target runs, in metres. */
+const LEAD = 2;
+/** The most that it turns in a step, in radians. */
+const TURN_RATE = 0.035;
+/** The steps for which it waits for a way to the rail, before it is put there. */
+const PATIENCE = 120;
+/** The share of its heading's rise or fall that it looks along, so that the view is never steep. */
+const PITCH = 0.6;
+
+/** In metres a second. */
+export interface Speeds {
+  speed: number;
+  topSpeed: number;
+}
 
 export class Rider {
   /** Undefined while there is no rail, and so no place that is known to be clear. */
   eye: Vector | undefined;
   forward: Vector = [1, 0, 0];
-  /** The share of the rail that is behind it, seen from the start. */
+  /** The share of the rail that is behind the lead's target, seen from the start. */
   progress = 0;
-  /** The times that it could not glide to a new rail, and was put there at once. */
+  /** The times that it could not find its own way, and was put on the rail at once. */
   jumps = 0;
+  private readonly rail: ElasticBand3d;
+  private readonly lead: ElasticBand3d;
+  private traveller: Traveller<Point3> | undefined;
   private sense = 1;
+  /** The steps for which the lead has had no path. */
+  private lost = 0;
 
-  /** Moves on by `distance`, and slows toward each end. */
-  advance(rail: ElasticBand3d, distance: number): void {
-    const { length } = rail;
-    if (length > 0) {
-      const room = Math.min(this.progress, 1 - this.progress) * length;
-      this.progress += (this.sense * distance * Math.min(1, 0.15 + room / 1.5)) / length;
-      if (this.progress > 1 || this.progress < 0) {
-        this.progress = this.sense > 0 ? 1 : 0;
-        this.sense = -this.sense;
-      }
-    }
-    this.follow(rail, STEP);
+  /** The two bands have the same scenery. */
+  constructor(rail: ElasticBand3d, lead: ElasticBand3d) {
+    this.rail = rail;
+    this.lead = lead;
   }
 
-  /** Keeps the camera clear of the scenery as it is now. With no time passing, it moves only if it must. */
-  follow(rail: ElasticBand3d, seconds: number): void {
-    const [point, from] = [rail.pointAt(this.progress), this.eye];
-    if (!point) {
+  /** Moves on by a step, and slows toward each end. */
+  advance({ speed, topSpeed }: Speeds): void {
+    const { rail, lead, traveller, eye } = this;
+    if (traveller && eye && rail.length > 0) {
+      if (traveller.status === 'arrived' && this.progress === (this.sense > 0 ? 1 : 0)) this.sense = -this.sense;
+      const slack = lead.status.startsWith('settl') ? Math.max(0, LEAD - lead.length) : 0;
+      const ahead = this.progress + (this.sense * Math.min(slack, 4 * topSpeed * STEP)) / rail.length;
+      this.progress = Math.min(1, Math.max(0, ahead));
+      lead.update({ target: rail.pointAt(this.progress) ?? undefined });
+      const room = Math.min(...[rail.start, rail.target].map((end) => norm(minus(toVector(end), eye))));
+      traveller.configure({ speed: speed * STEP * Math.min(1, 0.15 + room / 1.5), topSpeed: topSpeed * STEP });
+      traveller.step();
+      this.lost = lead.status === 'no-path' ? this.lost + 1 : 0;
+    }
+    this.follow();
+  }
+
+  /** Keeps the camera clear of the scenery as it is now. It moves only if it must. */
+  follow(): void {
+    const { rail, lead } = this;
+    const place = rail.pointAt(this.progress);
+    const isClipped = lead.obstaclesNear(lead.start, LENS).length > 0;
+    if (!place) {
       this.eye = undefined;
       return;
     }
-    const place = toVector(point);
-    this.eye = place;
-    if (from) {
-      const way = minus(place, from);
-      if (rail.cuts([toPoint(from), point], LENS).length === 0) {
-        this.eye = plus(from, way, seconds > 0 ? Math.min(EASE, FASTEST / norm(way)) : 0);
-      } else if (norm(way) > 1) this.jumps++;
+    if (!this.traveller || isClipped || this.lost > PATIENCE) {
+      if (this.eye) this.jumps++;
+      this.board(place);
     }
-    const wish = this.wish(rail, this.eye);
-    if (!from) this.forward = wish;
-    else if (seconds > 0) this.turnToward(wish);
+    const [x, y, z] = toVector(this.traveller?.heading ?? toPoint(this.forward));
+    this.eye = toVector(lead.start);
+    if (Math.abs(z) < 0.999) this.forward = unit([x, y, PITCH * z]);
   }
 
-  /** It looks along the rail, but never steeply, so that the horizon can stay level. */
-  private wish(rail: ElasticBand3d, eye: Vector): Vector {
-    const ahead = this.progress + (this.sense * LOOK_AHEAD) / Math.max(rail.length, 1e-6);
-    const [point, tangent] = [rail.pointAt(ahead), rail.tangentAt(ahead)];
-    if (!point || !tangent) return this.forward;
-    const [x, y, z] = unit(minus(plus(toVector(point), toVector(tangent), this.sense), eye), this.forward);
-    return unit(plus(unit([x, y, 0]), [0, 0, 0.7 * z]));
+  free(): void {
+    this.traveller?.free();
   }
 
-  private turnToward(wish: Vector): void {
-    const { forward } = this;
-    // To face about, it aims to one side first. Straight back there would be no way to turn.
-    const isBehind = forward[0] * wish[0] + forward[1] * wish[1] < -0.3;
-    const side = unit(cross([0, 0, cross(forward, wish)[2] < 0 ? -1 : 1], forward));
-    const change = minus(isBehind ? side : wish, forward);
-    this.forward = unit(plus(forward, change, Math.min(0.08, TURN / norm(change))));
+  /** Puts the camera at a place on the rail, facing along it. */
+  private board(place: Point3): void {
+    const { rail, lead } = this;
+    const ahead = this.progress + (this.sense * LEAD) / Math.max(rail.length, LEAD);
+    this.progress = Math.min(1, Math.max(0, ahead));
+    lead.update({ start: place, target: rail.pointAt(this.progress) ?? place });
+    this.traveller?.free();
+    this.traveller = new Traveller(lead, { speed: 0, turnRate: TURN_RATE, up: { x: 0, y: 0, z: 1 } });
+    this.lost = 0;
   }
 }

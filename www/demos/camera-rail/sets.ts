@@ -14,6 +14,8 @@ export interface Prop {
   mesh?: Mesh;
   color: 'red' | 'violet' | 'muted' | 'blue';
   home: Vector;
+  /** It can be gripped this far from its middle, even through a hole. */
+  grip?: number;
   /** It swings this far to each side of its home, this many times a minute. */
   swing?: [Vector, number];
   /** It turns about a unit axis, this many times a minute. */
@@ -35,7 +37,7 @@ export function poseOf({ home, swing, spin }: Prop, minutes: number): Required<O
   };
 }
 
-type Body = Pick<Prop, 'obstacle' | 'mesh' | 'color'>;
+type Body = Pick<Prop, 'obstacle' | 'mesh' | 'color' | 'grip'>;
 
 function ball(radius: number): Body {
   return { obstacle: { x: 0, y: 0, z: 0, radius }, color: 'red' };
@@ -59,7 +61,7 @@ function tube(loop: (turns: number) => Vector, radius: number, rings: number, si
     }
   }
   const mesh = makeMesh(points, faces, normals);
-  return { obstacle: { vertices: mesh.vertices, triangles: mesh.triangles }, mesh, color: 'violet' };
+  return { obstacle: { vertices: mesh.vertices, triangles: mesh.triangles }, mesh, color: 'violet', grip: 1.6 };
 }
 
 function hoop(radius: number): Body {
@@ -114,4 +116,5 @@ export const SETS = {
     ],
   }),
   rocks: (): Stage => ({ start: [-9, -2.5, 1.4], target: [9, 2.5, 2.8], props: rocks() }),
+  own: (): Stage => ({ start: [-9, -1, 0.8], target: [9, 1, 0.8], props: [] }),
 };

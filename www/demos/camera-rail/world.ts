@@ -5,10 +5,13 @@ import { toPoint, type Vector } from '../../render/mesh.js';
 import { STEP } from '../../widget/demo.js';
 import type { Settings } from './parameters.js';
 import { Rider } from './rider.js';
-import { poseOf, ROOM, type Stage } from './sets.js';
+import { type Prop, poseOf, ROOM, type Stage } from './sets.js';
 
 /** The rail keeps this far from the floor and the sides of the room, whatever its clearance. */
 const MARGIN = 0.5;
+/** In metres a second at the usual scenery speed, with some to spare. The camera must be able to outrun it. */
+const FASTEST_PROP = 1.5;
+const LEAD_PARTICLES = 16;
 const [LOWEST, HIGHEST]: Vector[] = [
   [MARGIN - ROOM[0], MARGIN - ROOM[1], MARGIN],
   [ROOM[0] - MARGIN, ROOM[1] - MARGIN, ROOM[2] - MARGIN],
@@ -24,29 +27,38 @@ export function inRoom(point: Vector): Vector {
 export class World {
   readonly stage: Stage;
   readonly rail: ElasticBand3d;
-  readonly rider = new Rider();
+  readonly rider: Rider;
   minutes = 0;
   private readonly values: Settings;
+  /** The camera's own band, in the same scenery. */
+  private readonly lead: ElasticBand3d;
 
   constructor(values: Settings, stage: Stage) {
     this.values = values;
     this.stage = stage;
     // The props are given round the origin, so they are added to an empty room and placed before any route is sought.
-    this.rail = new ElasticBand3d({ ...this.ends(), ...this.settings() });
-    for (const { obstacle } of stage.props) this.rail.addObstacle(obstacle);
-    this.rail.reset();
+    [this.rail, this.lead] = [0, 1].map(() => {
+      const band = new ElasticBand3d({ ...this.ends(), ...this.settings() });
+      for (const { obstacle } of stage.props) band.addObstacle(obstacle);
+      band.reset();
+      return band;
+    });
+    this.lead.configure({ numParticles: LEAD_PARTICLES });
+    this.rider = new Rider(this.rail, this.lead);
     this.follow();
   }
 
   configure(): void {
     this.rail.configure(this.settings());
+    this.lead.configure({ ...this.settings(), numParticles: LEAD_PARTICLES });
     this.follow();
   }
 
   /** Takes in the stage as it is now. */
   follow(): void {
-    this.place();
-    this.rider.follow(this.rail, 0);
+    this.rail.update(this.ends());
+    this.place(() => true);
+    this.rider.follow();
   }
 
   /** With `isHeld`, the scenery stands still. */
@@ -54,15 +66,20 @@ export class World {
     const { motion, speed } = this.values;
     if (motion > 0 && !isHeld) {
       this.minutes += (motion * STEP) / 60;
-      this.place();
+      this.place(({ swing, spin }) => swing !== undefined || spin !== undefined);
     }
     this.rail.step();
-    this.rider.advance(this.rail, speed * STEP);
+    this.rider.advance({ speed, topSpeed: Math.max(1.5 * speed, 1 + FASTEST_PROP * motion) });
   }
 
-  private place(): void {
-    this.rail.update(this.ends());
-    for (const [id, prop] of this.stage.props.entries()) this.rail.moveObstacle(id, poseOf(prop, this.minutes));
+  free(): void {
+    for (const owner of [this.rider, this.rail, this.lead]) owner.free();
+  }
+
+  private place(isDue: (prop: Prop) => boolean): void {
+    for (const [id, prop] of this.stage.props.entries()) {
+      if (isDue(prop)) for (const band of [this.rail, this.lead]) band.moveObstacle(id, poseOf(prop, this.minutes));
+    }
   }
 
   private ends(): { start: Point3; target: Point3 } {

@@ -4,7 +4,7 @@ import type { Point } from '../../api/index.js';
 import { type Drag, type Pointer, REACH } from '../../widget/demo.js';
 import { type Command, KEYS, remember, Selection } from '../shared/selection.js';
 import type { Viewport } from '../shared/viewport.js';
-import { between, distance, gapTo, skeleton } from './geometry.js';
+import { between, distance, skeleton } from './geometry.js';
 import {
   allEnds,
   cornersOf,
@@ -114,11 +114,10 @@ export class Editor extends Selection<Point | Shape> {
 
   /** Adds a shape at the roomiest of some places toward the middle, where it will matter. */
   addSomewhere(kind: Kind): void {
-    const { obstacles } = this.world;
     const places = Array.from({ length: 117 }, (_, i) => {
       const at = { x: SIZE.x * (0.2 + 0.05 * (i % 13)), y: SIZE.y * (0.3 + 0.05 * Math.floor(i / 13)) };
-      const gaps = [...this.ends.map((end) => distance(at, end)), ...obstacles.map((other) => gapTo(other, at).gap)];
-      return { at, room: Math.min(...gaps) };
+      const toEnds = Math.min(...this.ends.map((end) => distance(at, end)));
+      return { at, room: this.world.obstaclesNear(at, toEnds)[0]?.distance ?? toEnds };
     });
     this.add(standard(kind, places.reduce((best, other) => (other.room > best.room ? other : best)).at));
   }
@@ -222,12 +221,9 @@ export class Editor extends Selection<Point | Shape> {
 
   /** The topmost shape under a point, or else the nearest within half the reach. */
   private shapeAt(at: Point): Shape | undefined {
-    let [best, least]: [Shape | undefined, number] = [undefined, this.reach / 2];
-    for (const shape of this.shapes) {
-      const gap = Math.max(0, gapTo(place(shape, this.world.minutes), at).gap);
-      if (gap <= least) [best, least] = [shape, gap];
-    }
-    return best;
+    const hits = this.world.obstaclesNear(at, this.reach / 2);
+    const topmost = hits.findLast((hit) => hit.distance === hits[0].distance);
+    return topmost && this.shapes[topmost.id];
   }
 
   /** A handle within reach, or else a shape. */
@@ -281,10 +277,10 @@ export class Editor extends Selection<Point | Shape> {
       const at = between(from, to, pieces === 0 ? 0 : piece / pieces);
       for (let shape = this.shapeAt(at); shape; shape = pieces === 0 ? undefined : this.shapeAt(at)) {
         this.shapes.splice(this.shapes.indexOf(shape), 1);
+        this.changed();
       }
     }
     this.select(undefined);
-    this.changed();
   }
 
   private add(shape: Shape): void {

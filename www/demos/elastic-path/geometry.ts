@@ -1,4 +1,4 @@
-// Distances in the plane, for picking, drawing by hand and the rover.
+// Points and strokes in the plane, for handles and for drawing by hand. Distances to obstacles are asked of the band.
 
 import type { Obstacle, Point } from '../../api/index.js';
 
@@ -26,22 +26,6 @@ export function skeleton(obstacle: Obstacle): { line: Point[]; reach: number } {
   if ('wall' in obstacle) return { line: obstacle.wall, reach: (obstacle.thickness ?? 0) / 2 };
   if ('polygon' in obstacle) return { line: [...obstacle.polygon, obstacle.polygon[0]], reach: 0 };
   return { line: [obstacle, obstacle], reach: obstacle.radius };
-}
-
-/** How far a point is outside an obstacle, or inside it if negative, and the unit vector of the way out. */
-export function gapTo(obstacle: Obstacle, point: Point): { gap: number; outward: Point } {
-  const { line, reach } = skeleton(obstacle);
-  let [nearest, turns] = [line[0], 0];
-  for (let i = 1; i < line.length; i++) {
-    const [a, b] = [line[i - 1], line[i]];
-    const foot = onSegment(point, a, b);
-    if (distance(foot, point) < distance(nearest, point)) nearest = foot;
-    const side = (b.x - a.x) * (point.y - a.y) - (b.y - a.y) * (point.x - a.x);
-    if (a.y <= point.y !== b.y <= point.y && side > 0 === b.y > a.y) turns += Math.sign(side);
-  }
-  const away = distance(nearest, point) * ('polygon' in obstacle && turns !== 0 ? -1 : 1);
-  const outward = away === 0 ? { x: 0, y: -1 } : { x: (point.x - nearest.x) / away, y: (point.y - nearest.y) / away };
-  return { gap: away - reach, outward };
 }
 
 /** At most `most` corners that stay within about `tolerance` of a stroke: the worst miss is mended first. */

@@ -6,7 +6,7 @@ import type { Action, Download, Host, Run } from '../../widget/demo.js';
 import { troubleOf } from '../shared/band-status.js';
 import { Viewport } from '../shared/viewport.js';
 import { Editor } from './editor.js';
-import { gapTo, lengthOf } from './geometry.js';
+import { lengthOf } from './geometry.js';
 import { isMoving, type Layout, SIZE } from './layout.js';
 import type { parameters, Settings } from './parameters.js';
 import { drawPicture } from './picture.js';
@@ -46,14 +46,14 @@ export class ElasticPath implements Run {
     const stats: Record<string, number | string> = { obstacles: obstacles.length };
     if (world.showsBand)
       Object.assign(stats, { status: bands[0].status, length: bands[0].length, beads: bands[0].count });
-    if (rover) stats.trips = rover.trips;
+    if (rover) Object.assign(stats, { rover: rover.traveller.status, trips: rover.trips, hits: rover.hits });
     if (chains.length === 0) return stats;
     const { particles } = chains[0];
     return {
       ...stats,
       [world.showsBand ? 'chainLength' : 'length']: lengthOf(particles),
       topSpeed: Math.max(...particles.map(({ vx, vy }) => Math.hypot(vx, vy))),
-      inside: particles.filter((bead) => obstacles.some((obstacle) => gapTo(obstacle, bead).gap < 0)).length,
+      inside: particles.filter((bead) => world.obstaclesNear(bead, 0).length > 0).length,
       cuts: world.cuts().length,
     };
   }

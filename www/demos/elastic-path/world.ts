@@ -7,6 +7,7 @@ import {
   ElasticBand,
   ElasticPathfinder,
   type Obstacle,
+  type ObstacleHit,
   type Point,
 } from '../../api/index.js';
 import { STEP } from '../../widget/demo.js';
@@ -70,7 +71,8 @@ export class World {
   configure(): void {
     const { method, rover, forceFrom } = this.values;
     for (const [i, band] of this.bands.entries()) band.configure(this.bandSettings(i));
-    this.rover = rover && this.showsBand ? (this.rover ?? new Rover(this.layout.start)) : undefined;
+    if (rover && this.showsBand) this.rover ??= new Rover(this.bands[0]);
+    else this.dropRover();
     const settings = { ...this.springs(), forceFrom };
     if (method === 'band') this.dropChains();
     else if (this.chains.length > 0) for (const chain of this.chains) Object.assign(chain, settings);
@@ -89,7 +91,6 @@ export class World {
     const obstacles = this.layout.obstacles.map((shape) => place(shape, this.minutes));
     const circles = this.chains.length > 0 ? asCircles(obstacles) : [];
     this.obstacles = obstacles;
-    this.rover?.giveWay(obstacles, this.values.clearance);
     allEnds(this.layout).forEach(({ start, target }, i) => {
       const ends = i === 0 && this.rover ? this.rover.ends(this.layout) : { start, target };
       this.bands[i].update({ ...ends, obstacles });
@@ -101,10 +102,15 @@ export class World {
   step(isHeld: boolean): void {
     const moves = !isHeld && this.layout.obstacles.some(isMoving);
     if (moves) this.minutes += STEP / 60;
-    this.rover?.drive(this.bands[0]);
     if (moves || this.rover) this.follow();
-    if (this.showsBand) for (const band of this.bands) band.step();
+    this.rover?.drive();
+    if (this.showsBand) for (const band of this.bands.slice(this.rover ? 1 : 0)) band.step();
     for (const chain of this.chains) chain.step();
+  }
+
+  /** The obstacles within `distance` of a point, nearest first. Their ids are their places in the layout. */
+  obstaclesNear({ x, y }: Point, distance: number): ObstacleHit[] {
+    return this.bands[0].obstaclesNear({ x: tamed(x), y: tamed(y) }, distance);
   }
 
   /** The stretches of the chains that lie in obstacles. Those that run on into each other are one list. */
@@ -124,7 +130,13 @@ export class World {
 
   free(): void {
     this.dropChains();
+    this.dropRover();
     for (const band of this.bands) band.free();
+  }
+
+  private dropRover(): void {
+    this.rover?.traveller.free();
+    this.rover = undefined;
   }
 
   private dropChains(): void {
