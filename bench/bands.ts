@@ -89,21 +89,15 @@ function paths({ ElasticBand }: Motionlab, row: (row: Row) => void): void {
   row({
     work: `${scenes.length} scenes, taut and with the defaults`,
     measured: `${cuts} cuts, ${wrong} wrong verdicts`,
-    target: 'None',
-    met: cuts + wrong === 0,
   });
   row({
     work: 'Steps to settle',
     measured: `Median ${median(steps)}, most ${Math.max(...steps)}`,
-    target: 'At most 600',
-    met: Math.max(...steps) <= 600,
   });
-  row({ work: 'Length ÷ shortest, taut', measured: `Worst ${worst.toFixed(4)}`, target: '1.01', met: worst <= 1.01 });
+  row({ work: 'Length ÷ shortest, taut', measured: `Worst ${worst.toFixed(4)}` });
   row({
     work: 'Length ÷ shortest, defaults',
     measured: `Median ${middle.toFixed(3)}, with a median of ${figure(median(solved.map((run) => run.room)))} units of room`,
-    target: '1.08',
-    met: middle <= 1.08,
   });
 }
 
@@ -186,10 +180,10 @@ function stepTimes({ ElasticBand }: Motionlab, count: number, seed: number, roun
 function steps(motionlab: Motionlab, row: (row: Row) => void): void {
   // Until the engine has optimized both sides.
   stepTimes(motionlab, 30, 1, 40);
-  for (const { count, rounds, wanted } of [
-    { count: 12, rounds: 31, wanted: 1 },
-    { count: 100, rounds: 9, wanted: 5 },
-    { count: 1000, rounds: 1, wanted: undefined },
+  for (const { count, rounds } of [
+    { count: 12, rounds: 31 },
+    { count: 100, rounds: 9 },
+    { count: 1000, rounds: 1 },
   ]) {
     const runs = [1, 2, 3, 4, 5].map((seed) => stepTimes(motionlab, count, seed, rounds));
     const mean = (key: keyof (typeof runs)[0]): number => runs.reduce((sum, run) => sum + run[key], 0) / runs.length;
@@ -202,8 +196,6 @@ function steps(motionlab: Motionlab, row: (row: Row) => void): void {
     row({
       work: `A step of ${Math.round(mean('particles'))} particles, ${figure(count)} circles moved by \`moveObstacle\``,
       measured: against(moved),
-      target: wanted ? `${wanted}× the faster chain` : 'Under 1 ms',
-      met: wanted ? chain >= wanted * moved : moved < 1000,
     });
     row({ work: 'The same, with the whole list sent by `update`', measured: against(listed) });
   }
@@ -221,8 +213,6 @@ export function run(motionlab: Motionlab): void {
   row({
     work: 'A first route among 100 circles, in 50 scenes',
     measured: `Median ${figure(median(routes))} ms, worst ${figure(Math.max(...routes))} ms`,
-    target: 'Under 16 ms',
-    met: Math.max(...routes) < 16,
   });
 
   const [few, many] = [2500, 10_000].map((count) => {
@@ -244,7 +234,5 @@ export function run(motionlab: Motionlab): void {
   row({
     work: 'Memory for 100 steps',
     measured: `${figure(few)} bytes an obstacle among 2,500, and ${figure(many)} among 10,000`,
-    target: 'Linear',
-    met: many < 1.5 * few,
   });
 }

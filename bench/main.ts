@@ -9,6 +9,7 @@ const suites: Record<string, () => Promise<Suite>> = {
   grids: () => import('./grids.js'),
   maze: () => import('./maze.js'),
   bands: () => import('./bands.js'),
+  routes: () => import('./band-routes.js'),
   spheres: () => import('./spheres.js'),
   forces: () => import('./forces.js'),
   thomson: () => import('./thomson.js'),
