@@ -4,6 +4,7 @@ use crate::search::RegionForest;
 use crate::{Cell, DVec2, Error, Grid, Result, Terrain, WALL, memory};
 use motionlab_base::check;
 use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 /// The most cells that [`NearestOptions::except`] may hold. Each costs a little in every row that is searched.
 const MAX_EXCEPTIONS: usize = 16_384;
@@ -20,15 +21,23 @@ pub struct Regions {
 }
 
 /// Which cells [`Grid::nearest_open`] may choose.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct NearestOptions {
-    /// Only cells of this region, as [`Grid::regions`] numbers them for a unit of one cell. 1 is the largest.
+    /// Only cells on which a unit of this size fits, with its top-left corner. 1 by default.
+    pub unit_size: usize,
+    /// Only cells of this region, as [`Grid::regions`] numbers them. 1 is the largest.
     pub region: Option<u32>,
     /// Cells to pass over.
     pub except: Vec<Cell>,
     /// Cells within this distance of one in `except` are passed over too.
     pub gap: f64,
+}
+
+impl Default for NearestOptions {
+    fn default() -> Self {
+        Self { unit_size: 1, region: None, except: Vec::new(), gap: 0.0 }
+    }
 }
 
 impl Grid {
@@ -51,23 +60,22 @@ impl Grid {
             }
         }
         // A root is the lowest label of its tree, so roots are in the order of their first cells.
-        let mut roots = Vec::new();
+        let mut roots = BinaryHeap::new();
         for (root, &count) in (0u32..).zip(&counts).skip(1).filter(|(_, count)| **count > 0) {
-            memory::push(&mut roots, (Reverse(count), root))?;
+            memory::enqueue(&mut roots, (count, Reverse(root)))?;
         }
-        roots.sort_unstable();
         let mut sizes = memory::filled(1 + roots.len(), counts[0])?;
         let mut ranks = counts;
         ranks[0] = 0;
-        for (rank, (Reverse(count), root)) in (1..).zip(roots) {
+        for (rank, (count, Reverse(root))) in (1..).zip(std::iter::from_fn(|| roots.pop())) {
             (ranks[root as usize], sizes[rank as usize]) = (rank, count);
         }
         labels.iter_mut().for_each(|label| *label = ranks[*label as usize]);
         Ok(Regions { labels, sizes })
     }
 
-    /// The open cell whose centre is nearest to a point, which may be off the grid. Among equals it is the first,
-    /// row by row.
+    /// The open cell on which a unit's centre is nearest to a point, which may be off the grid. Among equals it is
+    /// the first, row by row.
     pub fn nearest_open(&self, to: DVec2, options: &NearestOptions) -> Result<Option<Cell>> {
         check::vector2("to", to, 1e9)?;
         check::within("gap", options.gap, 0.0, 1e9)?;
@@ -76,7 +84,9 @@ impl Grid {
         if options.region == Some(0) {
             return Err(Error::invalid("region", "must be at least 1, since region 0 is the walls"));
         }
-        let labels = if options.region.is_some() { self.regions(1)?.labels } else { Vec::new() };
+        let needs_labels = options.region.is_some() || options.unit_size != 1;
+        let labels = if needs_labels { self.regions(options.unit_size)?.labels } else { Vec::new() };
+        let to = to - (options.unit_size - 1) as f64 / 2.0;
         let (width, height) = (self.width() as i32, self.height() as i32);
         let own_row = (to.y as i32).clamp(0, height - 1);
         let mut best = (f64::INFINITY, 0, 0);
@@ -105,7 +115,9 @@ impl Grid {
                     if candidate < best
                         && x >= excepted_until
                         && self.costs()[index] != WALL
-                        && options.region.is_none_or(|region| labels[index] == region)
+                        && labels.get(index).is_none_or(|&label| {
+                            label != 0 && options.region.is_none_or(|only| label == only)
+                        })
                     {
                         best = candidate;
                     }

@@ -39,13 +39,26 @@ pub struct Workspace {
 #[expect(clippy::vec_box, reason = "a workspace is large, and moves twice in every query")]
 pub(crate) struct Pool(Mutex<Vec<Box<Workspace>>>);
 
+impl Pool {
+    fn take(&self) -> Box<Workspace> {
+        #[cold]
+        fn first() -> Box<Workspace> {
+            Box::default()
+        }
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_else(first)
+    }
+
+    fn put_back(&self, workspace: Box<Workspace>) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(workspace);
+    }
+}
+
 impl Grid {
     /// Runs `query` with one of the grid's own workspaces.
     pub(crate) fn with_workspace<T>(&self, query: impl FnOnce(&mut Workspace) -> Result<T>) -> Result<T> {
-        let idle = || self.pool.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut workspace = idle().pop().unwrap_or_default();
+        let mut workspace = self.pool.take();
         let answer = query(&mut workspace);
-        idle().push(workspace);
+        self.pool.put_back(workspace);
         answer
     }
 }

@@ -1,6 +1,10 @@
 //! Paths against a plain Dijkstra that shares no code with the crate.
 
 mod oracle;
+mod queries {
+    mod regions;
+    mod workspace;
+}
 
 use motionlab_base::Random;
 use motionlab_grid::{

@@ -51,6 +51,8 @@ export interface Regions {
 }
 
 export interface NearestOpenOptions {
+  /** Only cells on which a unit of this size fits, as in `findPath`. Its middle is what comes nearest. Default 1. */
+  unitSize?: number;
   /** Only cells of this region, as `regions()` numbers them. 1 is the largest. */
   region?: number;
   /** Cells to pass over. */

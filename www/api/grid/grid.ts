@@ -181,9 +181,9 @@ export class Grid extends Owned {
   /** The open cell whose middle is nearest to a point, which may be off the grid. */
   nearestOpen(to: Point, options: NearestOpenOptions = {}): Point | null {
     const { x, y } = point('to', to);
-    const checks = { region: check.number, except: pointList, gap: check.number };
-    const { region, except, gap } = check.options('options', options, checks);
-    return core(this).nearestOpen(x, y, region, except, gap, answers);
+    const checks = { unitSize: check.number, region: check.number, except: pointList, gap: check.number };
+    const { unitSize, region, except, gap } = check.options('options', options, checks);
+    return core(this).nearestOpen(x, y, unitSize, region, except, gap, answers);
   }
 
   /** Finds a shortest path between two points by a chosen method, and records each step of the search. */

@@ -223,4 +223,15 @@ impl View<'_> {
         };
         first > last || self.row(y + 1).next_open(first, last) > last
     }
+
+    /// Whether some wall lies across from the notch behind a corner. A body that is up to a cell wide could turn
+    /// round that wall and leave the notch again.
+    pub fn faces_a_wall(&self, corner: DVec2, turn: Turn) -> bool {
+        let (x, y) = (corner.x as i32, corner.y as i32);
+        let last = self.row(y).next_wall(x, self.width) - 1;
+        match turn {
+            Turn::Steeper => self.row(y - 1).next_wall(x, last) <= last,
+            Turn::Flatter => self.row(y + 1).next_wall((x - 2).max(0), last) <= last,
+        }
+    }
 }

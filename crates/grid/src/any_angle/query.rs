@@ -121,17 +121,17 @@ impl AnyAngleSearch {
     }
 
     /// Works on the search until it ends or `budget` is used up, and takes the work from `budget`. Returns `None` if
-    /// there is more to do. A unit is about as much work as reading one row of a cone: some 10 ns.
+    /// there is more to do. A unit is about as much work as reading one row of a cone.
     ///
-    /// The last step may overrun the budget, by an amount that does not grow with the map's area, except that
-    /// listing the bends of the way counts as one step.
+    /// The last step may overrun the budget. Most steps take tens of units; the few that clear or regrow a table, or
+    /// list the bends of the way, take longer.
     pub fn advance(&mut self, budget: &mut usize) -> Result<Option<AnyAnglePath>> {
         if self.phase == Phase::Idle {
             return Err(Error::invalid("advance", "needs a search that has begun and has not ended"));
         }
         let mut outcome = Ok(None);
         while *budget > 0 && matches!(outcome, Ok(None)) {
-            outcome = self.step();
+            outcome = self.step(*budget);
             self.spent = self.spent.wrapping_add(std::mem::take(&mut self.search.work));
             self.spent = self.spent.wrapping_add(std::mem::take(&mut self.probe.work));
             *budget = budget.saturating_sub(self.spent.wrapping_sub(self.charged));
@@ -149,18 +149,21 @@ impl AnyAngleSearch {
     }
 
     fn search_for(&mut self, end: DVec2, phase: Phase) -> Result<Phase> {
-        (self.end, self.flood_due, self.is_flooding) = (end, self.spent + FLOOD_AFTER, false);
+        // A wide body's probes need the search to have reached all that it can, so no flood may cut it short.
+        let must_finish = self.options.nearest && self.options.radius > SLIM;
+        self.flood_due = if must_finish { usize::MAX } else { self.spent + FLOOD_AFTER };
+        (self.end, self.is_flooding) = (end, false);
         self.search.begin(&self.walls, self.start, end, self.options.radius)?;
         Ok(phase)
     }
 
-    fn step(&mut self) -> Result<Option<AnyAnglePath>> {
-        let AnyAngleOptions { radius, nearest } = self.options;
-        let (walls, is_slim) = (&self.walls, radius <= SLIM);
+    fn step(&mut self, budget: usize) -> Result<Option<AnyAnglePath>> {
+        let (walls, is_slim) = (&self.walls, self.options.radius <= SLIM);
+        let until_flood = self.flood_due.saturating_sub(self.spent);
         self.phase = match self.phase {
             Phase::Idle => Phase::Refused(PathStatus::NoPath),
             Phase::Refused(status) => return Ok(Some(AnyAnglePath::none(status))),
-            Phase::Searching | Phase::Settling => match self.search.step(walls)? {
+            Phase::Searching | Phase::Settling => match self.search.run(walls, budget.min(until_flood))? {
                 Progress::Found => {
                     let status = if self.end == self.goal { PathStatus::Found } else { PathStatus::Partial };
                     return Ok(Some(AnyAnglePath::through(status, self.search.points(walls)?)));
@@ -170,8 +173,7 @@ impl AnyAngleSearch {
                     self.search_for(self.start, Phase::Settling)?
                 }
                 Progress::Exhausted => self.give_up()?,
-                // A wide body's probes need the search to have reached all that it can.
-                Progress::Searching if self.spent < self.flood_due || (nearest && !is_slim) => self.phase,
+                Progress::Searching if self.search.work < until_flood => self.phase,
                 Progress::Searching => {
                     if self.flood_from_end()? {
                         self.phase
@@ -217,7 +219,11 @@ impl AnyAngleSearch {
             true
         };
         self.spent += work;
-        self.flood_due = if goes_on { self.spent + FLOOD_SHARE * work } else { usize::MAX };
+        self.flood_due = if goes_on {
+            (self.spent + self.search.work).saturating_add(FLOOD_SHARE * work)
+        } else {
+            usize::MAX
+        };
         Ok(goes_on || self.flood.has_reached(&self.walls, self.start))
     }
 

@@ -8,7 +8,7 @@
 use super::bitmap::{Bitmap, Quadrant, View};
 use super::cone::{Cone, Scan};
 use super::corners::{Bend, Corners, NONE, Node, START_NODES, Turn};
-use super::round::{self, Arrival, Circle, Tangent};
+use super::round::{self, Arrival, Circle, SLIM, Tangent};
 use super::sight::snap;
 use super::strip::Strip;
 use crate::trace::Recorder;
@@ -120,8 +120,18 @@ impl Search {
         (0..START_NODES).try_for_each(|node| self.enqueue(0.0, node))
     }
 
+    /// Takes steps until the search ends or `work` has reached `limit`, and at least one.
+    pub fn run(&mut self, walls: &Bitmap, limit: usize) -> Result<Progress> {
+        loop {
+            let progress = self.step(walls)?;
+            if progress != Progress::Searching || self.work >= limit {
+                return Ok(progress);
+            }
+        }
+    }
+
     /// Does a bounded piece of work.
-    pub fn step(&mut self, walls: &Bitmap) -> Result<Progress> {
+    fn step(&mut self, walls: &Bitmap) -> Result<Progress> {
         if let Some(cone) = self.cones.pop() {
             self.scan(walls, Task::Cone(cone))?;
         } else if let Some(strip) = self.strips.pop() {
@@ -337,11 +347,22 @@ impl Search {
     /// Ways meet a circle at different places, so a corner may keep several nodes, none of which beats another.
     fn offer_circle(&mut self, walls: &Bitmap, bend: Bend) -> Result<()> {
         let radius = self.radius;
-        self.work += 3;
+        self.work += 1;
         let circle = (bend.point(), bend.sense() * radius);
         let Some(Departure { leg, length, heading, angle }) = self.leave_for(circle, bend.quadrant) else {
             return Ok(());
         };
+        let view = walls.view(bend.quadrant);
+        let (corner, is_by_goal) = (view.mirror(bend.point()), (self.goal.y - bend.point().y).abs() <= 2.0);
+        if radius <= SLIM
+            && !is_by_goal
+            && heading.x * heading.y > 0.0
+            && view.hides_a_notch(corner, heading, bend.turn)
+            && !view.faces_a_wall(corner, bend.turn)
+        {
+            return Ok(());
+        }
+        self.work += 2;
         let (slot, latest) = self.corners.find(bend);
         let is_beaten = |(rival, arrival): (Node, &Arrival)| {
             // A way that goes round in the other sense cannot carry on as this one does, so it loses a tie.

@@ -3,7 +3,7 @@
 //! A body that leaves one corner can reach another on its far side, though the line between the two corners is
 //! outside the cone of its headings. Such corners lie in a strip beside the cone, as wide as the body.
 
-use super::bitmap::{Row, View, WINDOW};
+use super::bitmap::{BAND, Row, View, WINDOW};
 use super::cone::Scan;
 use super::corners::{Bend, Turn};
 use crate::{DVec2, Result, memory};
@@ -47,19 +47,31 @@ impl Strip {
             ..((bottom + heading.y * length + FRINGE) as i32 + 1).min(view.height);
         let slabs = [(heading, length), (side, self.width)].map(|(axis, extent)| {
             // A side that is parallel to the grid lines is as good as one that is very nearly so.
-            let inverse = 1.0 / if axis.x.abs() < 1e-12 { 1e-12 } else { axis.x };
+            let inverse = 1.0 / axis.x.abs().max(1e-12).copysign(axis.x);
             let (a, b) = (-FRINGE * inverse, (extent + FRINGE) * inverse);
             (near.x + a.min(b), near.x + a.max(b), axis.y * inverse)
         });
-        *scan.work += 2 + lines.len();
-        for y in lines {
-            let (mut first, mut last) = (1, view.width - 1);
-            for (from, to, lean) in slabs {
+        let columns = |y: i32, slabs: &[(f64, f64, f64)]| {
+            slabs.iter().fold((1, view.width - 1), |(first, last), (from, to, lean)| {
                 let shift = (f64::from(y) - near.y) * lean;
-                (first, last) = (first.max((from - shift).ceil() as i32), last.min((to - shift) as i32));
+                (first.max((from - shift).ceil() as i32), last.min((to - shift) as i32))
+            })
+        };
+        *scan.work += 2;
+        for top in lines.clone().step_by(BAND as usize) {
+            // The strip leans to the right, and a corner's wall is in the row below its line or the one above.
+            let (first, last) = (columns(top, &slabs[1..]).0, columns(top + BAND - 1, &slabs[1..]).1);
+            let band = view.band(top - i32::from(self.turn == Turn::Flatter));
+            *scan.work += 1;
+            if first > last || band.next_wall(first - 1, last) > last {
+                continue;
             }
-            for x in corners_on_line(&view, y, first, last, self.turn) {
-                memory::push(scan.found, Bend::new(&view, x, y, self.turn))?;
+            for y in top..lines.end.min(top + BAND) {
+                let (first, last) = columns(y, &slabs);
+                *scan.work += 1;
+                for x in corners_on_line(&view, y, first, last, self.turn) {
+                    memory::push(scan.found, Bend::new(&view, x, y, self.turn))?;
+                }
             }
         }
         Ok(goes_on)

@@ -45,6 +45,18 @@ fn unpack(item: u32) -> (Cell, usize) {
     (Cell::new((item >> 4 & 0x3fff) as i32, (item >> 18) as i32), (item as usize & 15).min(NO_MOVE))
 }
 
+/// The moves from `index` that would lower a label, legal or not. On rough ground no processor can predict which
+/// those are, so all eight are tried without a branch.
+fn improving_moves(labels: &[u64], costs: &[u8], index: usize, stride: usize) -> u8 {
+    let rows =
+        [index - stride, index, index + stride].map(|at| (&labels[at - 1..at + 2], &costs[at - 1..at + 2]));
+    let cost = labels[index] >> 1;
+    (0..8).fold(0, |set, step| {
+        let ((labels, costs), column) = (rows[(STEPS[step].1 + 1) as usize], (STEPS[step].0 + 1) as usize);
+        set | u8::from(cost + moves::length(step) * u64::from(costs[column]) < labels[column] >> 1) << step
+    })
+}
+
 impl AStar {
     /// A cheapest path, listed from the target to the source. After an error, the search must not be used again.
     pub fn find(&mut self, terrain: &Terrain, query: Query, recorder: &mut Recorder) -> Result<Option<Path>> {
@@ -103,7 +115,11 @@ impl AStar {
                 let (dx, dy) = STEPS.get(arrival).copied().unwrap_or_default();
                 recorder.step(cell.centre(), cell.offset(-dx, -dy).centre())?;
             }
-            for step in moves::each(terrain.onward(index, arrival, neighbors)) {
+            let mut onward = terrain.onward(index, arrival, neighbors);
+            if onward.count_ones() > 3 {
+                onward &= improving_moves(labels, costs, index, terrain.stride());
+            }
+            for step in moves::each(onward) {
                 let next = index.wrapping_add(offsets[step]);
                 let offer = cost + moves::length(step) * u64::from(costs[next]);
                 if offer < labels[next] >> 1 {

@@ -2,10 +2,10 @@
 
 use crate::{Result, memory};
 
-/// A bucket spans 2²³ units of length, which is about a fifth of a straight move.
-pub(super) const WIDTH_BITS: u32 = 23;
+/// A bucket spans 2²⁴ units of length. That is less than any move adds to a bound, unless it adds nothing.
+pub(super) const WIDTH_BITS: u32 = 24;
 /// More buckets than one move can add to a bound: twice the dearest diagonal.
-const RING: usize = 4096;
+const RING: usize = 2048;
 /// Stands for no link.
 const END: u32 = u32::MAX;
 

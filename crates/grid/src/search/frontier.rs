@@ -1,5 +1,6 @@
 //! The open list and the visited cells of jump point search.
 
+use super::pages::Pages;
 use crate::moves::NO_MOVE;
 use crate::{Cell, Result, Terrain, memory};
 use std::cmp::Ordering;
@@ -57,18 +58,16 @@ impl PartialOrd for Entry {
 pub(super) struct Frontier {
     /// A sparse set: each cell's place in `nodes`, which is valid only if that node is on the cell. So it needs no
     /// clearing between searches.
-    places: Vec<u32>,
+    places: Pages<u32>,
     nodes: Vec<Node>,
     heap: BinaryHeap<Entry>,
     /// Entries that tie with the one being expanded. Taking the newest first dives toward the target.
     ties: Vec<Entry>,
-    stride: usize,
 }
 
 impl Frontier {
     pub fn start(&mut self, terrain: &Terrain, source: Cell, estimate: u64) -> Result<()> {
-        memory::resize(&mut self.places, terrain.width() * terrain.height(), 0)?;
-        self.stride = terrain.width();
+        self.places.cover(terrain.width(), terrain.height())?;
         self.nodes.clear();
         self.heap.clear();
         self.ties.clear();
@@ -85,7 +84,7 @@ impl Frontier {
         estimate: u64,
     ) -> Result<()> {
         let node = Node { cost, parent: parent.node, x: cell.x as u16, y: cell.y as u16 };
-        let place = &mut self.places[cell.y as usize * self.stride + cell.x as usize];
+        let place = self.places.get(cell, 0)?;
         match self.nodes.get_mut(*place as usize).filter(|known| (known.x, known.y) == (node.x, node.y)) {
             Some(known) if known.cost <= cost => return Ok(()),
             Some(known) => *known = node,
@@ -145,7 +144,7 @@ impl Frontier {
 
     pub fn trim(&mut self) {
         if self.nodes.len() > KEPT_NODES {
-            (self.nodes, self.heap, self.ties) = Default::default();
+            *self = Self::default();
         }
     }
 }

@@ -6,6 +6,7 @@ mod buckets;
 mod forest;
 mod frontier;
 mod jump;
+mod pages;
 mod reach;
 mod tables;
 

@@ -1,14 +1,14 @@
 //! Movement ranges: Dijkstra's search, whose memory follows the cells that it reaches and not the map.
 
+use super::pages::Pages;
 use crate::moves::{self, Neighbors, STEPS};
 use crate::{Cell, Error, Grid, MAX_REACHED, Result, WALL, Workspace, memory};
 use motionlab_base::check;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// Costs are kept in square pages of this side, each made when the search first comes to it.
-const PAGE: usize = 16;
-const NO_PAGE: u32 = u32::MAX;
+/// A search whose pages hold more cells than this gives its memory back.
+const KEPT_CELLS: usize = 1 << 18;
 
 /// How [`Grid::reachable`] moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,10 +28,7 @@ impl Default for ReachOptions {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Reach {
-    /// For each square of the map, its place in `pages`, or [`NO_PAGE`].
-    directory: Vec<u32>,
-    /// Each with its place in `directory`.
-    pages: Vec<(usize, [u64; PAGE * PAGE])>,
+    labels: Pages<u64>,
 }
 
 impl Reach {
@@ -44,17 +41,16 @@ impl Reach {
         neighbors: Neighbors,
         cost_at: impl Fn(Cell) -> u8,
     ) -> Result<Vec<(Cell, f64)>> {
-        self.pages.drain(..).for_each(|(place, _)| self.directory[place] = NO_PAGE);
-        let across = grid.width().div_ceil(PAGE);
-        memory::resize(&mut self.directory, across * grid.height().div_ceil(PAGE), NO_PAGE)?;
+        self.labels.clear();
+        self.labels.cover(grid.width(), grid.height())?;
         let (mut reached, mut open) = (Vec::new(), BinaryHeap::new());
         if cost_at(start) != WALL {
-            *self.label(across, start)? = 0;
+            *self.labels.get(start, u64::MAX)? = 0;
             open.push(Reverse((0, start.y, start.x)));
         }
         while let Some(Reverse((cost, y, x))) = open.pop() {
             let cell = Cell::new(x, y);
-            if cost > *self.label(across, cell)? {
+            if cost > *self.labels.get(cell, u64::MAX)? {
                 continue;
             }
             if reached.len() == MAX_REACHED {
@@ -72,7 +68,7 @@ impl Reach {
                     continue;
                 }
                 open_moves |= 1 << step;
-                let label = self.label(across, next)?;
+                let label = self.labels.get(next, u64::MAX)?;
                 if offer < *label && moves::in_cells(offer) <= max_cost {
                     *label = offer;
                     memory::enqueue(&mut open, Reverse((offer, next.y, next.x)))?;
@@ -80,16 +76,6 @@ impl Reach {
             }
         }
         Ok(reached)
-    }
-
-    fn label(&mut self, across: usize, cell: Cell) -> Result<&mut u64> {
-        let (x, y) = (cell.x as usize, cell.y as usize);
-        let place = y / PAGE * across + x / PAGE;
-        if self.directory[place] == NO_PAGE {
-            memory::push(&mut self.pages, (place, [u64::MAX; PAGE * PAGE]))?;
-            self.directory[place] = self.pages.len() as u32 - 1;
-        }
-        Ok(&mut self.pages[self.directory[place] as usize].1[y % PAGE * PAGE + x % PAGE])
     }
 }
 
@@ -112,7 +98,7 @@ impl Workspace {
             None => grid.index(cell).map_or(WALL, |index| grid.costs()[index]),
         };
         let reached = reach.search(grid, start, max_cost, options.neighbors, cost_at);
-        if reached.is_err() || reach.pages.len() > 1024 {
+        if reached.is_err() || reach.labels.size() > KEPT_CELLS {
             *reach = Reach::default();
         }
         reached

@@ -198,12 +198,14 @@ impl CostGrid {
         &self,
         x: f64,
         y: f64,
+        size: Option<f64>,
         region: Option<f64>,
         except: Option<Vec<f64>>,
         gap: Option<f64>,
         answers: &Answers,
     ) -> Result<JsValue> {
         let mut options = NearestOptions::default();
+        options.unit_size = unit_size(size, options.unit_size)?;
         let whole = |region| check::whole("region", region, 0.0, u32::MAX.into()).map(|region| region as u32);
         (options.region, options.gap) = (region.map(whole).transpose()?, gap.unwrap_or(options.gap));
         let cell = self.read(|grid| {

@@ -1,10 +1,8 @@
 //! Regions against a plain Dijkstra, and the nearest open cell against a look at every cell.
 
-mod oracle;
-
+use crate::oracle::{Oracle, config, random_cell, random_grid};
 use motionlab_base::Random;
 use motionlab_grid::{Cell, DVec2, NearestOptions, Neighbors};
-use oracle::{Oracle, config, random_cell, random_grid};
 use proptest::prelude::*;
 
 proptest! {
@@ -36,14 +34,17 @@ proptest! {
         options.region = [None, Some(1), Some(2)][random.below(3)];
         options.except = (0..random.below(5)).map(|_| random_cell(&grid, random)).collect();
         options.gap = [0.0, 1.0, 2.5, 5.0][random.below(4)];
-        let labels = grid.regions(1).unwrap().labels;
+        options.unit_size = 1 + random.below(3);
+        let labels = grid.regions(options.unit_size).unwrap().labels;
         let centre = |cell: Cell| DVec2::new(cell.x.into(), cell.y.into()) + 0.5;
-        let allowed = Oracle { grid: &grid, neighbors: Neighbors::Four, unit_size: 1 }.cells().filter(|&cell| {
-            grid.is_open(cell)
+        let oracle = Oracle { grid: &grid, neighbors: Neighbors::Four, unit_size: options.unit_size };
+        let allowed = oracle.cells().filter(|&cell| {
+            oracle.fits(cell)
                 && options.region.is_none_or(|region| labels[grid.index(cell).unwrap()] == region)
                 && options.except.iter().all(|&other| centre(other).distance(centre(cell)) > options.gap)
         });
-        let nearest = allowed.min_by_key(|&cell| centre(cell).distance_squared(to).to_bits());
+        let middle = |cell| centre(cell) + (options.unit_size - 1) as f64 / 2.0;
+        let nearest = allowed.min_by_key(|&cell| middle(cell).distance_squared(to).to_bits());
         prop_assert_eq!(grid.nearest_open(to, &options), Ok(nearest));
     }
 }

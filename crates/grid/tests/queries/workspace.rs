@@ -1,11 +1,8 @@
 //! Workspaces that move between grids, and threads that share a grid.
 
-#[expect(dead_code, reason = "only the random grids are used")]
-mod oracle;
-
+use crate::oracle::{random_cell, random_grid};
 use motionlab_base::Random;
 use motionlab_grid::{Grid, PathOptions, WALL, Workspace};
-use oracle::{random_cell, random_grid};
 
 #[test]
 fn grids_and_workspaces_are_plain_data() {
