@@ -14,7 +14,7 @@ interface Query {
   optimal?: number;
 }
 
-interface Sample {
+export interface Sample {
   name: string;
   grid: Grid;
   queries: Query[];
@@ -42,7 +42,7 @@ export function openCells(grid: Grid, count: number): Point[] {
   });
 }
 
-function samples({ Grid }: Motionlab, folder: string | undefined): Sample[] {
+export function samples({ Grid }: Motionlab, folder: string | undefined): Sample[] {
   if (folder) {
     const names = readdirSync(folder).filter((name) => name.endsWith('.map'));
     return names.map((name) => ({
@@ -58,6 +58,10 @@ function samples({ Grid }: Motionlab, folder: string | undefined): Sample[] {
   });
 }
 
+export function timedQueries({ queries }: Sample): Query[] {
+  return Array.from({ length: TIMED }, (_, i) => queries[Math.floor(((i + 0.5) * queries.length) / TIMED)]);
+}
+
 /** The largest difference from the file's answers, or else from the baseline's field. */
 function worstError({ grid, queries }: Sample, baseline: Baseline): number {
   return queries.reduce((worst, { start, goal, optimal }) => {
@@ -68,10 +72,10 @@ function worstError({ grid, queries }: Sample, baseline: Baseline): number {
 }
 
 function measure({ FlowField }: Motionlab, sample: Sample): Record<string, number> {
-  const { grid, queries } = sample;
+  const { grid } = sample;
   const baseline = new Baseline({ w: grid.width, h: grid.height, cost: grid.costs() });
   const error = worstError(sample, baseline);
-  const timed = Array.from({ length: TIMED }, (_, i) => queries[Math.floor(((i + 0.5) * queries.length) / TIMED)]);
+  const timed = timedQueries(sample);
   const paths = race(
     {
       ours: () => timed.map(({ start, goal }) => grid.findPath(start, goal)),

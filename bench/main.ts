@@ -7,6 +7,7 @@ const suites: Record<string, () => Promise<Suite>> = {
   peers: () => import('./peers/index.js'),
   spacepath: () => import('./spacepath.js'),
   grids: () => import('./grids.js'),
+  paths: () => import('./paths.js'),
   maze: () => import('./maze.js'),
   bands: () => import('./bands.js'),
   routes: () => import('./band-routes.js'),

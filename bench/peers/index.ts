@@ -4,6 +4,7 @@
 import { spawnSync } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
 import { figure, type Motionlab, race } from '../harness.js';
+import { anyAnglePaths } from './any-angle.js';
 import type { Contest, Rival } from './contest.js';
 import { crowds } from './crowds.js';
 import { fields, paths, straightPaths } from './grids.js';
@@ -13,6 +14,7 @@ import { forces, spheres } from './spheres.js';
 const CONTESTS: Record<string, Contest> = {
   paths,
   straightPaths,
+  anyAnglePaths,
   fields,
   crowds,
   spheres,
