@@ -24,6 +24,7 @@ const SPECIAL = {
   'camera-rail': { world: () => ends(/^Rail/) },
   'elastic-path': { world: async ({ rover, method }) => (rover || method === 'chain' ? undefined : ends(/^Path/)) },
   'flow-field': { attributes: 'count="200" size="32"', world: () => v.download(/^Costs/) },
+  'shortest-path': { attributes: 'size="24"', world: () => v.download(/^Paths/) },
   'maze-bot': { attributes: 'size="15"', world: () => v.download(/^Rendered maze/) },
 };
 const FIXED_STATS = ['count', 'obstacles', 'goals', 'map', 'cells', 'sceneSeed'];

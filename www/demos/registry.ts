@@ -11,6 +11,7 @@ export const demos = {
   'elastic-path': on('elastic', () => import('./elastic-path/index.js')),
   'camera-rail': on('elastic', () => import('./camera-rail/index.js')),
   spacepath: on('spacepath', () => import('./spacepath/index.js')),
+  'shortest-path': on('grid', () => import('./shortest-path/index.js')),
   'flow-field': on('flow', () => import('./flow-field/index.js')),
   'maze-bot': on('maze', () => import('./maze-bot/index.js')),
   collisions: on('spheres', () => import('./collisions/index.js')),

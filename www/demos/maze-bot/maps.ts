@@ -1,7 +1,7 @@
 // What one bot believes, as three bitmaps: the maze in fog, and two heat maps.
 
 import { type Palette, rampTable } from '../../render/palette.js';
-import { Bitmap, pixel, pixelOf } from './bitmap.js';
+import { Bitmap, pixel, pixelOf } from '../shared/bitmap.js';
 import { indexOf } from './course.js';
 import type { Journey, Runner } from './journey.js';
 
