@@ -166,3 +166,14 @@ test('a slow slide, a held key and a spin of the wheel are one step each', async
   assert.ok((await v.edits()).focus.zoom > 1.6);
   assert.deepEqual(await v.undo(), first);
 });
+
+test('with a tool in hand, a swipe beside the map scrolls and paints nothing', async () => {
+  await v.open('demo="flow-field" map="example" count="100" tool="wall"', {
+    ...PHONE,
+    viewport: { width: 844, height: 390 },
+  });
+  const [first, from] = [await v.scene(), await spot(0.03, 0.8)];
+  await swipe(v.page, [from, { x: from.x, y: from.y - 150 }]);
+  await scrolled();
+  assert.deepEqual(await v.scene(), first);
+});

@@ -72,7 +72,7 @@ export class Player {
     // A run that opens a file asks for its change outside any gesture.
     changing: (change) => (this.undo.isRecording ? change() : this.undo.recordQuietly(change)),
     movedOn: () => {
-      this.undo.accept();
+      this.undo.movedOn();
       // The page's listener may end the run, which is still in the middle of a step.
       queueMicrotask(() => this.owner.emit('advance'));
     },

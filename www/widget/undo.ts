@@ -120,9 +120,15 @@ export class Undo {
   }
 
   /** The scene has changed through no act of the visitor's, so the gesture under way must not take that back. */
-  accept(): void {
+  private accept(): void {
     const now = this.before && this.stage.session()?.state();
     if (now) this.before = { ...now, view: this.before?.view };
+  }
+
+  /** The demo has gone on to its next course, which Redo would replace for good. */
+  movedOn(): void {
+    this.future = [];
+    this.accept();
   }
 
   /** The page has set these parameters, and no step may take that back. Older edits may not fit a run that restarted. */

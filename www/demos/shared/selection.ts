@@ -1,7 +1,7 @@
 // Picking, dragging, pinching, cycling through and nudging the things of a scene, alike in every demo.
 
 import type { Point } from '../../api/index.js';
-import { type Action, ARROWS, type Drag, type Input, type Pointer } from '../../widget/demo.js';
+import { type Action, ARROWS, type Drag, type Input, type Pointer, REACH } from '../../widget/demo.js';
 
 /** Something that can be done to the selected thing. It is both a key and a button for touch. */
 export interface Command {
@@ -84,11 +84,12 @@ export abstract class Selection<Thing> implements Input {
     this.isTouched = pointer.touch;
   }
 
-  /** A pinch resizes the thing between the fingers, if both are on it or it is selected. */
+  /** A pinch resizes the thing between the fingers, if both are on it, or if it is selected and they are close together. */
   pinch(a: Point, b: Point): ((factor: number) => void) | undefined {
     const thing = this.find({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
     if (thing === undefined) return undefined;
-    const isMeant = thing === this.selected || [a, b].every((finger) => this.find(finger) === thing);
+    const isClose = Math.hypot(a.x - b.x, a.y - b.y) <= 4 * REACH;
+    const isMeant = (thing === this.selected && isClose) || [a, b].every((finger) => this.find(finger) === thing);
     const resize = isMeant ? this.resizer?.(thing) : undefined;
     if (!resize) return undefined;
     this.select(thing);

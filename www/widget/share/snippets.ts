@@ -20,6 +20,8 @@ export async function describeScene(session: Session): Promise<Shared> {
   for (const [key, value] of Object.entries(scene.parameters)) {
     if (value !== session.demo.parameters[key].default) attributes[attributeName(key)] = String(value);
   }
+  // A reader who scrolls past must not paint with the tool that the author happened to hold.
+  delete attributes.tool;
   if (scene.edits !== undefined) attributes.scene = await encodeLink({ ...scene, parameters: {} });
   return { code: await encodeLink(scene), attributes };
 }
@@ -46,7 +48,7 @@ export function scriptSnippet(attributes: Attributes): string {
 
 export function frameSnippet(site: string, title: string, { scene, ...attributes }: Attributes): string {
   const address = `${site}embed/index.html?${new URLSearchParams(attributes)}${scene ? `#scene=${scene}` : ''}`;
-  const size = `width="100%" height="${attributes.controls === 'none' ? 420 : 700}"`;
+  const size = `width="100%" height="${attributes.controls === 'none' ? 420 : 700}" style="max-height: 95vh"`;
   return `<iframe src="${escapeText(address)}" title="${escapeText(title)}" ${size} frameborder="0" allowfullscreen></iframe>`;
 }
 
