@@ -36,9 +36,24 @@ for (const strategy of STRATEGIES) {
   test(`${strategy}: on a large maze it thinks for some rounds, and then walks the shortest way`, () => {
     const [maze, end] = [Maze.generate(401, 401, { loops: 0.05 }), { x: 400, y: 400 }];
     const bot = new Bot(ORIGIN, end, { strategy });
-    assert.deepEqual([bot.runRound(maze.getFullContext()), bot.thinking, bot.status], [ORIGIN, true, 'exploring']);
+    const context = maze.getFullContext();
+    // Without the bot's own cell, it is not the whole maze.
+    context.surroundings.shift();
+    assert.deepEqual([bot.runRound(context), bot.thinking, bot.status], [ORIGIN, true, 'exploring']);
     finish(bot, () => ({ width: 401, height: 401, surroundings: [], blocks: [] }));
     assert.deepEqual([bot.thinking, bot.distance], [false, maze.shortestDistance(ORIGIN, end)]);
+  });
+
+  test(`${strategy}: on a large maze it moves when it is told everything, and when it chases`, () => {
+    const maze = Maze.generate(301, 301);
+    const bot = new Bot(ORIGIN, { x: 300, y: 300 }, { strategy });
+    bot.runRound(maze.getFullContext());
+    assert.ok(bot.distance > 0 && bot.route().length > 300);
+    for (let round = 0; round < 20; round++) {
+      bot.setDestination({ x: 298 + 2 * (round % 2), y: 300 });
+      bot.runRound(maze.getSurroundings(bot.position, 3));
+    }
+    assert.ok(bot.distance >= 20, String(bot.distance));
   });
 
   test(`${strategy}: a new destination takes it up again, and it keeps what it knows`, () => {

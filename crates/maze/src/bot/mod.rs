@@ -73,9 +73,9 @@ impl Map {
         Ok(Self { memory, planner })
     }
 
-    fn decide(&mut self, position: Cell, destination: Cell) -> Resumable<Decision> {
+    fn decide(&mut self, position: Cell, destination: Cell, must_finish: bool) -> Resumable<Decision> {
         let Self { memory, planner } = self;
-        let work = &mut Work::for_maze(memory.width * memory.height);
+        let work = &mut Work::for_maze(memory.width * memory.height, must_finish);
         loop {
             let decision = match planner {
                 Planner::Replan(replan) => replan.decide(memory, position, destination, work)?,
@@ -107,6 +107,9 @@ pub struct Bot {
     strategy: Strategy,
     status: Status,
     is_thinking: bool,
+    /// Its destination changes faster than it can search, so it would never move if it did not finish each search.
+    is_chasing: bool,
+    has_new_destination: bool,
     walked: u64,
     map: Option<Map>,
 }
@@ -126,6 +129,8 @@ impl Bot {
             strategy,
             status: Status::Arrived,
             is_thinking: false,
+            is_chasing: false,
+            has_new_destination: false,
             walked: 0,
             map: None,
         };
@@ -167,7 +172,8 @@ impl Bot {
         check_cell("destination", destination, self.size().unwrap_or((MAX_SIDE, MAX_SIDE)))?;
         if std::mem::replace(&mut self.destination, destination) != destination {
             self.status = if destination == self.position { Status::Arrived } else { Status::Exploring };
-            self.is_thinking = false;
+            self.is_chasing |= std::mem::take(&mut self.is_thinking);
+            self.has_new_destination = true;
             match self.map.as_mut().map(|map| &mut map.planner) {
                 Some(Planner::Replan(replan)) => replan.start_over(),
                 Some(Planner::Heuristic(heuristic)) => heuristic.drop_route(),
@@ -215,7 +221,10 @@ impl Bot {
         for &cell in surroundings {
             memory.learn_open(memory.index(cell.into()));
         }
-        self.act();
+        self.is_chasing &= std::mem::take(&mut self.has_new_destination);
+        // Taking in a whole maze takes longer than a frame anyway.
+        let is_whole_maze = surroundings.len() + blocks.len() >= size.0 * size.1;
+        self.act(self.is_chasing || is_whole_maze);
         Ok(self.position)
     }
 
@@ -236,7 +245,7 @@ impl Bot {
         }
     }
 
-    fn act(&mut self) {
+    fn act(&mut self, must_finish: bool) {
         let Some(map) = &mut self.map else { return };
         match &mut map.planner {
             Planner::Replan(replan) => replan.learn(&map.memory, self.position, self.is_thinking),
@@ -245,7 +254,7 @@ impl Bot {
         if self.status == Status::Arrived {
             return;
         }
-        let decision = map.decide(self.position, self.destination);
+        let decision = map.decide(self.position, self.destination, must_finish);
         self.is_thinking = decision.is_err();
         self.status = match decision {
             Ok(Decision::Move(step)) => {

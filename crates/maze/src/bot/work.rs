@@ -23,8 +23,8 @@ pub(super) type Resumable<T> = Result<T, Unfinished>;
 pub(super) struct Work(u64);
 
 impl Work {
-    pub fn for_maze(cells: usize) -> Self {
-        Self(if cells <= SMALL_MAZE { u64::MAX } else { PER_ROUND })
+    pub fn for_maze(cells: usize, must_finish: bool) -> Self {
+        Self(if must_finish || cells <= SMALL_MAZE { u64::MAX } else { PER_ROUND })
     }
 
     /// Pays for a piece of work before it is done.

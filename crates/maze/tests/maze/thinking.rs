@@ -1,6 +1,6 @@
 //! Mazes so large that a search may take several rounds.
 
-use crate::oracle::{STRATEGIES, any_cell, flood_reaches, length, round, shortest};
+use crate::oracle::{STRATEGIES, any_cell, flood_reaches, length, shortest};
 use motionlab_base::Random;
 use motionlab_maze::{Bot, Cell, Context, Grid, MapKind, Maze, Status, Strategy};
 
@@ -12,6 +12,16 @@ fn course(kind: MapKind, seed: u64) -> (Maze, Cell, Cell) {
     (maze, open[0], open[open.len() - 1])
 }
 
+/// A round with every cell but the bot's own. With the whole maze, it would finish its search at once.
+fn tell_the_rest(maze: &Maze, bot: &mut Bot) {
+    let (mut context, from) = (maze.full_context().unwrap(), bot.position());
+    context.surroundings.retain(|&cell| cell != from);
+    let to = bot.run_round(&context).unwrap();
+    assert!(
+        [to, Cell::new(from.x, to.y), Cell::new(to.x, from.y)].iter().all(|&cell| maze.grid().is_open(cell))
+    );
+}
+
 #[test]
 fn a_bot_that_thinks_stands_still_and_then_walks_a_shortest_path() {
     let nothing = Context { width: SIDE, height: SIDE, ..Context::default() };
@@ -19,7 +29,7 @@ fn a_bot_that_thinks_stands_still_and_then_walks_a_shortest_path() {
         let (maze, start, end) = course(kind, 1);
         for strategy in STRATEGIES {
             let mut bot = Bot::new(start, end, strategy).unwrap();
-            bot.run_round(&maze.full_context().unwrap()).unwrap();
+            tell_the_rest(&maze, &mut bot);
             assert!(bot.is_thinking(), "{kind:?} {strategy:?}");
             while bot.is_thinking() {
                 assert_eq!((bot.position(), bot.status(), bot.route()), (start, Status::Exploring, vec![]));
@@ -65,7 +75,7 @@ fn changes_in_the_middle_of_a_search_neither_mislead_a_bot_nor_hold_it_up() {
                 if maze.grid().is_open(cell) { maze.add_block(cell) } else { maze.remove_block(cell) }
                     .unwrap();
             }
-            round(&maze, &mut bot, None);
+            tell_the_rest(&maze, &mut bot);
             thoughts += usize::from(bot.is_thinking());
         }
         assert!(flood_reaches(&maze, bot.position(), end));
