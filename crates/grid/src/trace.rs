@@ -5,6 +5,9 @@ use crate::{AnyAngleOptions, DVec2, Error, Grid, PathStatus, Result, memory};
 /// The most cells in a grid whose searches can be recorded.
 const MAX_RECORDED_CELLS: usize = 2048 * 2048;
 
+/// Scans among many small walls overlap without end, so only this many areas are recorded.
+const MAX_AREAS: usize = 250_000;
+
 /// A way to find a shortest path.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -78,7 +81,7 @@ pub struct SearchTrace {
     pub cost: f64,
     /// In the order in which they were taken.
     pub steps: Vec<SearchStep>,
-    /// In the order in which they were scanned.
+    /// In the order in which they were scanned, up to the first 250,000.
     pub areas: Vec<Area>,
 }
 
@@ -106,6 +109,9 @@ impl Recorder {
 
     #[cold]
     pub fn area(&mut self, area: Area) -> Result<()> {
+        if self.areas.len() == MAX_AREAS {
+            return Ok(());
+        }
         memory::push(&mut self.areas, Area { corners: area.corners.map(|corner| corner + self.offset) })
     }
 }

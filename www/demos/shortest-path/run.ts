@@ -105,7 +105,8 @@ export class ShortestPathRun implements Run {
     const { entrants, length } = this.race;
     if (this.position < length) return undefined;
     const [byCells, anyAngle] = [entrants[0].trace.cost, entrants[entrants.length - 1].trace.cost];
-    if (anyAngle === Infinity) return { text: this.values.radius > 0 ? 'No way is wide enough.' : 'There is no way.' };
+    if (anyAngle === Infinity)
+      return { text: this.values.radius > 0 ? 'There is no way for a traveller of this size.' : 'There is no way.' };
     if (entrants.length === 1) return undefined;
     if (byCells === Infinity) return { text: 'The round body gets through, but the square that holds it does not.' };
     const excess = 100 * (byCells / anyAngle - 1);

@@ -28,7 +28,7 @@ enum Phase {
     Fitting,
     /// Searching for a way to the goal, or to the place that stands for it.
     Searching,
-    /// Finding the cells that a slim body can reach.
+    /// Finding the cells that a point can reach. A slim body reaches the same ones, and a wide one no others.
     Flooding,
     /// Looking for the nearest place to the goal that the body can reach.
     Approaching,
@@ -189,7 +189,7 @@ impl AnyAngleSearch {
             },
             Phase::Flooding if self.flood.step(walls, &mut self.spent)? => Phase::Flooding,
             Phase::Flooding | Phase::Approaching => {
-                match self.candidates.step(walls, is_slim.then_some(&self.flood), &mut self.spent)? {
+                match self.candidates.step(walls, Some(&self.flood), &mut self.spent)? {
                     Candidate::NotYet => Phase::Approaching,
                     Candidate::At(place) if is_slim => self.search_for(place, Phase::Settling)?,
                     Candidate::At(place) => self.consider(place)?,
@@ -233,12 +233,9 @@ impl AnyAngleSearch {
             return Ok(Phase::Refused(PathStatus::NoPath));
         }
         self.candidates.begin(&self.walls, self.goal, self.start, self.options.radius)?;
-        if self.options.radius <= SLIM {
-            self.flood.begin(&self.walls, self.start, &mut self.spent)?;
-            return Ok(Phase::Flooding);
-        }
+        self.flood.begin(&self.walls, self.start, &mut self.spent)?;
         self.outposts = vec![self.end];
-        Ok(Phase::Approaching)
+        Ok(Phase::Flooding)
     }
 
     /// Begins to test whether a wide body can reach `place`, unless it can slide there from a place that it cannot.

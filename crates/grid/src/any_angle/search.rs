@@ -9,7 +9,7 @@ use super::bitmap::{Bitmap, Quadrant, View};
 use super::cone::{Cone, Scan};
 use super::corners::{Bend, Corners, NONE, Node, START_NODES, Turn};
 use super::round::{self, Arrival, Circle, SLIM, Tangent};
-use super::sight::snap;
+use super::sight::{are_in_line, snap};
 use super::strip::Strip;
 use crate::trace::Recorder;
 use crate::{DVec2, Result, memory};
@@ -429,7 +429,12 @@ impl Search {
         let mut kept = 0;
         for i in 1..points.len() - 1 {
             let chord = points[i + 1] - points[kept];
-            if chord.perp_dot(points[i] - points[kept]).abs() > 1e-11 * chord.length() {
+            let is_bend = if self.radius > 0.0 {
+                chord.perp_dot(points[i] - points[kept]).abs() > 1e-11 * chord.length()
+            } else {
+                !are_in_line([points[kept], points[i], points[i + 1]])
+            };
+            if is_bend {
                 kept += 1;
                 points[kept] = points[i];
             }

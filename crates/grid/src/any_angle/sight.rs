@@ -23,6 +23,12 @@ pub(super) fn snap(point: DVec2) -> DVec2 {
     })
 }
 
+/// Whether three points are exactly in line, as the tests of sight take them.
+pub(super) fn are_in_line(points: [DVec2; 3]) -> bool {
+    let [a, b, c] = points.map(|point| snap(point).to_array().map(|at| i128::from((at * ONE as f64) as i64)));
+    (b[0] - a[0]) * (c[1] - a[1]) == (b[1] - a[1]) * (c[0] - a[0])
+}
+
 /// The cells whose closed squares hold a point of the map: one, two on an edge, or four on a corner.
 pub(super) fn cells_at(point: DVec2) -> impl Iterator<Item = (i32, i32)> {
     let span = |at: f64| at.ceil() as i32 - 1..at as i32 + 1;

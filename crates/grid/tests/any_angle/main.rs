@@ -137,7 +137,8 @@ fn ends_that_are_in_line_with_corners_only_to_rounding_change_nothing() {
                 "{case} should be {length}"
             );
             assert!(
-                path.points.windows(2).all(|leg| clearance(&grid, leg[0], leg[1], 1.0) > -1e-8),
+                path.points.windows(2).all(|leg| clearance(&grid, leg[0], leg[1], 1.0) > -1e-8
+                    && grid.is_clear(leg[0], leg[1], 0.0) == Ok(true)),
                 "{case}"
             );
         }
@@ -247,6 +248,17 @@ fn an_enclosed_goal_is_found_out_without_a_search_of_the_whole_map() {
         (AnyAngleSearch::default(), grid.nearest_fit(DVec2::ONE, 0.5).unwrap().unwrap());
     search.begin(&grid, start, DVec2::splat(500.0), AnyAngleOptions::default()).unwrap();
     assert_eq!(search.advance(&mut 20_000).unwrap().map(|path| path.status), Some(PathStatus::NoPath));
+}
+
+#[test]
+fn a_wide_body_that_is_shut_in_tries_no_place_outside() {
+    let mut grid = Grid::generate(256, 256, MapKind::Scatter { density: 0.02, size: 1 }, 1).unwrap();
+    grid.fill(Cell::new(0, 0), Cell::new(8, 8), WALL);
+    grid.fill(Cell::new(0, 0), Cell::new(7, 7), 1);
+    let (mut search, options) =
+        (AnyAngleSearch::default(), AnyAngleOptions::default().radius(0.75).nearest(true));
+    search.begin(&grid, DVec2::splat(3.0), DVec2::splat(253.0), options).unwrap();
+    assert_eq!(search.advance(&mut 20_000).unwrap().unwrap().points.last(), Some(&DVec2::splat(7.25)));
 }
 
 #[test]
