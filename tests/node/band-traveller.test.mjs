@@ -43,3 +43,45 @@ test('its options can be changed, and bad ones are refused by name', () => {
   band.free();
   assertRefused(() => rover.step(), 'This band', 'freed');
 });
+
+test('no step cuts the tip of a wall, and it does not turn back there', () => {
+  for (const [clearance, speed] of [
+    [0, 0.1],
+    [0.05, 0.5],
+  ]) {
+    for (let k = 0; k < 10; k++) {
+      const tip = 3 + 0.137 * k;
+      const obstacles = [{ wall: [at(1, -20), at(1, tip)] }];
+      const band = new ElasticBand({
+        start: at(0, 0),
+        target: at(2, 0),
+        obstacles,
+        clearance,
+        repulsionStrength: 4000 * (k % 2),
+      });
+      const rover = new Traveller(band, { speed });
+      for (let steps = 0; rover.status !== 'arrived'; steps++) {
+        const from = rover.position;
+        rover.step();
+        assert.deepEqual(band.cuts([from, rover.position], clearance), []);
+        assert.ok(steps < (2.2 * Math.hypot(1, tip)) / speed + 10, `wall ${k}`);
+      }
+    }
+  }
+});
+
+test('it reads velocities from a list whose length keeps changing', () => {
+  for (let lead = 3; lead < 5; lead += 0.2) {
+    const list = (frame) => [
+      { ...at(5, 0.08 * frame - lead), radius: 1 },
+      ...(frame % 2 ? [{ ...at(50, 50), radius: 1 }] : []),
+    ];
+    const band = new ElasticBand({ start: at(0, 0), target: at(10, 0), obstacles: list(0), clearance: 0.3 });
+    const rover = new Traveller(band, { speed: 0.1, topSpeed: 0.15 });
+    for (let frame = 1; frame <= 200; frame++) {
+      band.update({ obstacles: list(frame) });
+      assert.notEqual(rover.step(), 'touched');
+    }
+    assert.equal(rover.status, 'arrived');
+  }
+});

@@ -149,9 +149,16 @@ impl<V: Space> Scene<V> {
             obstacles.iter().enumerate().for_each(|(i, obstacle)| self.reshape(i, obstacle));
         } else {
             let Self { room, next_id, epoch, tick, .. } = *self;
-            *self = Self { room, next_id, epoch, tick, ..Self::new(self.clearance, None) };
+            let empty = Self { room, next_id, epoch, tick, ..Self::new(self.clearance, None) };
+            let old = std::mem::replace(self, empty);
             self.travel = f64::INFINITY;
             obstacles.iter().enumerate().for_each(|(i, obstacle)| self.push(i as u32, obstacle));
+            // A body with the same place in the list and as many pieces is taken to be the same, so it has a velocity.
+            for (body, was) in self.bodies.iter_mut().zip(&old.bodies).filter(|(a, b)| a.count == b.count) {
+                let before = if was.tick == tick { &old.earlier } else { &old.pieces };
+                self.earlier[body.range()].copy_from_slice(&before[was.range()]);
+                body.tick = tick;
+            }
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ use crate::{Band, MAX_COORDINATE, Status};
 use forecast::{Forecast, Sighting};
 use heading::Heading;
 use motionlab_base::{Error, Result, check};
-use planner::Planner;
+use planner::{Planner, Step};
 use std::f64::consts::PI;
 
 /// The heading aims at the place on the band that is this many steps ahead.
@@ -150,8 +150,8 @@ impl<V: Space> Traveller<V> {
     pub fn step(&mut self, band: &mut Band<V>) -> Activity {
         let (status, from, target, top) = (band.status(), band.start(), band.target(), self.settings.top());
         let (path, mut survey) = (&band.strand.points[..], band.scene.survey());
-        let (to, activity) = if status == Status::StartBlocked {
-            (planner::way_out(&mut survey, from, top), Activity::Touched)
+        let Step { to, passed, activity } = if status == Status::StartBlocked {
+            Step { to: planner::way_out(&mut survey, from, top), passed: 0, activity: Activity::Touched }
         } else {
             let forecast = Forecast::new(survey.scene, from, top, self.tick, &mut self.sightings);
             Planner::new(survey, &forecast, from, path, &*self).choose()
@@ -162,6 +162,7 @@ impl<V: Space> Traveller<V> {
             Activity::Waiting | Activity::Evading if status.has_path() => min(self.stalled + 1.0, 1e4),
             _ => max(self.stalled - 2.0, 0.0),
         };
+        band.strand.splice(1..1 + passed, &[]);
         // The band refuses a place beyond the range of coordinates, and the traveller then stays where it is.
         let to = band.update(Some(to), None, None).map_or(from, |()| to);
         band.step(1);

@@ -26,6 +26,15 @@ fn compass<V: Space>() -> impl Iterator<Item = V> {
     })
 }
 
+/// Where a traveller goes in one step, and why.
+#[derive(Clone, Copy)]
+pub struct Step<V> {
+    pub to: V,
+    /// How many of the band's inner particles it leaves behind.
+    pub passed: usize,
+    pub activity: Activity,
+}
+
 pub struct Planner<'a, V: Space> {
     survey: Survey<'a, V>,
     forecast: &'a Forecast<'a, V>,
@@ -36,8 +45,8 @@ pub struct Planner<'a, V: Space> {
     length: f64,
     /// The way that it would make along the band within the horizon, if nothing were in the way.
     full_headway: f64,
-    /// The cost, the first step and the kind of the best manoeuvre so far.
-    best: (f64, V, Activity),
+    /// The cost and the first step of the best manoeuvre so far.
+    best: (f64, Step<V>),
 }
 
 impl<'a, V: Space> Planner<'a, V> {
@@ -50,17 +59,16 @@ impl<'a, V: Space> Planner<'a, V> {
     ) -> Self {
         let length = polyline_length(path);
         let full_headway = min(traveller.settings.speed * forecast.horizon(), length);
-        let best = (f64::INFINITY, from, Activity::Waiting);
+        let best = (f64::INFINITY, Step { to: from, passed: 0, activity: Activity::Waiting });
         Self { survey, forecast, traveller, from, path, length, full_headway, best }
     }
 
-    /// Where to go in this step, and why.
-    pub fn choose(mut self) -> (V, Activity) {
+    pub fn choose(mut self) -> Step<V> {
         let (speed, top) = (self.traveller.settings.speed, self.traveller.settings.top());
         let usual = if self.path.is_empty() || speed == 0.0 { Activity::Waiting } else { Activity::Moving };
-        let course = self.along_band(speed);
-        if self.forecast.risk(&course, 1.0, 0.0) == 0.0 && self.survey.is_clear(course[1], course[1]) {
-            return (course[1], usual);
+        let (course, passed) = self.along_band(speed);
+        if self.forecast.risk(&course, 1.0, 0.0) == 0.0 {
+            return Step { to: course[1], passed, activity: usual };
         }
         self.follow(speed, 0.0, usual);
         self.follow(0.0, 0.0, Activity::Waiting);
@@ -73,28 +81,41 @@ impl<'a, V: Space> Planner<'a, V> {
         if self.best.0 > LEAVING_COST {
             self.try_dashes();
         }
-        (self.best.1, self.best.2)
+        self.best.1
     }
 
-    fn along_band(&self, speed: f64) -> Course<V> {
-        std::array::from_fn(|sample| match (speed * time_of(sample), self.path.last()) {
-            (distance, Some(&end)) if distance >= self.length => end,
-            (distance, Some(_)) if distance > 0.0 && sample < self.forecast.samples => {
-                point_along(self.path, distance)
-            }
-            _ => self.from,
-        })
+    /// The course along the band at a speed, and the particles that its first step passes.
+    fn along_band(&mut self, speed: f64) -> (Course<V>, usize) {
+        let mut course: Course<V> =
+            std::array::from_fn(|sample| match (speed * time_of(sample), self.path.last()) {
+                (distance, Some(&end)) if distance >= self.length => end,
+                (distance, Some(_)) if distance > 0.0 && sample < self.forecast.samples => {
+                    point_along(self.path, distance)
+                }
+                _ => self.from,
+            });
+        let (path, mut left) = (self.path, speed);
+        let is_passed = |pair: &&[V]| {
+            left -= (pair[1] - pair[0]).norm();
+            left >= 0.0 && speed > 0.0
+        };
+        let passed = path.windows(2).take(path.len().saturating_sub(2)).take_while(is_passed).count();
+        // A step is straight, so it ends at a bend that it would otherwise cut.
+        let mut stops = [(course[1], passed)].into_iter().chain((1..=passed).rev().map(|i| (path[i], i)));
+        let (to, passed) =
+            stops.find(|&(to, _)| self.survey.is_clear(self.from, to)).unwrap_or((self.from, 0));
+        course[1] = to;
+        (course, passed)
     }
 
     fn follow(&mut self, speed: f64, cost: f64, activity: Activity) {
-        let course = self.along_band(speed);
-        if self.survey.is_clear(course[1], course[1]) {
-            self.consider(&course, min(speed * self.forecast.horizon(), self.length), cost, activity);
-        }
+        let (course, passed) = self.along_band(speed);
+        let step = Step { to: course[1], passed, activity };
+        self.consider(&course, min(speed * self.forecast.horizon(), self.length), cost, step);
     }
 
     /// Keeps a manoeuvre if it is the best so far. `headway` is how much nearer the target it ends.
-    fn consider(&mut self, course: &Course<V>, headway: f64, cost: f64, activity: Activity) {
+    fn consider(&mut self, course: &Course<V>, headway: f64, cost: f64, step: Step<V>) {
         let (traveller, top) = (self.traveller, max(self.traveller.settings.top(), 1e-250));
         let lost = (self.full_headway - min(headway, self.full_headway)) / max(self.full_headway, top);
         let swerve = (course[1] - self.from - traveller.velocity).norm() / (2.0 * top);
@@ -105,7 +126,7 @@ impl<'a, V: Space> Planner<'a, V> {
             let caution = 1.0 / (1.0 + impatience * impatience);
             let cost = cost + self.forecast.risk(course, caution, self.best.0 - cost);
             if cost < self.best.0 {
-                self.best = (cost, course[1], activity);
+                self.best = (cost, step);
             }
         }
     }
@@ -135,12 +156,8 @@ impl<'a, V: Space> Planner<'a, V> {
                 let course: [V; SAMPLES] =
                     std::array::from_fn(|sample| place(min(pace * time_of(sample), stop)));
                 if pace == 1.0 || self.survey.is_clear(from, course[1]) {
-                    self.consider(
-                        &course,
-                        way - (mark - place(stop)).norm(),
-                        LEAVING_COST,
-                        Activity::Evading,
-                    );
+                    let step = Step { to: course[1], passed: 0, activity: Activity::Evading };
+                    self.consider(&course, way - (mark - place(stop)).norm(), LEAVING_COST, step);
                 }
             }
         }
