@@ -1,11 +1,10 @@
-// Paths, fields and crowds. `--maps=folder`, or $MOVINGAI, names a folder of Moving AI maps with their scenario
+// Paths and fields. `--maps=folder`, or $MOVINGAI, names a folder of Moving AI maps with their scenario
 // files. Without one the maps are generated.
 
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Grid, MapOptions, Point } from '../www/entries/index.js';
 import { Grid as Baseline } from './baselines/grid.mjs';
-import { runCrowds } from './grids-crowds.js';
 import { figure, type Motionlab, median, memoryGrowth, race, table, time } from './harness.js';
 
 interface Query {
@@ -166,5 +165,4 @@ export async function run(motionlab: Motionlab, options: Record<string, string |
     target: 'At most 16',
     met: Math.max(plain, smooth) <= 16,
   });
-  runCrowds(motionlab);
 }

@@ -8,6 +8,7 @@ const suites: Record<string, () => Promise<Suite>> = {
   spacepath: () => import('./spacepath.js'),
   grids: () => import('./grids.js'),
   paths: () => import('./paths.js'),
+  crowds: () => import('./crowds.js'),
   maze: () => import('./maze.js'),
   bands: () => import('./bands.js'),
   routes: () => import('./band-routes.js'),

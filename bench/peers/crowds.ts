@@ -3,7 +3,7 @@
 import { recastCrowd } from '../baselines/crowd-recast.mjs';
 import { Grid as Baseline } from '../baselines/grid.mjs';
 import { rng } from '../baselines/sphere-scene.mjs';
-import { axes, crowdedShare, DT, RADIUS, SPEED } from '../grids-crowds.js';
+import { axes, crowdedShare, DT, RADIUS, SPEED } from '../crowds.js';
 import { figure, importPeer } from '../harness.js';
 import type { Contest } from './contest.js';
 

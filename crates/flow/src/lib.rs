@@ -23,8 +23,8 @@ mod field;
 mod roster;
 mod shared;
 
-pub use crowd::{Agent, AgentOptions, Agents, CrowdOptions, Edit, OnArrive};
-pub use field::{Field, FieldOptions};
+pub use crowd::{Agent, AgentOptions, Agents, CrowdOptions, Edit, Nearest, OnArrive};
+pub use field::{Field, FieldOptions, FieldSettings};
 pub use glam::DVec2;
 pub use motionlab_base::{Error, ErrorKind, Result};
 pub use motionlab_grid::{Cell, Grid, Neighbors};
@@ -43,6 +43,10 @@ pub const MIN_RADIUS: f64 = 0.001;
 pub const MAX_RADIUS: f64 = 64.0;
 /// The highest speed of an agent, in cells a second.
 pub const MAX_SPEED: f64 = 10_000.0;
+/// The longest time gap, in seconds.
+pub const MAX_TIME_GAP: f64 = 10.0;
+/// The group number of an agent that follows no field.
+pub const NO_GROUP: u16 = u16::MAX;
 
 /// The first `len` places of an output array.
 fn room<T>(out: &mut [T], len: usize) -> Result<&mut [T]> {

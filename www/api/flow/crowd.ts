@@ -16,13 +16,33 @@ export interface AgentOptions {
   speed?: number;
   /** In cells. */
   radius?: number;
+  /** 0 to 255, for `within` and `nearest`. Default 0. */
+  team?: number;
 }
 
-export interface CrowdOptions extends AgentOptions {
+export interface CrowdOptions extends Omit<AgentOptions, 'team'> {
   /** Whether agents keep apart. */
   separation?: boolean;
   onArrive?: OnArrive;
   seed?: number;
+  /** Bodies keep their whole radius from walls, and never squeeze through each other. Default false. */
+  solid?: boolean;
+  /** An agent slows to stay this many seconds behind the one ahead, as people do. 0 to 10. Default 0. */
+  timeGap?: number;
+}
+
+/** What `Crowd.change` replaces. A `field`, a `velocity` or a `moveTo` is an order, and ends the last one and any hold. */
+export interface AgentChange extends AgentOptions {
+  /** With null, the agents stand where they are. */
+  field?: FlowField | null;
+  /** It must be on open ground, and the agents start there at rest. */
+  position?: Point;
+  /** They stand, and cannot be pushed. With false, they go on with what they were doing. */
+  hold?: boolean;
+  /** They try to move at this velocity until their next order, as a player's body does. Walls still stop them. */
+  velocity?: Point;
+  /** Added to their velocity once, beyond their top speed if need be. It carries them about a fifth of its length. */
+  impulse?: Point;
 }
 
 export interface Agent extends Point {
@@ -31,17 +51,30 @@ export interface Agent extends Point {
 }
 
 const BODY = { speed: check.number, radius: check.number };
-const MANNERS = { separation: check.boolean, onArrive: /* @__PURE__ */ check.oneOf('leave', 'gather', 'respawn') };
-const CHANGES = {
-  field: (name: string, value: unknown) => fieldOf(value, name),
-  speed: check.number,
-  position: check.point,
+const AGENT = { speed: check.number, radius: check.number, team: check.number };
+const MANNERS = {
+  separation: check.boolean,
+  onArrive: /* @__PURE__ */ check.oneOf('leave', 'gather', 'respawn'),
+  solid: check.boolean,
+  timeGap: check.number,
 };
+const CHANGES = {
+  field: (name: string, value: unknown) => (value === null ? null : fieldOf(value, name)),
+  speed: check.number,
+  radius: check.number,
+  team: check.number,
+  position: check.point,
+  hold: check.boolean,
+  velocity: check.point,
+  impulse: check.point,
+};
+const WITHIN = { team: check.number };
+const NEAREST = { team: true, count: true, within: true };
 const NOWHERE = /* @__PURE__ */ new Float64Array(0);
 const oneAgent = /* @__PURE__ */ new Float64Array(4);
 
 /**
- * Agents that follow fields and keep apart, and never enter a wall. Positions are in cells, where cell (x, y) spans
+ * Agents that follow fields or orders, keep apart, and never enter a wall. Positions are in cells, where cell (x, y) spans
  * x..x+1. All the arrays of agents share one order, which a step or a removal may change.
  */
 export class Crowd extends Owned {
@@ -61,17 +94,23 @@ export class Crowd extends Owned {
   }
 
   /** With another `onArrive`, agents that have gathered walk again. */
-  configure(options: Pick<CrowdOptions, 'separation' | 'onArrive'>): void {
+  configure(options: Pick<CrowdOptions, 'separation' | 'onArrive' | 'solid' | 'timeGap'>): void {
     const checked = check.options('options', options, MANNERS);
     core(this).configure(checked);
   }
 
-  /** Adds agents that follow `field`: that many on random reachable cells, or one at each x, y pair. Returns their ids. */
-  spawn(field: FlowField, agents: number | ArrayLike<number>, options: AgentOptions = {}): Uint32Array {
-    const checked = check.options('options', options, BODY);
-    const places = typeof agents === 'number' ? NOWHERE : readPlaces(agents);
+  /**
+   * Adds agents that follow `field`: that many on random reachable cells, or one at each x, y pair. Returns their ids.
+   * An agent without a field stands until it is told otherwise, and steps aside for others.
+   */
+  spawn(field: FlowField | null, agents: number | ArrayLike<number>, options: AgentOptions = {}): Uint32Array {
+    const checked = check.options('options', options, AGENT);
+    const places = typeof agents === 'number' ? NOWHERE : readPlaces('agents', agents);
     const count = typeof agents === 'number' ? agents : places.length / 2;
-    const first = core(this).spawn(fieldOf(field), count, places, checked);
+    const first =
+      field === null
+        ? core(this).spawnStanding(count, places, checked)
+        : core(this).spawn(fieldOf(field), count, places, checked);
     const ids = new Uint32Array(count);
     for (let i = 0; i < count; i++) ids[i] = first + i;
     return ids;
@@ -83,12 +122,27 @@ export class Crowd extends Owned {
     core(this).remove(list);
   }
 
-  /** Ids that are gone are ignored. A `position` must be on open ground, and the agents start there at rest. */
-  change(ids: ArrayLike<number>, change: { field?: FlowField; speed?: number; position?: Point }): void {
+  /**
+   * Sends agents to one point, round which they gather, or each to its own x, y pair. Where that is out of reach, they go
+   * as near as they can. They stop there whatever `onArrive` is, and `takeArrivals` reports each once.
+   */
+  moveTo(ids: ArrayLike<number>, to: Point | ArrayLike<number>): void {
+    const list = idList('ids', ids);
+    if (typeof to === 'object' && to !== null && 'length' in to && !('x' in to)) {
+      const places = readPlaces('to', to);
+      core(this).moveEachTo(list, places);
+    } else {
+      const { x, y } = check.point('to', to);
+      core(this).moveTo(list, x, y);
+    }
+  }
+
+  /** Ids that are gone are ignored. */
+  change(ids: ArrayLike<number>, change: AgentChange): void {
     const list = idList('ids', ids);
     const { field, ...checked } = check.options('change', change, CHANGES);
     if (field) core(this).changeWithField(list, field, checked);
-    else core(this).change(list, checked);
+    else core(this).change(list, { ...checked, dropsField: field === null });
   }
 
   /** Returns the time simulated, which is less than `dt` only when the step's work limit was reached. */
@@ -102,9 +156,25 @@ export class Crowd extends Owned {
   }
 
   /** The ids of the agents whose centres are at most `radius` from `center`. */
-  within(center: Point, radius: number): Uint32Array {
+  within(center: Point, radius: number, options: { team?: number } = {}): Uint32Array {
     const { x, y } = point('center', center);
-    return core(this).within(x, y, check.number('radius', radius));
+    const { team } = check.options('options', options, WITHIN);
+    return core(this).within(x, y, check.number('radius', radius), team);
+  }
+
+  /** The ids of the `count` agents, 1 by default, whose centres are nearest to `center`. The nearest comes first. */
+  nearest(center: Point, options: { team?: number; count?: number; within?: number } = {}): Uint32Array {
+    const { x, y } = point('center', center);
+    const { team, count = 1, within } = check.object('options', options);
+    check.warnOfUnknown('options', options, NEAREST);
+    check.optional('team', team, check.number);
+    check.optional('within', within, check.number);
+    if (check.number('count', count) !== 1) return core(this).nearest(x, y, team, count, within);
+    const id = core(this).nearestOne(x, y, team, within);
+    if (id < 0) return new Uint32Array(0);
+    const ids = new Uint32Array(1);
+    ids[0] = id;
+    return ids;
   }
 
   /** Null for an agent that is gone. */
@@ -139,7 +209,13 @@ export class Crowd extends Owned {
     return radii;
   }
 
-  /** The number of each agent's group, which is all that follow one field. */
+  teams(out?: Uint8Array): Uint8Array {
+    const teams = check.output<Uint8Array>(out, this.count, Uint8Array);
+    core(this).teams(teams);
+    return teams;
+  }
+
+  /** The number of each agent's group, which is all that follow one field. It is 65,535 for an agent without one. */
   groups(out?: Uint16Array): Uint16Array {
     const groups = check.output<Uint16Array>(out, this.count, Uint16Array);
     core(this).groups(groups);
@@ -161,8 +237,8 @@ function create(grid: Grid, options: CrowdOptions): CrowdHandle {
   return new (wasm('flow').CrowdHandle)(gridIn(wasm('flow'), grid), checked);
 }
 
-function readPlaces(agents: unknown): Float64Array {
-  const places = check.numbers('agents', agents, 2 * limits.flow.MAX_AGENTS);
-  if (places.length % 2 === 1) throw check.invalid('agents', `must hold x, y pairs, not ${places.length} numbers`);
+function readPlaces(name: string, pairs: unknown): Float64Array {
+  const places = check.numbers(name, pairs, 2 * limits.flow.MAX_AGENTS);
+  if (places.length % 2 === 1) throw check.invalid(name, `must hold x, y pairs, not ${places.length} numbers`);
   return places;
 }

@@ -15,9 +15,29 @@ export interface FlowFieldOptions {
   smooth?: boolean;
   /** The unit covers this many cells each way from its top-left one. Default 1. */
   unitSize?: number;
+  /** A goal under a wall, or too tight for the unit, moves to the nearest cell that serves. */
+  nearest?: boolean;
+  /** Leads only where a round body of this radius fits. Unlike with `unitSize`, positions are the body's centre. */
+  radius?: number;
+  /**
+   * New goals and edits cost a bounded amount of work in each step of a crowd. The field is right near its goals at once,
+   * and far cells keep their old direction until the wave reaches them. `update()` finishes the work.
+   */
+  gradual?: boolean;
+  /** The crowds that follow it make crowded cells dearer, so agents take a longer way when that is quicker. */
+  congestion?: boolean;
 }
 
-const OPTIONS = { goals: pointList, neighbors: check.number, smooth: check.boolean, unitSize: check.number };
+const OPTIONS = {
+  goals: pointList,
+  neighbors: check.number,
+  smooth: check.boolean,
+  unitSize: check.number,
+  nearest: check.boolean,
+  radius: check.number,
+  gradual: check.boolean,
+  congestion: check.boolean,
+};
 const onePoint = /* @__PURE__ */ new Float64Array(2);
 
 /**
@@ -39,7 +59,12 @@ export class FlowField extends Owned {
     core(this).setGoals(pairs);
   }
 
-  /** Repairs the field after edits to its grid. Queries do it themselves when needed, so they are never stale. */
+  /** False while the wave of a `gradual` field has yet to reach some cells. */
+  get finished(): boolean {
+    return core(this).isFinished();
+  }
+
+  /** Repairs the field after edits to its grid, which queries do themselves, and finishes a `gradual` field's wave. */
   update(): void {
     core(this).update();
   }

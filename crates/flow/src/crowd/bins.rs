@@ -5,6 +5,7 @@
 
 use super::columns::{Columns, LANES};
 use super::lanes::{chosen_lanes, load};
+use glam::Vec2;
 use wide::bytemuck::cast;
 use wide::{f32x4, i32x4, u32x4};
 
@@ -46,6 +47,22 @@ impl Pairs<'_> {
     }
 }
 
+#[derive(Clone, Copy)]
+pub struct Spacing {
+    /// The height of a bin, which is the reach of [`Bins::pairs`].
+    pub height: f32,
+    /// This many rows in succession share no bin, so a query over them meets no agent twice.
+    pub rows: usize,
+    pub has_mixed_sizes: bool,
+}
+
+impl Spacing {
+    /// For the pairs of agents whose radii lie between these two.
+    pub fn for_pairs([smallest, largest]: [f32; 2]) -> Self {
+        Self { height: 2.0 * NOTICE * largest, rows: 2, has_mixed_sizes: smallest < largest }
+    }
+}
+
 /// The rows of bins wrap round a table whose size follows the number of agents, not the area. Agents from
 /// far apart may then share a bin, which costs only a distance test.
 #[derive(Clone, Debug, Default)]
@@ -57,18 +74,20 @@ pub struct Bins {
     rows_per_cell: f32,
     columns: i32,
     wrap: i32,
+    size: Vec2,
 }
 
 impl Bins {
-    /// Sorts the agents, whose radii lie between the two given. The sort is stable.
+    /// Sorts the agents. The sort is stable.
     #[inline(never)]
-    pub fn sort(&mut self, agents: &mut Columns, [smallest, largest]: [f32; 2], [width, height]: [usize; 2]) {
+    pub fn sort(&mut self, agents: &mut Columns, spacing: Spacing, size @ [width, height]: [usize; 2]) {
         let count = agents.count;
-        (self.reach, self.has_mixed_sizes) = (2.0 * NOTICE * largest, smallest < largest);
-        self.rows_per_cell = 1.0 / self.reach.max(MIN_HEIGHT);
+        (self.reach, self.has_mixed_sizes) = (spacing.height, spacing.has_mixed_sizes);
+        (self.rows_per_cell, self.size) =
+            (1.0 / self.reach.max(MIN_HEIGHT), size.map(|side| side as f32).into());
         let [columns, rows] =
             [width / 2 + 1, height].map(|side| (side as f32 * self.rows_per_cell) as usize + 3);
-        let table = (count + count / 4).max(2 * columns).next_power_of_two();
+        let table = (count + count / 4).max(spacing.rows * columns).next_power_of_two();
         (self.columns, self.wrap) = (columns as i32, table as i32 - 1);
         let len = table.min(columns.saturating_mul(rows)) + columns + 2;
         self.starts.reserve_exact(len.saturating_sub(self.starts.len()));
@@ -105,6 +124,46 @@ impl Bins {
     fn row_start(&self, y: f32x4, below: i32) -> i32x4 {
         let row = whole_parts(y * self.rows_per_cell) + i32x4::splat(below);
         (row * i32x4::splat(self.columns)) & i32x4::splat(self.wrap)
+    }
+
+    /// Lists the slots of the agents within `reach` of `centre`, and returns a measure of the work.
+    ///
+    /// It looks at no more than `limit` in each row of bins, which bounds the work in a heap of agents.
+    #[inline]
+    pub fn near(
+        &self,
+        agents: &Columns,
+        centre: Vec2,
+        reach: f32,
+        limit: usize,
+        found: &mut Vec<u32>,
+    ) -> usize {
+        let [low, high] = [centre - reach, centre + reach].map(|at| at.clamp(Vec2::ZERO, self.size));
+        let [left, right] = [low.x, high.x].map(|x| (x * (0.5 * self.rows_per_cell) + 1.0) as usize);
+        let (xs, ys, mut len, mut work) = (agents.x.floats(), agents.y.floats(), 0, 0);
+        let (x, y, squared) = (f32x4::splat(centre.x), f32x4::splat(centre.y), f32x4::splat(reach * reach));
+        for row in (low.y * self.rows_per_cell) as i32..(high.y * self.rows_per_cell) as i32 + 1 {
+            let start = (row.wrapping_mul(self.columns) & self.wrap) as usize;
+            let (mut first, mut end) =
+                (self.starts[start + left] as usize, self.starts[start + right + 1] as usize);
+            if end - first > limit {
+                // Each agent takes another part of the run, so that all of a heap is pushed apart.
+                first += (centre.x.to_bits() ^ centre.y.to_bits()) as usize % (end - first - limit + 1);
+                end = first + limit;
+            }
+            found.resize(found.len().max(len + end - first + LANES), 0);
+            work += 1 + (end - first) / LANES;
+            while first < end {
+                let (dx, dy) = (load(xs, first) - x, load(ys, first) - y);
+                let hits =
+                    (dx * dx + dy * dy).simd_lt(squared).to_bitmask() & FIRST_LANES[(end - first).min(LANES)];
+                found[len..len + LANES].copy_from_slice(&chosen_lanes(hits, first as u32));
+                len += hits.count_ones() as usize;
+                first += LANES;
+            }
+        }
+        found.truncate(len);
+        work + len / 2
     }
 
     /// Reports once each pair of agents that notice each other, and returns a measure of the work.
@@ -216,7 +275,7 @@ mod tests {
                 agents.place(slot, size.map(|side| random.between(0.0, side as f64 - 0.001) as f32));
                 agents.radius.floats_mut()[slot] = radii[slot % 2];
             }
-            bins.sort(&mut agents, radii, size);
+            bins.sort(&mut agents, Spacing::for_pairs(radii), size);
 
             let bodies @ [x, y, radius] =
                 [&agents.x, &agents.y, &agents.radius].map(|column| column.floats());

@@ -1,7 +1,9 @@
 //! The agents as a structure of arrays: one column for each property.
 
 use super::lanes::gather;
+use super::motive::{Motive, Task};
 use crate::field::heading;
+use glam::Vec2;
 use wide::bytemuck::{cast_slice, cast_slice_mut};
 use wide::{i32x4, u32x4};
 
@@ -100,6 +102,10 @@ pub struct Columns {
     pub impatience: Column,
     pub id: Column,
     pub state: Column,
+    /// Empty while every agent is of team 0.
+    teams: Vec<u8>,
+    /// Empty until an agent needs one.
+    pub motives: Vec<Motive>,
     /// Working room for sorting, and then for steering.
     pub spare: [Column; 2],
 }
@@ -118,6 +124,8 @@ impl Columns {
             column.0.truncate(kept);
             column.resize(count + LANES);
         }
+        self.teams.resize(if self.teams.is_empty() { 0 } else { count }, 0);
+        self.motives.resize_with(if self.motives.is_empty() { 0 } else { count }, Motive::default);
         self.count = count;
     }
 
@@ -125,6 +133,12 @@ impl Columns {
     pub fn swap_remove(&mut self, slot: usize) {
         let last = self.count - 1;
         self.columns().0.into_iter().for_each(|column| column.0[slot] = column.0[last]);
+        if !self.teams.is_empty() {
+            self.teams.swap(slot, last);
+        }
+        if !self.motives.is_empty() {
+            self.motives.swap(slot, last);
+        }
         self.resize(last);
     }
 
@@ -132,6 +146,8 @@ impl Columns {
     #[inline(never)]
     pub fn reorder(&mut self) {
         let count = self.count;
+        permute(&mut self.teams, &self.spare[0].0);
+        permute(&mut self.motives, &self.spare[0].0);
         let (columns, [order, spare]) = self.columns();
         // A column of equal values needs no reordering, and most crowds have one speed and one radius.
         for column in columns.into_iter().filter(|column| varies(&column.0[..count])) {
@@ -152,6 +168,50 @@ impl Columns {
         [self.x.floats()[slot], self.y.floats()[slot]]
     }
 
+    #[inline]
+    pub fn velocity(&self, slot: usize) -> Vec2 {
+        Vec2::new(self.vx.floats()[slot], self.vy.floats()[slot])
+    }
+
+    /// Adding zero turns -0 into 0.
+    #[inline]
+    pub fn set_velocity(&mut self, slot: usize, velocity: Vec2) {
+        (self.vx.floats_mut()[slot], self.vy.floats_mut()[slot]) = (velocity + 0.0).into();
+    }
+
+    #[inline]
+    pub fn team(&self, slot: usize) -> u8 {
+        self.teams.get(slot).copied().unwrap_or(0)
+    }
+
+    pub fn set_team(&mut self, slot: usize, team: u8) {
+        if team != self.team(slot) {
+            self.teams.resize(self.count, 0);
+            self.teams[slot] = team;
+        }
+    }
+
+    /// Gives every agent a motive, if they have none yet.
+    pub fn add_motives(&mut self) {
+        self.motives.resize_with(self.count, Motive::default);
+    }
+
+    pub fn motive(&mut self, slot: usize) -> &mut Motive {
+        self.add_motives();
+        &mut self.motives[slot]
+    }
+
+    #[inline]
+    pub fn task(&self, slot: usize) -> Task {
+        self.motives.get(slot).map_or(Task::Follow, |motive| motive.task)
+    }
+
+    /// The agent's group, if it follows a field.
+    #[inline]
+    pub fn group(&self, slot: usize) -> Option<usize> {
+        (self.task(slot) == Task::Follow).then(|| self.state(slot).group())
+    }
+
     /// Makes the gathered agents of the chosen groups walk again, once they have read their cells.
     pub fn release(&mut self, is_chosen: impl Fn(usize) -> bool) {
         for state in self.state.0.iter_mut().filter(|state| State(**state).has_arrived()) {
@@ -166,6 +226,10 @@ impl Columns {
         (self.x.floats_mut()[slot], self.y.floats_mut()[slot]) = (x, y);
         (self.vx.0[slot], self.vy.0[slot], self.impatience.0[slot]) = (0, 0, 0);
     }
+}
+
+fn permute<T: Default>(values: &mut Vec<T>, order: &[u32]) {
+    *values = order[..values.len()].iter().map(|&from| std::mem::take(&mut values[from as usize])).collect();
 }
 
 fn varies(values: &[u32]) -> bool {

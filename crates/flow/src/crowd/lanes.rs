@@ -1,4 +1,4 @@
-//! Reading four agents' values at once.
+//! Helpers of the inner loops, most of which read four agents' values at once.
 
 use super::columns::LANES;
 use wide::bytemuck::{cast_slice, pod_read_unaligned};
@@ -37,4 +37,16 @@ pub fn chosen_lanes(set: u32, first: u32) -> [u32; LANES] {
 #[inline]
 pub fn hoisted(value: f32) -> f32x4 {
     std::hint::black_box(f32x4::splat(value))
+}
+
+/// The lesser of two numbers. `f32::min` treats NaN specially, which makes it a function call in wasm.
+#[inline]
+pub fn least(a: f32, b: f32) -> f32 {
+    if b < a { b } else { a }
+}
+
+/// The greater of two numbers. See [`least`].
+#[inline]
+pub fn most(a: f32, b: f32) -> f32 {
+    if b > a { b } else { a }
 }

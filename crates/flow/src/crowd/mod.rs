@@ -1,30 +1,41 @@
-//! Agents that follow fields and keep apart.
+//! Agents that follow fields or orders, and keep apart.
+//!
+//! A crowd that only follows fields takes the plain step: `steer` and `walk` handle four agents at a time. Any
+//! other takes the step of the `pilot`, which costs several times as much for each agent.
 //!
 //! The passes of a substep are never inlined. A wasm engine optimises a function only for its next call, so one
 //! large function would run unoptimised through a long first step.
 
 mod bins;
+mod change;
 mod columns;
+mod detour;
+mod floor;
 mod groups;
 mod ids;
 mod lanes;
+mod look_ahead;
+mod motive;
 mod options;
+mod pilot;
 mod places;
+mod planner;
+mod query;
+mod spawn;
 mod steer;
 mod step;
 mod walk;
 
-use crate::{Field, MAX_AGENTS, check_size, room};
-use columns::{Column, Columns, State};
+use crate::{MAX_TIME_GAP, NO_GROUP, check_size, room};
+use columns::{Column, Columns};
 use glam::DVec2;
-use groups::check_group;
 use motionlab_base::{Error, Random, Result, check};
 use motionlab_grid::Grid;
 pub use options::{Agent, AgentOptions, CrowdOptions, Edit, OnArrive};
 use options::{check_radius, check_speed};
+pub use query::Nearest;
 use std::collections::VecDeque;
 use std::fmt::Display;
-use std::ops::Range;
 
 /// A crowd of agents on one grid, which every call that takes a grid must be given.
 ///
@@ -37,7 +48,7 @@ use std::ops::Range;
 /// creeps.spawn_at(&grid, 0, &[[0.5, 1.5], [12.5, 1.5]], AgentOptions::default())?;
 /// creeps.step(&grid, [&mut base], 1.0)?;
 ///
-/// let in_range = creeps.within(DVec2::new(3.0, 0.0), 2.5)?;
+/// let in_range = creeps.within(DVec2::new(3.0, 0.0), 2.5, None)?;
 /// creeps.remove(&in_range);
 /// creeps.step(&grid, [&mut base], 2.0)?;
 /// assert_eq!((in_range, creeps.take_arrivals()), (vec![0], vec![1]));
@@ -48,6 +59,8 @@ pub struct Agents {
     /// The width and the height of the grid.
     size: [usize; 2],
     options: CrowdOptions,
+    is_solid: bool,
+    time_gap: f32,
     random: Random,
     agents: Columns,
     groups: groups::Groups,
@@ -57,6 +70,14 @@ pub struct Agents {
     /// `None` after agents were added or changed, until the next step measures them.
     extremes: Option<step::Extremes>,
     steering: Box<steer::Steering>,
+    /// Which agents of a plain crowd look ahead next.
+    turn: usize,
+    pilot: pilot::Pilot,
+    /// Whether the last step was the pilot's.
+    was_piloted: bool,
+    planner: planner::Planner,
+    floor: floor::Floor,
+    index: query::Index,
     arrivals: VecDeque<u32>,
     arrived: u64,
 }
@@ -77,6 +98,14 @@ impl Agents {
             next_id: 0,
             extremes: None,
             steering: steer::Steering::new(),
+            is_solid: false,
+            time_gap: 0.0,
+            turn: 0,
+            pilot: pilot::Pilot::new(),
+            was_piloted: false,
+            planner: Default::default(),
+            floor: Default::default(),
+            index: Default::default(),
             arrivals: VecDeque::new(),
             arrived: 0,
         })
@@ -95,81 +124,19 @@ impl Agents {
         }
     }
 
-    /// Adds `count` agents to a group, on random cells from which its field leads to a goal. Returns their ids.
-    pub fn spawn(
-        &mut self,
-        grid: &Grid,
-        (group, field): (usize, &Field),
-        count: usize,
-        options: AgentOptions,
-    ) -> Result<Range<u32>> {
-        let admission = self.admit(grid, group, count, options)?;
-        check_size("field", field.size(), self.size)?;
-        let (mut places, mut random) = (places::Places::default(), self.random.clone());
-        if count > 0 && places.random(field, &mut random).is_none() {
-            return Err(Error::invalid("field", "has no goal on open ground, so no cell can reach one"));
-        }
-        let ids = self.add(count, admission, |_| places.random(field, &mut random).unwrap_or_default());
-        self.random = random;
-        Ok(ids)
+    /// Makes bodies keep their whole radius from walls, and never squeeze through each other. It is off at first.
+    pub fn set_solid(&mut self, solid: bool) {
+        self.is_solid = solid;
     }
 
-    /// Adds an agent to a group at each position, which must be on open ground. Returns their ids.
-    pub fn spawn_at(
-        &mut self,
-        grid: &Grid,
-        group: usize,
-        agents: &[impl Into<DVec2> + Copy],
-        options: AgentOptions,
-    ) -> Result<Range<u32>> {
-        let admission = self.admit(grid, group, agents.len(), options)?;
-        for (i, &position) in agents.iter().enumerate() {
-            check_position(grid, format_args!("agents[{i}]"), position.into())?;
-        }
-        Ok(self.add(agents.len(), admission, |i| narrow(agents[i].into())))
-    }
-
-    /// Checks that `count` more agents may join, and returns their group, speed and radius.
-    fn admit(
-        &self,
-        grid: &Grid,
-        group: usize,
-        count: usize,
-        options: AgentOptions,
-    ) -> Result<(usize, f32, f32)> {
-        self.check_grid(grid)?;
-        if count > MAX_AGENTS - self.agents.count {
-            return Err(Error::limit("agents", format_args!("would take the crowd past {MAX_AGENTS}")));
-        }
-        if self.next_id.checked_add(count as u32).is_none() {
-            return Err(Error::limit("agents", "would use up this crowd's ids; make a new crowd"));
-        }
-        let speed = check_speed(options.speed.unwrap_or(self.options.speed))?;
-        Ok((check_group(group)?, speed, check_radius(options.radius.unwrap_or(self.options.radius))?))
+    /// Makes each agent slow to stay this many seconds behind the one ahead, as people do. It is 0 at first.
+    pub fn set_time_gap(&mut self, seconds: f64) -> Result<()> {
+        self.time_gap = check::within("time_gap", seconds, 0.0, MAX_TIME_GAP)? as f32;
+        Ok(())
     }
 
     fn check_grid(&self, grid: &Grid) -> Result<()> {
         check_size("grid", [grid.width(), grid.height()], self.size)
-    }
-
-    fn add(
-        &mut self,
-        count: usize,
-        (group, speed, radius): (usize, f32, f32),
-        mut position: impl FnMut(usize) -> [f32; 2],
-    ) -> Range<u32> {
-        let (first_slot, first_id, agents) = (self.count(), self.next_id, &mut self.agents);
-        agents.resize(first_slot + count);
-        for (i, slot) in (first_slot..agents.count).enumerate() {
-            agents.place(slot, position(i));
-            (agents.speed.floats_mut()[slot], agents.radius.floats_mut()[slot]) = (speed, radius);
-            (agents.id.0[slot], agents.state.0[slot]) = (self.next_id, State::fresh(group).0);
-            self.groups.join(group);
-            self.ids.insert(self.next_id, slot);
-            self.next_id += 1;
-        }
-        self.extremes = None;
-        first_id..self.next_id
     }
 
     /// Removes agents. Ids that are already gone are ignored.
@@ -183,53 +150,10 @@ impl Agents {
     }
 
     fn remove_slot(&mut self, slot: usize) {
-        self.groups.leave(self.agents.state(slot).group());
+        self.agents.group(slot).into_iter().for_each(|group| self.groups.leave(group));
+        self.index.has_gaps = true;
         self.agents.swap_remove(slot);
         self.ids.insert(self.agents.id.0[slot], slot);
-    }
-
-    /// Makes the edits in turn to each agent. Ids that are gone are ignored. With another group or a position, a
-    /// gathered agent walks again.
-    pub fn change(&mut self, grid: &Grid, ids: &[u32], edits: &[Edit]) -> Result<()> {
-        self.check_grid(grid)?;
-        for &edit in edits {
-            match edit {
-                Edit::Group(group) => _ = check_group(group)?,
-                Edit::Speed(speed) => _ = check_speed(speed)?,
-                Edit::Position(position) => check_position(grid, "position", position)?,
-            }
-        }
-        for &id in ids {
-            if let Some(slot) = self.slot_of(id) {
-                edits.iter().for_each(|&edit| self.edit(slot, edit));
-            }
-        }
-        self.extremes = None;
-        Ok(())
-    }
-
-    fn edit(&mut self, slot: usize, edit: Edit) {
-        let (old, agents) = (self.agents.state(slot).group(), &mut self.agents);
-        match edit {
-            Edit::Group(group) if group == old => {}
-            Edit::Group(group) => {
-                self.groups.join(group);
-                self.groups.leave(old);
-                agents.state.0[slot] = State::fresh(group).0;
-            }
-            Edit::Position(position) => {
-                agents.place(slot, narrow(position));
-                agents.state.0[slot] = State::fresh(old).0;
-            }
-            Edit::Speed(speed) => {
-                // Adding zero turns -0 into 0.
-                let speed = speed as f32 + 0.0;
-                let before = std::mem::replace(&mut agents.speed.floats_mut()[slot], speed);
-                let scale = if speed < before { speed / before } else { 1.0 };
-                agents.vx.floats_mut()[slot] *= scale;
-                agents.vy.floats_mut()[slot] *= scale;
-            }
-        }
     }
 
     fn slot_of(&self, id: u32) -> Option<usize> {
@@ -246,7 +170,7 @@ impl Agents {
         self.arrived
     }
 
-    /// The ids that have arrived since the last call, oldest first. Only the latest [`MAX_AGENTS`] are kept.
+    /// The ids that have arrived since the last call, oldest first. Only the latest [`MAX_AGENTS`](crate::MAX_AGENTS) are kept.
     pub fn take_arrivals(&mut self) -> Vec<u32> {
         std::mem::take(&mut self.arrivals).into()
     }
@@ -261,23 +185,6 @@ impl Agents {
             speed: read(&agents.speed),
             radius: read(&agents.radius),
         })
-    }
-
-    /// The ids of the agents whose centres are at most `radius` from `center`.
-    pub fn within(&self, center: DVec2, radius: f64) -> Result<Vec<u32>> {
-        check::vector2("center", center, 1e30)?;
-        check::within("radius", radius, 0.0, 1e30)?;
-        let positions = self.agents.x.floats().iter().zip(self.agents.y.floats());
-        let is_near = |(&x, &y): (&f32, &f32)| {
-            DVec2::new(x.into(), y.into()).distance_squared(center) <= radius * radius
-        };
-        Ok(self
-            .ids()
-            .iter()
-            .zip(positions)
-            .filter(|&(_, position)| is_near(position))
-            .map(|(&id, _)| id)
-            .collect())
     }
 
     /// The agents present. Every list of agents has this order, which a step or a removal may change.
@@ -310,9 +217,14 @@ impl Agents {
         write_pairs(self.velocity_columns(), out)
     }
 
-    /// The number of each agent's group.
+    /// The team of each agent.
+    pub fn each_team(&self) -> impl Iterator<Item = u8> {
+        (0..self.count()).map(|slot| self.agents.team(slot))
+    }
+
+    /// The number of each agent's group, or [`NO_GROUP`] if it follows no field.
     pub fn each_group(&self) -> impl Iterator<Item = u16> {
-        self.agents.state.0[..self.count()].iter().map(|&state| State(state).group() as u16)
+        (0..self.count()).map(|slot| self.agents.group(slot).map_or(NO_GROUP, |group| group as u16))
     }
 
     /// Writes the number of each agent's group to the start of `out`.

@@ -48,12 +48,22 @@ pub struct AgentOptions {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Edit {
-    /// They join this group, and follow its field.
-    Group(usize),
+    /// They follow the field of this group, or with `None` stand where they are. It ends an order or a hold.
+    Group(Option<usize>),
     /// In cells a second.
     Speed(f64),
     /// They are put at rest on this point, which must be on open ground.
     Position(DVec2),
+    /// In cells.
+    Radius(f64),
+    /// A label for queries, 0 at first.
+    Team(u8),
+    /// While it is true they stand, and cannot be pushed. Afterwards they go on with what they were doing.
+    Hold(bool),
+    /// They leave their groups, and try to move at this velocity until their next order. It ends a hold.
+    Velocity(DVec2),
+    /// It is added to their velocity once, beyond their top speed if need be.
+    Impulse(DVec2),
 }
 
 /// One agent as it is now.

@@ -1,8 +1,10 @@
 //! Where agents are put: on random cells, and back on open ground.
 
+use super::floor::Floor;
 use crate::field::Field;
 use motionlab_base::Random;
-use motionlab_grid::{Cell, Terrain, WALL};
+use motionlab_grid::{Cell, Grid, Terrain, WALL};
+use std::collections::BTreeMap;
 
 /// How many random cells are tried before the suitable ones are listed.
 const TRIES: usize = 200;
@@ -14,6 +16,8 @@ const NEARBY: usize = 12;
 pub struct Places {
     starts: Option<Vec<u32>>,
     exits: Option<Vec<[u16; 2]>>,
+    /// The ways out of the cells whose nearest exit is beyond an old wall.
+    detours: BTreeMap<Cell, Option<Cell>>,
 }
 
 impl Places {
@@ -33,12 +37,31 @@ impl Places {
                 });
                 starts.get(random.below(starts.len())).map(|&index| index as usize)
             })?;
-        let cell = field.terrain.cell(index);
-        Some([cell.x, cell.y].map(|edge| edge as f32 + random.between(0.1, 0.9) as f32))
+        Some(point_in(field.terrain.cell(index), random))
     }
 
-    /// A point in the open cell nearest to one in a wall. Different points stay apart.
-    pub fn exit(&mut self, terrain: &Terrain, [x, y]: [f32; 2]) -> Option<[f32; 2]> {
+    /// A point in a random open cell.
+    pub fn random_open(&mut self, grid: &Grid, random: &mut Random) -> Option<[f32; 2]> {
+        let (cells, is_open) = (grid.costs().len(), |&index: &usize| grid.costs()[index] != WALL);
+        let tries = if self.starts.is_none() { TRIES } else { 0 };
+        let index = (0..tries).map(|_| random.below(cells)).find(is_open).or_else(|| {
+            let starts = self
+                .starts
+                .get_or_insert_with(|| (0..cells).filter(is_open).map(|index| index as u32).collect());
+            starts.get(random.below(starts.len())).map(|&index| index as usize)
+        })?;
+        Some(point_in(Cell::new((index % grid.width()) as i32, (index / grid.width()) as i32), random))
+    }
+
+    /// A point in the open cell nearest to one in a wall, on its own side of the old walls if there is one.
+    /// Different points stay apart.
+    pub fn exit(
+        &mut self,
+        grid: &Grid,
+        floor: &Floor,
+        terrain: &Terrain,
+        [x, y]: [f32; 2],
+    ) -> Option<[f32; 2]> {
         if terrain.open_cells() == 0 {
             return None;
         }
@@ -56,8 +79,14 @@ impl Places {
             let [x, y] = known(self.exits.get_or_insert_with(|| all_exits(terrain)));
             Cell::new(x.into(), y.into())
         });
+        let detour = || *self.detours.entry(own).or_insert_with(|| floor.way_out(grid, terrain, own));
+        let cell = (!floor.joins(grid, own, cell)).then(detour).flatten().unwrap_or(cell);
         Some([(cell.x, x), (cell.y, y)].map(|(edge, at)| edge as f32 + 0.25 + 0.5 * at.fract()))
     }
+}
+
+fn point_in(cell: Cell, random: &mut Random) -> [f32; 2] {
+    [cell.x, cell.y].map(|edge| edge as f32 + random.between(0.1, 0.9) as f32)
 }
 
 /// The nearest open cell to each cell, to within a fraction of a cell, by Danielsson's sweeps.

@@ -13,6 +13,8 @@ use super::bins::{Bins, NOTICE, Pairs};
 use super::columns::{Columns, LANES, State};
 use super::lanes::{gather, hoisted};
 use crate::field::heading;
+use glam::Vec2;
+use motionlab_grid::{Cell, Grid};
 use wide::bytemuck::cast;
 use wide::{f32x4, i32x4};
 
@@ -31,10 +33,10 @@ const KEEP_RIGHT: f32 = 0.3;
 /// Two agents go the same way if the cosine between their headings is above this.
 const SAME_WAY: f32 = 0.1;
 /// An agent is stuck while it makes less than this share of its speed.
-const STUCK: f32 = 0.25;
+pub const STUCK: f32 = 0.25;
 /// The change in impatience, while stuck and while not, in the time that it takes to walk a radius.
-const IMPATIENCE_GAIN: f32 = 0.05;
-const IMPATIENCE_DECAY: f32 = 0.04;
+pub const IMPATIENCE_GAIN: f32 = 0.05;
+pub const IMPATIENCE_DECAY: f32 = 0.04;
 /// An agent is waiting for one ahead whose push is above this share of the most.
 const WAITING: f32 = 0.15;
 /// Agents count as touching within this multiple of their radii, since separation holds them about there.
@@ -100,8 +102,14 @@ impl Steering {
         [even.interleave_low(odd), even.interleave_high(odd)]
     }
 
+    /// The direction of an agent's heading, or zero.
+    #[inline]
+    pub fn aim(&self, state: State) -> Vec2 {
+        Vec2::from_slice(self.vectors[usize::from(state.heading())].as_array())
+    }
+
     /// Sums what neighbours do to each other, and returns the work done.
-    pub fn sum_forces(&mut self, agents: &mut Columns, bins: &Bins, contact: Contact) -> usize {
+    pub fn sum_forces(&mut self, agents: &mut Columns, grid: &Grid, bins: &Bins, contact: Contact) -> usize {
         let Columns { x, y, radius, state, spare: [push_x, push_y], .. } = agents;
         let bodies = Bodies { x: x.floats(), y: y.floats(), radius: radius.floats(), state: &state.0 };
         // Springs soften in a long substep, in which they would otherwise overshoot.
@@ -111,7 +119,7 @@ impl Steering {
                 self.push_apart(bodies, pairs, stiffness, [push_x.floats_mut(), push_y.floats_mut()]);
             }
             if contact.gathers {
-                self.find_joiners(bodies, pairs);
+                self.find_joiners(grid, bodies, pairs);
             }
         })
     }
@@ -170,15 +178,18 @@ impl Steering {
         }
     }
 
-    /// Flags each walker that touches a gathered agent of its group.
-    fn find_joiners(&mut self, Bodies { x, y, radius, state }: Bodies, pairs: Pairs) {
+    /// Flags each walker that touches a gathered agent of its group, with no wall between them.
+    fn find_joiners(&mut self, grid: &Grid, Bodies { x, y, radius, state }: Bodies, pairs: Pairs) {
         for (a, b) in pairs.slots(x.len() - LANES).flat_map(|[a, b]| a.into_iter().zip(b)) {
             let (a, b) = (a as usize, b as usize);
+            let cell_of = |slot: usize| Cell::new(x[slot] as i32, y[slot] as i32);
             let is_gathered = |slot: usize| State(state[slot]).has_arrived();
             if is_gathered(a) != is_gathered(b) && State(state[a]).group() == State(state[b]).group() {
                 let (dx, dy, reach) = (x[a] - x[b], y[a] - y[b], TOUCH * (radius[a] + radius[b]));
                 let walker = if is_gathered(a) { b } else { a };
-                if dx * dx + dy * dy <= reach * reach && heading::is_direction(State(state[walker]).heading())
+                if dx * dx + dy * dy <= reach * reach
+                    && heading::is_direction(State(state[walker]).heading())
+                    && grid.line_of_sight(cell_of(a), cell_of(b)) == Ok(true)
                 {
                     self.flags[walker] |= JOINS;
                 }

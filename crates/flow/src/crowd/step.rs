@@ -1,11 +1,15 @@
 //! Advancing a crowd through time.
 
+use super::bins::Spacing;
 use super::columns::{Columns, LANES, State};
-use super::lanes::{chosen_lanes, load};
+use super::lanes::{chosen_lanes, load, most};
+use super::motive::{Motive, Task};
 use super::places::Places;
+use super::spawn::Vacancies;
 use super::steer::{self, Contact, TOP_SPEED};
 use super::{Agents, OnArrive, walk};
 use crate::MAX_AGENTS;
+use crate::field::congestion::Sample;
 use crate::field::{Field, heading};
 use motionlab_base::{Error, Result, check};
 use motionlab_grid::{Cell, Grid};
@@ -18,20 +22,27 @@ const MAX_BLEND: f32 = 0.26;
 /// The same for a step that can then go undivided, such as a frame at 30 Hz, at the price of softer springs.
 const MAX_SINGLE_BLEND: f32 = 0.42;
 /// The impatience at which an arrived agent stops closing up.
-const SETTLE: f32 = 0.2;
+pub const SETTLE: f32 = 0.2;
 /// A step stops after this much work, in which an agent or a pair counts as one for each substep.
 const BUDGET: usize = 1 << 26;
 /// The most candidates that an agent looks at in each of its two runs, if all agents are of one size.
 const CANDIDATES: usize = 24;
 
+/// The work of a gradual field in each step, in cells, and the agents that add one more.
+const WAVE_WORK: [usize; 2] = [12_000, 8];
+/// The farthest that the pilot moves an agent in a substep, in cells, when it is thrown or driven beyond its speed.
+const MAX_THROW: f32 = 1.0;
+
 /// The extremes among the agents, which set the substep and the bins.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Extremes {
-    speed: f32,
+    pub speed: f32,
     /// Turning distances a second.
-    pace: f32,
-    smallest: f32,
-    largest: f32,
+    pub pace: f32,
+    pub smallest: f32,
+    pub largest: f32,
+    /// Whether any agent has a speed of 0.
+    has_fixed: bool,
 }
 
 impl Extremes {
@@ -47,13 +58,27 @@ impl Extremes {
         }
         let [speed, pace, largest] =
             [speed, pace, largest].map(|lanes| lanes.to_array().into_iter().fold(0.0, f32::max));
-        Self { speed, pace, largest, smallest: smallest.to_array().into_iter().fold(f32::MAX, f32::min) }
+        let smallest = smallest.to_array().into_iter().fold(f32::MAX, f32::min);
+        Self { speed, pace, largest, smallest, has_fixed: agents.speed.0[..agents.count].contains(&0) }
+    }
+
+    /// The most small agents that take the room of one large one.
+    fn size_ratio(self) -> f32 {
+        let ratio = self.largest.max(0.05) / self.smallest;
+        ratio * ratio
+    }
+
+    /// The most agents that the pilot looks at in a row of bins. Only a heap, or very unequal sizes, have more.
+    #[inline]
+    pub fn crowding(self, height: f32) -> usize {
+        let fit = 2.0 * height * height / (self.smallest * self.smallest);
+        (fit as usize).clamp(64, 4096)
     }
 }
 
 /// A group's field, for the length of a step.
-struct Guide<'a> {
-    field: &'a Field,
+pub struct Guide<'a> {
+    pub field: &'a Field,
     places: Places,
 }
 
@@ -113,7 +138,7 @@ impl Agents {
         let mut ready = Vec::new();
         for field in fields {
             let mut field = field.into();
-            field.as_deref_mut().map(|field| field.update(grid)).transpose()?;
+            field.as_deref_mut().map(|field| self.tend(grid, field, dt)).transpose()?;
             ready.push(field.map(|field| &*field));
         }
         self.advance(grid, &ready, dt)
@@ -122,6 +147,27 @@ impl Agents {
     fn check_step(&self, grid: &Grid, dt: f64) -> Result<()> {
         check::within("dt", dt, 0.0, f64::MAX)?;
         self.check_grid(grid)
+    }
+
+    /// The part of a [step](Self::step) that changes a field: its repair, its wave and its congestion.
+    #[doc(hidden)]
+    pub fn tend(&self, grid: &Grid, field: &mut Field, dt: f64) -> Result<()> {
+        self.check_step(grid, dt)?;
+        field.catch_up(grid)?;
+        let count = self.count();
+        field.congest(grid, dt, |congestion| {
+            let [radii, speeds] =
+                [&self.agents.radius, &self.agents.speed].map(|column| &column.floats()[..count]);
+            let means = [radii, speeds]
+                .map(|all| (all.iter().copied().map(f64::from).sum::<f64>() / count.max(1) as f64) as f32);
+            let sample = |slot: usize| {
+                let freedom = self.agents.velocity(slot).length() / (speeds[slot] + 1e-20);
+                Sample { position: self.agents.position(slot), radius: radii[slot], freedom }
+            };
+            congestion.sample(self.size, means, (0..count).map(sample))
+        });
+        field.advance(grid, WAVE_WORK[0] + count / WAVE_WORK[1]);
+        Ok(())
     }
 
     /// The part of a [step](Self::step) that only reads the fields, which must be up to date.
@@ -133,7 +179,6 @@ impl Agents {
         {
             return Err(Error::invalid("fields", format_args!("must hold a field for group {number}")));
         }
-        self.ids.forget();
         let mut guides = Vec::with_capacity(self.groups.0.len());
         let mut is_stale = self.extremes.is_none();
         for (number, group) in self.groups.0.iter_mut().enumerate() {
@@ -147,43 +192,94 @@ impl Agents {
                 Guide { field, places: Places::default() }
             }));
         }
-        if is_stale {
-            self.read_fields(&mut guides, true);
+        let has_wide_field = guides.iter().flatten().any(|guide| guide.field.settings.radius > 0.0);
+        let is_piloted = self.is_solid
+            || self.time_gap > 0.0
+            || has_wide_field
+            || !self.agents.motives.iter().all(Motive::is_plain);
+        if std::mem::replace(&mut self.was_piloted, is_piloted) && !is_piloted {
+            (is_stale, self.planner) = (true, Default::default());
         }
-
         let extremes = *self.extremes.get_or_insert_with(|| Extremes::of(&self.agents));
-        let blend = if dt as f32 * extremes.pace <= MAX_SINGLE_BLEND { MAX_SINGLE_BLEND } else { MAX_BLEND };
-        let for_springs = if self.options.separation { extremes.pace / blend } else { 0.0 };
-        let rate = f64::from(for_springs.max(extremes.speed * TOP_SPEED / walk::MAX_STRIDE)).max(1e-3);
+        if is_piloted {
+            self.agents.add_motives();
+            self.pilot.read(grid)?;
+            self.read_each_cell(grid, &mut guides, extremes);
+        } else if is_stale {
+            self.read_fields(grid, &mut guides, true);
+        }
+        self.floor.reset(grid);
+
         // The bound keeps the number of substeps finite. The work limit ends any step long before it.
         let span = dt.min(1e12);
-        let substeps = (span * rate).ceil();
-        let (mut done, mut work) = (0.0, 0);
+        let substeps = (span * self.substep_rate(extremes, dt as f32)).ceil();
+        let (mut done, mut work, part) = (0.0, 0, (span / substeps) as f32);
         while done < substeps && self.agents.count > 0 {
             if work >= BUDGET {
-                return Ok(span * done / substeps);
+                break;
             }
-            work += self.substep(extremes, (span / substeps) as f32);
-            self.read_fields(&mut guides, false);
+            work += 64 + self.agents.count + self.groups.0.len();
+            if !is_piloted {
+                work += self.plain_substep(grid, extremes, part);
+                self.read_fields(grid, &mut guides, false);
+            } else if part > 1e-12 {
+                work += self.plan(grid, part)?;
+                work += self.pilot_substep(grid, &guides, extremes, part);
+                self.forget_slots();
+                self.read_each_cell(grid, &mut guides, extremes);
+            }
             done += 1.0;
         }
-        Ok(dt)
+        self.forget_slots();
+        Ok(if work >= BUDGET && done < substeps { span * done / substeps } else { dt })
+    }
+
+    /// Drops the tables that moving and sorting the agents has put out of date.
+    fn forget_slots(&mut self) {
+        self.ids.forget();
+        self.index = Default::default();
+    }
+
+    /// The least number of substeps a second, for a step of `dt`.
+    fn substep_rate(&self, extremes: Extremes, dt: f32) -> f64 {
+        let blend = if dt * extremes.pace <= MAX_SINGLE_BLEND { MAX_SINGLE_BLEND } else { MAX_BLEND };
+        let for_springs =
+            if self.options.separation || self.was_piloted { extremes.pace / blend } else { 0.0 };
+        let thrown = self.agents.motives.iter().enumerate().map(|(slot, motive)| match motive.task {
+            Task::Drive(velocity) => {
+                (TOP_SPEED * velocity.length()).max(self.agents.velocity(slot).length()).max(10.0)
+            }
+            _ if motive.is_coasting => self.agents.velocity(slot).length().max(10.0),
+            _ => 0.0,
+        });
+        let for_walls = thrown
+            .fold(extremes.speed * TOP_SPEED / walk::MAX_STRIDE, |rate, speed| most(rate, speed / MAX_THROW));
+        f64::from(for_springs.max(for_walls)).max(1e-3)
     }
 
     /// Returns the work done.
-    fn substep(&mut self, extremes: Extremes, dt: f32) -> usize {
-        let mut work = 64 + self.agents.count + self.groups.0.len();
+    fn plain_substep(&mut self, grid: &Grid, extremes: Extremes, dt: f32) -> usize {
         let (separates, gathers) = (self.options.separation, self.options.on_arrive == OnArrive::Gather);
         if separates || gathers {
-            self.bins.sort(&mut self.agents, [extremes.smallest, extremes.largest], self.size);
+            self.bins.sort(
+                &mut self.agents,
+                Spacing::for_pairs([extremes.smallest, extremes.largest]),
+                self.size,
+            );
         }
         self.steering.clear(&mut self.agents);
+        let mut work = 0;
         if separates || gathers {
             // Bins are sized for the largest agent, so they hold more of the smaller ones.
-            let ratio = extremes.largest.max(0.05) / extremes.smallest;
-            let limit = (CANDIDATES as f32 * ratio * ratio) as usize;
+            let limit = (CANDIDATES as f32 * extremes.size_ratio()) as usize;
             let contact = Contact { blend: extremes.pace * dt, limit, separates, gathers };
-            work += self.steering.sum_forces(&mut self.agents, &self.bins, contact);
+            work += self.steering.sum_forces(&mut self.agents, grid, &self.bins, contact);
+        }
+        // Agents that all follow one field never meet head-on.
+        if separates
+            && (extremes.has_fixed || self.groups.0.iter().filter(|group| group.members > 0).nth(1).is_some())
+        {
+            work += self.look_ahead(grid, extremes, dt);
         }
         if gathers {
             self.gather();
@@ -193,29 +289,60 @@ impl Agents {
         work
     }
 
+    /// For the pilot: frees agents from new walls, and sees who has reached a goal of their field.
+    fn read_each_cell(&mut self, grid: &Grid, guides: &mut [Option<Guide>], extremes: Extremes) {
+        let (mut places, mut vacancies) = (Places::default(), Vacancies::new(extremes.largest));
+        for slot in (0..self.agents.count).rev() {
+            let at @ [x, y] = self.agents.position(slot);
+            if !grid.is_open(Cell::new(x as i32, y as i32))
+                && let Some(exit) =
+                    self.pilot.terrain().and_then(|terrain| places.exit(grid, &self.floor, terrain, at))
+            {
+                self.agents.place(slot, exit);
+                self.start_again(slot);
+            }
+            if let Some(guide) = self.agents.group(slot).and_then(|group| guides[group].as_mut()) {
+                let [x, y] = self.agents.position(slot);
+                if !heading::is_direction(
+                    guide.field.heading(guide.field.terrain.index(Cell::new(x as i32, y as i32))),
+                ) {
+                    self.read_special_cell(grid, slot, guide, &mut vacancies);
+                }
+            }
+        }
+    }
+
     /// Gives agents the headings of their cells: `all` of them, or those that have changed cell.
-    fn read_fields(&mut self, guides: &mut [Option<Guide>], all: bool) {
+    fn read_fields(&mut self, grid: &Grid, guides: &mut [Option<Guide>], all: bool) {
         let views: Vec<_> =
             guides.iter().map(|guide| guide.as_ref().map_or_else(View::default, View::of)).collect();
         let unusual = read_cells(&mut self.agents, &views, self.size[0] + 2, all);
         // The slots are taken from the back, since an agent that leaves hands its slot to the last one.
         for slot in unusual.into_iter().rev().map(|slot| slot as usize) {
             if let Some(guide) = &mut guides[self.agents.state(slot).group()] {
-                self.read_special_cell(slot, guide);
+                self.read_special_cell(grid, slot, guide, &mut Vacancies::new(0.0));
             }
         }
     }
 
     /// Deals with an agent that is in a wall, on a goal, or on a cell whose heading is not yet known.
-    fn read_special_cell(&mut self, slot: usize, Guide { field, places, .. }: &mut Guide) {
+    fn read_special_cell(
+        &mut self,
+        grid: &Grid,
+        slot: usize,
+        Guide { field, places }: &mut Guide,
+        vacancies: &mut Vacancies,
+    ) {
         let old = self.agents.state(slot);
         let read = |field: &Field, [x, y]: [f32; 2]| {
             let index = field.terrain.index(Cell::new(x as i32, y as i32));
             old.with(field.heading(index), field.terrain.legal()[index])
         };
         let mut state = read(field, self.agents.position(slot));
+        // A field with a radius also closes cells in which an agent can be, and from which the pilot walks it out.
         if state.heading() == heading::BLOCKED
-            && let Some(exit) = places.exit(&field.terrain, self.agents.position(slot))
+            && field.settings.radius == 0.0
+            && let Some(exit) = places.exit(grid, &self.floor, &field.terrain, self.agents.position(slot))
         {
             self.agents.place(slot, exit);
             state = read(field, exit);
@@ -228,10 +355,12 @@ impl Agents {
                 OnArrive::Leave => return self.remove_slot(slot),
                 OnArrive::Gather => state = state.settled(),
                 OnArrive::Respawn => {
-                    if let Some(start) = places.random(field, &mut self.random) {
-                        self.agents.place(slot, start);
-                        state = read(field, start);
-                    }
+                    let (mut random, here) = (self.random.clone(), self.agents.position(slot));
+                    let radius = self.agents.radius.floats()[slot];
+                    let start = vacancies
+                        .find(self, grid, radius, || places.random(field, &mut random).unwrap_or(here));
+                    self.agents.place(slot, start);
+                    (self.random, state) = (random, read(field, start));
                 }
             }
         }
@@ -256,7 +385,7 @@ impl Agents {
         }
     }
 
-    fn record_arrival(&mut self, slot: usize) {
+    pub(super) fn record_arrival(&mut self, slot: usize) {
         if self.arrivals.len() == MAX_AGENTS {
             self.arrivals.pop_front();
         }

@@ -8,7 +8,7 @@ use wide::{f32x4, i32x4};
 /// The farthest that an agent may go in a substep, in cells. It then meets only the cells next to its own.
 pub const MAX_STRIDE: f32 = 0.49;
 /// An agent's centre keeps its radius from a wall ahead, within these bounds, so that any agent fits any door.
-const MARGINS: [f32; 2] = [0.01, 0.25];
+pub const MARGINS: [f32; 2] = [0.01, 0.25];
 
 /// Moves each agent only to a cell that is a legal move from its own. One that changes cell forgets its direction.
 #[inline(never)]

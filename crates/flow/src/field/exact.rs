@@ -1,5 +1,6 @@
 //! The cost of the cheapest path from cell to cell, in the integer lengths of [`moves`].
 
+use super::heading;
 use super::layer::{Distance, Ground};
 use super::queue::{Entry, Queue};
 use motionlab_grid::moves;
@@ -10,6 +11,21 @@ pub struct Exact(u64);
 impl Exact {
     pub fn in_cells(self) -> f64 {
         if self == Self::UNREACHED { f64::INFINITY } else { moves::in_cells(self.0) }
+    }
+
+    #[inline]
+    pub fn roughly(self) -> f32 {
+        self.0 as i64 as f32 / moves::STRAIGHT as f32
+    }
+
+    /// The heading of a cell that is not a wall.
+    #[inline]
+    pub fn heading(ground: &Ground, all: &[Self], index: usize) -> u8 {
+        match all[index] {
+            Self::ZERO => heading::GOAL,
+            Self::UNREACHED => heading::LOST,
+            _ => Self::best_move(ground, all, index).1.map_or(heading::LOST, heading::of_step),
+        }
     }
 
     /// The cheapest move from a cell, and the cost by way of it. Among equals a straight move wins.

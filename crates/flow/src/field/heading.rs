@@ -37,6 +37,16 @@ pub fn of_step(step: usize) -> u8 {
     leaning(step & 3, 0, if step < 4 { 0 } else { FULL_LEAN })
 }
 
+/// The move that is nearest to a direction.
+pub fn nearest_step(heading: u8) -> usize {
+    let axis = usize::from(heading >> 6);
+    if heading & NO_DIRECTION > FULL_LEAN / 2 {
+        moves::turns(axis)[usize::from(heading >> 5 & 1)].1
+    } else {
+        axis
+    }
+}
+
 pub fn vector(heading: u8) -> DVec2 {
     let (along, across) = match heading & NO_DIRECTION {
         NO_DIRECTION => return DVec2::ZERO,

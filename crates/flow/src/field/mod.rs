@@ -1,8 +1,12 @@
 //! The cost from every cell to the nearest goal, and the way there.
 
+pub(crate) mod congestion;
+mod erosion;
 mod exact;
+mod gradual;
 pub(crate) mod heading;
 mod layer;
+mod overlay;
 mod queue;
 mod settings;
 mod smooth;
@@ -11,11 +15,13 @@ mod upkeep;
 use crate::room;
 use exact::Exact;
 use glam::DVec2;
+use gradual::Gradual;
 use heading::Headings;
 use layer::{Distance, Ground, Layer};
 use motionlab_base::{Error, Result};
 use motionlab_grid::{Cell, Grid, Neighbors, Terrain, WALL, moves};
-pub use settings::FieldOptions;
+use overlay::Overlay;
+pub use settings::{FieldOptions, FieldSettings};
 use smooth::Smooth;
 
 /// A flow field: the way from every cell of a grid to the nearest goal.
@@ -42,32 +48,67 @@ pub struct Field {
     revision: u64,
     /// Changes when the goals do.
     pub(crate) goals_revision: u64,
-    neighbors: Neighbors,
+    pub(crate) settings: FieldSettings,
+    /// The revision of the grid that has been read.
+    grid_revision: u64,
     /// `None` stands for the cells that cost 0.
     goals: Option<Vec<Cell>>,
+    /// The cells that count as goals. They are kept only with `nearest` or `gradual`.
+    sources: Vec<usize>,
     exact: Layer<Exact>,
+    /// A gradual field has none, since it works out every heading as its wave passes.
     smooth: Option<Layer<Smooth>>,
+    overlay: Option<Box<Overlay>>,
+    gradual: Option<Box<Gradual>>,
 }
 
 impl Field {
     /// A field toward `goals`, or with `None` toward whichever cells cost 0.
     ///
-    /// A goal on which the unit does not fit counts only once it does.
-    pub fn new(grid: &Grid, goals: Option<&[Cell]>, options: FieldOptions) -> Result<Self> {
+    /// Without `nearest`, a goal on which the unit does not fit counts only once it does.
+    pub fn new(grid: &Grid, goals: Option<&[Cell]>, settings: impl Into<FieldSettings>) -> Result<Self> {
+        let mut field = Self::begin(grid, goals, settings.into(), false)?;
+        field.update(grid)?;
+        Ok(field)
+    }
+
+    /// A field that, if it is gradual, is right only near its goals so far. If it `is_level`, open cells cost 1.
+    pub(crate) fn begin(
+        grid: &Grid,
+        goals: Option<&[Cell]>,
+        settings: FieldSettings,
+        is_level: bool,
+    ) -> Result<Self> {
         grid.check_all("goals", goals.unwrap_or_default())?;
-        let terrain = Terrain::new(grid, options.unit_size)?;
+        settings.check()?;
+        let FieldSettings { radius, congestion, smooth, gradual, .. } = settings;
+        let has_overlay = radius > 0.0 || congestion || is_level;
+        let overlay = has_overlay
+            .then(|| Overlay::new(grid, radius, congestion, is_level).map(Box::new))
+            .transpose()?;
+        let terrain =
+            Terrain::new(overlay.as_ref().map_or(grid, |overlay| &overlay.grid), settings.unit_size)?;
         let mut field = Self {
             headings: Headings::new(terrain.costs().len()),
-            terrain,
             revision: 0,
             goals_revision: 0,
-            neighbors: options.neighbors,
+            settings,
+            grid_revision: grid.revision(),
             goals: goals.map(<[Cell]>::to_vec),
-            exact: Layer(Vec::new()),
-            smooth: options.smooth.then(|| Layer(Vec::new())),
+            sources: Vec::new(),
+            exact: Layer(vec![Exact::UNREACHED; if gradual { terrain.costs().len() } else { 0 }]),
+            smooth: (smooth && !gradual).then(|| Layer(Vec::new())),
+            overlay,
+            gradual: gradual.then(|| Box::new(Gradual::new(&terrain, smooth))),
+            terrain,
         };
-        field.mend(grid, None);
+        field.absorb(grid, None);
         Ok(field)
+    }
+
+    /// Whether every answer is final, as it always is unless the field is gradual.
+    pub fn is_finished(&self) -> bool {
+        self.gradual.as_ref().is_none_or(|gradual| gradual.is_finished())
     }
 
     /// The width and the height of the grid.
@@ -149,6 +190,16 @@ impl Field {
         self.exact.0[index].in_cells()
     }
 
+    /// The cost in single precision, which is quicker to find.
+    #[inline]
+    pub(crate) fn rough_cost(&self, index: usize) -> f32 {
+        self.exact.0[index].roughly()
+    }
+
+    pub(crate) fn is_on_goal(&self, x: f32, y: f32) -> bool {
+        self.is_goal(self.terrain.index(Cell::new(x as i32, y as i32)))
+    }
+
     /// Whether a cell leads to a goal and is not one.
     pub(crate) fn leads_on(&self, index: usize) -> bool {
         ![Exact::ZERO, Exact::UNREACHED].contains(&self.exact.0[index])
@@ -159,7 +210,15 @@ impl Field {
     }
 
     fn next_step(&self, index: usize) -> Option<usize> {
-        let ground = Ground::new(&self.terrain, self.neighbors);
+        if !self.is_finished() {
+            // Neighbouring costs may come from different waves, and then cannot be compared.
+            let step = Some(self.heading(index))
+                .filter(|&found| heading::is_direction(found))
+                .map(heading::nearest_step)?;
+            let step = if self.settings.neighbors == Neighbors::Four { step & 3 } else { step };
+            return (self.terrain.legal()[index] >> step & 1 != 0).then_some(step);
+        }
+        let ground = Ground::new(&self.terrain, self.settings.neighbors);
         self.leads_on(index).then(|| Exact::best_move(&ground, &self.exact.0, index).1)?
     }
 
@@ -177,9 +236,8 @@ impl Field {
         if self.is_goal(index) {
             return heading::GOAL;
         }
-        let ground = Ground::new(&self.terrain, self.neighbors);
+        let ground = Ground::new(&self.terrain, self.settings.neighbors);
         (self.smooth.as_ref().and_then(|smooth| Smooth::heading(&ground, &smooth.0, index)))
-            .or_else(|| self.next_step(index).map(heading::of_step))
-            .unwrap_or(heading::LOST)
+            .unwrap_or_else(|| Exact::heading(&ground, &self.exact.0, index))
     }
 }

@@ -1,35 +1,114 @@
 //! Keeps a field up to date with its grid and its goals.
 
+use super::congestion::Congestion;
 use super::exact::Exact;
+use super::gradual::{Answers, Gradual};
 use super::layer::{Damage, Distance, Ground};
 use super::{Field, heading};
 use crate::check_size;
 use motionlab_base::Result;
-use motionlab_grid::{Cell, GOAL, Grid, WALL};
+use motionlab_grid::{Cell, GOAL, Grid, MAX_SIDE, WALL};
+use std::ops::Range;
 
 impl Field {
     /// Replaces the goals. With none, no cell has a way.
     pub fn set_goals(&mut self, grid: &Grid, goals: &[Cell]) -> Result<()> {
         check_size("grid", [grid.width(), grid.height()], self.size())?;
         grid.check_all("goals", goals)?;
-        if self.goals.as_deref() == Some(goals) {
-            return self.update(grid);
+        let are_new = self.goals.as_deref() != Some(goals);
+        if are_new {
+            self.goals = Some(goals.to_vec());
+            self.goals_revision += 1;
         }
-        self.goals = Some(goals.to_vec());
-        self.goals_revision += 1;
-        self.terrain.sync(grid);
-        self.mend(grid, None);
+        self.read(grid, are_new);
         Ok(())
     }
 
-    /// Repairs the field after edits to its grid. A crowd's step does so too.
+    /// Repairs the field after edits to its grid, and finishes the work of a gradual one.
     pub fn update(&mut self, grid: &Grid) -> Result<()> {
-        check_size("grid", [grid.width(), grid.height()], self.size())?;
-        if self.terrain.revision() != grid.revision() {
-            let damage = self.assess(grid);
-            self.mend(grid, damage);
+        self.catch_up(grid)?;
+        if !self.is_finished() {
+            self.with_gradual(grid, |gradual, answers, map, goals| gradual.finish(answers, map, goals));
+            self.revision += 1;
         }
         Ok(())
+    }
+
+    /// The same as [`update`](Self::update), except that a gradual field is made right only near its goals.
+    pub fn catch_up(&mut self, grid: &Grid) -> Result<()> {
+        check_size("grid", [grid.width(), grid.height()], self.size())?;
+        if self.grid_revision != grid.revision() {
+            self.read(grid, false);
+        }
+        Ok(())
+    }
+
+    /// Takes the wave of a gradual field further, by about `work` cells.
+    pub(crate) fn advance(&mut self, grid: &Grid, work: usize) {
+        self.revision += u64::from(!self.is_finished());
+        self.with_gradual(grid, |gradual, answers, map, goals| gradual.advance(answers, map, goals, work));
+    }
+
+    /// Lets `dt` seconds pass for a field with congestion, which calls `sample` if it is time to.
+    pub(crate) fn congest(
+        &mut self,
+        grid: &Grid,
+        dt: f64,
+        sample: impl FnOnce(&mut Congestion) -> Vec<[Range<i32>; 2]>,
+    ) {
+        let Some(overlay) = &mut self.overlay else { return };
+        let Some(congestion) = &mut overlay.congestion else { return };
+        if congestion.is_due(dt) {
+            sample(congestion).into_iter().for_each(|[xs, ys]| overlay.reprice(grid, xs, ys));
+            self.read(grid, false);
+        }
+    }
+
+    fn with_gradual(&mut self, grid: &Grid, work: impl FnOnce(&mut Gradual, &mut Answers, &Grid, &[usize])) {
+        let Self { terrain, headings, exact, overlay, sources, settings, gradual: Some(gradual), .. } = self
+        else {
+            return;
+        };
+        let mut answers = Answers { terrain, neighbors: settings.neighbors, costs: &mut exact.0, headings };
+        work(gradual, &mut answers, overlay.as_ref().map_or(grid, |overlay| &overlay.grid), sources);
+    }
+
+    /// Takes in whatever has changed in the grid or the overlay, and the goals if they `are_new`.
+    fn read(&mut self, grid: &Grid, are_new: bool) {
+        let mut overlay = self.overlay.take();
+        overlay.iter_mut().for_each(|overlay| overlay.sync(grid));
+        let map = overlay.as_ref().map_or(grid, |overlay| &overlay.grid);
+        let is_edited = std::mem::replace(&mut self.grid_revision, grid.revision()) != grid.revision();
+        if are_new || is_edited || self.terrain.revision() != map.revision() {
+            if are_new || self.settings.nearest || self.settings.gradual {
+                let changed = self.terrain.sync(map);
+                self.absorb(grid, changed);
+            } else {
+                let damage = self.assess(map);
+                self.mend(map, damage);
+            }
+        }
+        self.overlay = overlay;
+    }
+
+    /// Finds the goals afresh, after the cost of the `changed` cells has changed, or with `None` that of any.
+    pub(super) fn absorb(&mut self, grid: &Grid, changed: Option<Vec<usize>>) {
+        if !(self.settings.nearest || self.settings.gradual) {
+            return self.mend(grid, None);
+        }
+        let goals = self.open_goals(grid);
+        let old = std::mem::replace(&mut self.sources, goals);
+        let have_moved = old != self.sources;
+        self.goals_revision += u64::from(have_moved);
+        if self.settings.gradual {
+            self.revision += 1;
+            self.with_gradual(grid, |gradual, answers, _, goals| {
+                gradual.disturb(answers, changed.as_deref(), [&old, goals])
+            });
+        } else {
+            let damage = changed.filter(|_| !have_moved);
+            self.mend(grid, damage.map(|changed| Damage { changed, old_goals: Vec::new(), goals: old }));
+        }
     }
 
     /// Brings the terrain up to date. `None` means that anything may have changed.
@@ -74,14 +153,30 @@ impl Field {
                 goals.extend(cells.filter(|&(_, &cost)| cost == GOAL).map(|(index, _)| index));
             }
         }
+        if self.settings.nearest {
+            goals.iter_mut().for_each(|goal| *goal = self.nearest_open(*goal));
+        }
         goals.retain(|&goal| self.terrain.costs()[goal] != WALL);
         goals
     }
 
+    /// The nearest cell on which the unit fits, or the same cell if there is none.
+    fn nearest_open(&self, index: usize) -> usize {
+        let (terrain, from) = (&self.terrain, self.terrain.cell(index));
+        if terrain.costs()[index] != WALL || terrain.open_cells() == 0 {
+            return index;
+        }
+        let nearest = terrain.nearest(from, MAX_SIDE, &|cell, index| {
+            let (dx, dy) = (cell.x - from.x, cell.y - from.y);
+            (terrain.costs()[index] != WALL).then_some((f64::from(dx * dx + dy * dy), 0))
+        });
+        nearest.map_or(index, |cell| terrain.index(cell))
+    }
+
     /// Repairs each layer, or rebuilds it where that fails or the damage is unknown.
-    pub(super) fn mend(&mut self, grid: &Grid, damage: Option<Damage>) {
+    fn mend(&mut self, grid: &Grid, damage: Option<Damage>) {
         self.revision += 1;
-        let ground = Ground::new(&self.terrain, self.neighbors);
+        let ground = Ground::new(&self.terrain, self.settings.neighbors);
         let damage = damage.as_ref();
         if !damage.is_some_and(|damage| self.exact.repair(&ground, damage, &mut self.headings.0)) {
             self.exact.rebuild(&ground, &self.open_goals(grid));

@@ -49,7 +49,7 @@ impl Crowd {
     /// See [`Agents::spawn`].
     pub fn spawn(&mut self, field: &FlowField, count: usize, options: AgentOptions) -> Result<Range<u32>> {
         let group = self.group_for(field)?;
-        let ids = self.agents.spawn(&self.grid.read(), (group, &field.current()), count, options)?;
+        let ids = self.agents.spawn(&self.grid.read(), (group, &*field.current()), count, options)?;
         self.roster.enter(group, &field.field, &self.agents);
         Ok(ids)
     }
@@ -83,8 +83,11 @@ impl Crowd {
     /// See [`Agents::change`].
     pub fn change(&mut self, ids: &[u32], change: Change) -> Result<()> {
         let group = change.field.map(|field| self.group_for(field)).transpose()?;
-        let edits =
-            [group.map(Edit::Group), change.speed.map(Edit::Speed), change.position.map(Edit::Position)];
+        let edits = [
+            group.map(Some).map(Edit::Group),
+            change.speed.map(Edit::Speed),
+            change.position.map(Edit::Position),
+        ];
         self.agents.change(&self.grid.read(), ids, &Vec::from_iter(edits.into_iter().flatten()))?;
         if let Some((group, field)) = group.zip(change.field) {
             self.roster.enter(group, &field.field, &self.agents);
@@ -124,7 +127,7 @@ impl Crowd {
 
     /// See [`Agents::within`].
     pub fn within(&self, center: DVec2, radius: f64) -> Result<Vec<u32>> {
-        self.agents.within(center, radius)
+        self.agents.within(center, radius, None)
     }
 
     /// See [`Agents::ids`].

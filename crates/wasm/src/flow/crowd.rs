@@ -1,12 +1,11 @@
 use super::field::{FieldHandle, SharedField};
+use super::options::{self, Change, Newcomers, Options};
 use crate::convert::{self, Out};
 use crate::error::Result;
 use crate::grid::CostGrid;
 use crate::guard::{Guarded, releases};
-use motionlab_flow::{
-    AgentOptions, Agents, CrowdOptions, DVec2, Edit, Error, Grid, MAX_AGENTS, OnArrive, Roster,
-};
-use serde::Deserialize;
+use motionlab_flow::{AgentOptions, Agents, DVec2, Edit, Error, Grid, MAX_AGENTS, Nearest, Roster};
+use std::ops::Range;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
@@ -14,71 +13,6 @@ use wasm_bindgen::prelude::*;
 const BATCH: usize = 2048;
 /// The bytes that a new agent needs at once.
 const AGENT_BYTES: usize = 44;
-/// The seed of a JavaScript crowd that is given none. Saved scenes depend on it, and Rust's default is 0.
-const USUAL_SEED: u64 = 1;
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "camelCase")]
-enum Arrival {
-    Leave,
-    Gather,
-    Respawn,
-}
-
-impl From<Arrival> for OnArrive {
-    fn from(arrival: Arrival) -> Self {
-        match arrival {
-            Arrival::Leave => Self::Leave,
-            Arrival::Gather => Self::Gather,
-            Arrival::Respawn => Self::Respawn,
-        }
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Options {
-    radius: Option<f64>,
-    speed: Option<f64>,
-    separation: Option<bool>,
-    on_arrive: Option<Arrival>,
-    seed: Option<f64>,
-}
-
-#[derive(Deserialize)]
-struct Newcomers {
-    speed: Option<f64>,
-    radius: Option<f64>,
-}
-
-#[derive(Deserialize)]
-struct Point {
-    x: f64,
-    y: f64,
-}
-
-impl From<Point> for DVec2 {
-    fn from(Point { x, y }: Point) -> Self {
-        Self::new(x, y)
-    }
-}
-
-#[derive(Deserialize)]
-struct Change {
-    speed: Option<f64>,
-    position: Option<Point>,
-}
-
-impl Change {
-    fn edits(self, group: Option<usize>) -> Result<Vec<Edit>> {
-        let edits = [
-            group.map(Edit::Group),
-            self.speed.map(Edit::Speed),
-            self.position.map(|point| Edit::Position(point.into())),
-        ];
-        Ok(edits.into_iter().flatten().collect())
-    }
-}
 
 struct Crowd {
     agents: Agents,
@@ -93,9 +27,30 @@ pub struct CrowdHandle {
 releases!(CrowdHandle: grid, crowd);
 
 impl CrowdHandle {
-    /// Makes a change that needs the grid.
+    /// Makes a change that needs the grid, and lets go of the fields that it leaves without followers.
     fn edit<T>(&self, edit: impl FnOnce(&mut Crowd, &Grid) -> motionlab_base::Result<T>) -> Result<T> {
-        Ok(edit(&mut *self.crowd.write()?, &*self.grid.read()?.read()?)?)
+        let crowd = &mut *self.crowd.write()?;
+        let result = edit(crowd, &*self.grid.read()?.read()?)?;
+        crowd.roster.prune(&crowd.agents);
+        Ok(result)
+    }
+
+    /// Checks the count and the options of new agents, whom `spawn` adds. Returns the first of their ids.
+    fn admit(
+        &self,
+        count: f64,
+        options: JsValue,
+        spawn: impl FnOnce(&mut Crowd, &Grid, usize, AgentOptions) -> motionlab_base::Result<Range<u32>>,
+    ) -> Result<u32> {
+        let (count, (options, team)) =
+            (convert::count("agents", count)?, convert::options::<Newcomers>(options)?.split()?);
+        convert::check_room("agents", if count > MAX_AGENTS { 0 } else { AGENT_BYTES * count })?;
+        self.edit(|crowd, grid| {
+            let ids = spawn(crowd, grid, count, options)?;
+            team.map(|team| crowd.agents.change(grid, &Vec::from_iter(ids.clone()), &[Edit::Team(team)]))
+                .transpose()?;
+            Ok(ids.start)
+        })
     }
 
     fn group_for(&self, field: &Rc<SharedField>) -> Result<usize> {
@@ -121,16 +76,8 @@ impl CrowdHandle {
         on: &CostGrid,
         #[wasm_bindgen(unchecked_param_type = "object")] options: JsValue,
     ) -> Result<CrowdHandle> {
-        let (given, usual) = (convert::options::<Options>(options)?, CrowdOptions::default());
-        let options = CrowdOptions {
-            radius: given.radius.unwrap_or(usual.radius),
-            speed: given.speed.unwrap_or(usual.speed),
-            separation: given.separation.unwrap_or(usual.separation),
-            on_arrive: given.on_arrive.map_or(usual.on_arrive, OnArrive::from),
-            seed: given.seed.map_or(Ok(USUAL_SEED), convert::seed)?,
-        };
         let grid = on.shared()?;
-        let agents = Agents::new(&*grid.read()?, options)?;
+        let agents = convert::options::<Options>(options)?.create(&*grid.read()?)?;
         Ok(Self {
             grid: Guarded::new(grid),
             crowd: Guarded::new(Crowd { agents, roster: Roster::default() }),
@@ -138,11 +85,7 @@ impl CrowdHandle {
     }
 
     pub fn configure(&self, #[wasm_bindgen(unchecked_param_type = "object")] options: JsValue) -> Result<()> {
-        let given = convert::options::<Options>(options)?;
-        let agents = &mut self.crowd.write()?.agents;
-        given.separation.into_iter().for_each(|separation| agents.set_separation(separation));
-        given.on_arrive.into_iter().for_each(|arrival| agents.set_on_arrive(arrival.into()));
-        Ok(())
+        convert::options::<Options>(options)?.configure(&mut self.crowd.write()?.agents)
     }
 
     /// Adds `count` agents, at the x, y pairs of `places` if there are any. Returns the first of their ids.
@@ -153,19 +96,43 @@ impl CrowdHandle {
         places: &[f64],
         #[wasm_bindgen(unchecked_param_type = "object")] options: JsValue,
     ) -> Result<u32> {
-        let (count, Newcomers { speed, radius }) =
-            (convert::count("agents", count)?, convert::options(options)?);
-        convert::check_room("agents", if count > MAX_AGENTS { 0 } else { AGENT_BYTES * count })?;
-        let (shared, options) = (field.shared()?, AgentOptions { speed, radius });
+        let shared = field.shared()?;
         let group = self.group_for(&shared)?;
         shared.catch_up()?;
-        let Crowd { agents, roster } = &mut *self.crowd.write()?;
-        let ids = shared.query(|field, grid| match places.as_chunks::<2>().0 {
-            [] => agents.spawn(grid, (group, field), count, options),
-            places => agents.spawn_at(grid, group, places, options),
-        })?;
-        roster.enter(group, &shared, agents);
-        Ok(ids.start)
+        let cell = shared.cell()?;
+        let field = cell.read()?;
+        self.admit(count, options, |Crowd { agents, roster }, grid, count, options| {
+            let ids = match places.as_chunks::<2>().0 {
+                [] => agents.spawn(grid, (group, &*field), count, options),
+                places => agents.spawn_at(grid, group, places, options),
+            };
+            ids.inspect(|_| roster.enter(group, &shared, agents))
+        })
+    }
+
+    /// The same for agents without a field.
+    #[wasm_bindgen(js_name = spawnStanding)]
+    pub fn spawn_standing(
+        &self,
+        count: f64,
+        places: &[f64],
+        #[wasm_bindgen(unchecked_param_type = "object")] options: JsValue,
+    ) -> Result<u32> {
+        self.admit(count, options, |crowd, grid, count, options| match places.as_chunks::<2>().0 {
+            [] => crowd.agents.spawn(grid, None, count, options),
+            places => crowd.agents.spawn_at(grid, None, places, options),
+        })
+    }
+
+    #[wasm_bindgen(js_name = moveTo)]
+    pub fn move_to(&self, ids: &[u32], x: f64, y: f64) -> Result<()> {
+        self.edit(|crowd, grid| crowd.agents.move_to(grid, ids, DVec2::new(x, y)))
+    }
+
+    /// `to` holds x, y pairs.
+    #[wasm_bindgen(js_name = moveEachTo)]
+    pub fn move_each_to(&self, ids: &[u32], to: &[f64]) -> Result<()> {
+        self.edit(|crowd, grid| crowd.agents.move_each_to(grid, ids, to.as_chunks::<2>().0))
     }
 
     pub fn remove(&self, ids: &[u32]) -> Result<()> {
@@ -204,7 +171,7 @@ impl CrowdHandle {
     /// So a trap loses at most one of them.
     pub fn step(&self, dt: f64) -> Result<f64> {
         for shared in self.crowd.read()?.roster.fields().iter().flatten() {
-            shared.catch_up()?;
+            self.crowd.read()?.agents.tend(&*shared.grid.read()?, &mut *shared.cell()?.write()?, dt)?;
         }
         let Crowd { agents, roster } = &mut *self.crowd.write()?;
         let done = {
@@ -236,8 +203,29 @@ impl CrowdHandle {
         Ok(self.crowd.write()?.agents.take_arrivals())
     }
 
-    pub fn within(&self, x: f64, y: f64, radius: f64) -> Result<Vec<u32>> {
-        Ok(self.crowd.read()?.agents.within(DVec2::new(x, y), radius)?)
+    pub fn within(&self, x: f64, y: f64, radius: f64, team: Option<f64>) -> Result<Vec<u32>> {
+        Ok(self.crowd.read()?.agents.within(DVec2::new(x, y), radius, options::team(team)?)?)
+    }
+
+    pub fn nearest(
+        &self,
+        x: f64,
+        y: f64,
+        team: Option<f64>,
+        count: f64,
+        within: Option<f64>,
+    ) -> Result<Vec<u32>> {
+        let mut sought = Nearest::default();
+        sought.team = options::team(team)?;
+        sought.count = if count == f64::INFINITY { usize::MAX } else { convert::count("count", count)? };
+        sought.within = within.unwrap_or(sought.within);
+        Ok(self.crowd.read()?.agents.nearest(DVec2::new(x, y), sought)?)
+    }
+
+    /// The id of the one nearest agent, or -1. Returning an array from wasm would double the time of the call.
+    #[wasm_bindgen(js_name = nearestOne)]
+    pub fn nearest_one(&self, x: f64, y: f64, team: Option<f64>, within: Option<f64>) -> Result<f64> {
+        Ok(self.nearest(x, y, team, 1.0, within)?.first().map_or(-1.0, |&id| id.into()))
     }
 
     /// Writes x, y, vx and vy, if the agent is present.
@@ -261,6 +249,10 @@ impl CrowdHandle {
 
     pub fn radii(&self, out: &Out) -> Result<()> {
         self.crowd.read().map(|crowd| out.singles(crowd.agents.radii(), 0))
+    }
+
+    pub fn teams(&self, out: &Out) -> Result<()> {
+        self.crowd.read().map(|crowd| out.bytes(&Vec::from_iter(crowd.agents.each_team()), 0))
     }
 
     pub fn groups(&self, out: &Out) -> Result<()> {

@@ -2,7 +2,7 @@ use crate::convert::{self, Out};
 use crate::error::Result;
 use crate::grid::{self, CostGrid};
 use crate::guard::{Guarded, releases};
-use motionlab_flow::{Cell, Field, FieldOptions, Grid};
+use motionlab_flow::{Cell, Field, FieldSettings, Grid};
 use serde::Deserialize;
 use std::cell::Ref;
 use std::rc::Rc;
@@ -14,18 +14,24 @@ struct Options {
     neighbors: Option<f64>,
     smooth: Option<bool>,
     unit_size: Option<f64>,
+    nearest: Option<bool>,
+    radius: Option<f64>,
+    gradual: Option<bool>,
+    congestion: Option<bool>,
 }
 
 impl Options {
-    fn settings(self) -> Result<FieldOptions> {
-        let usual = FieldOptions::default();
-        Ok(FieldOptions {
-            neighbors: self.neighbors.map_or(Ok(usual.neighbors), grid::neighbors)?,
-            smooth: self.smooth.unwrap_or(usual.smooth),
-            unit_size: self
-                .unit_size
-                .map_or(Ok(usual.unit_size), |size| convert::count("unit_size", size))?,
-        })
+    fn settings(self) -> Result<FieldSettings> {
+        let mut settings = FieldSettings::default();
+        settings.neighbors = self.neighbors.map_or(Ok(settings.neighbors), grid::neighbors)?;
+        settings.unit_size =
+            self.unit_size.map_or(Ok(settings.unit_size), |size| convert::count("unit_size", size))?;
+        settings.smooth = self.smooth.unwrap_or(settings.smooth);
+        settings.nearest = self.nearest.unwrap_or(settings.nearest);
+        settings.radius = self.radius.unwrap_or(settings.radius);
+        settings.gradual = self.gradual.unwrap_or(settings.gradual);
+        settings.congestion = self.congestion.unwrap_or(settings.congestion);
+        Ok(settings)
     }
 }
 
@@ -34,16 +40,25 @@ impl Options {
 /// A trap in a repair would lose the field for all of them, so its goals and settings are kept to make it again.
 pub struct SharedField {
     pub grid: Rc<Guarded<Grid>>,
-    settings: FieldOptions,
+    settings: FieldSettings,
     goals: Guarded<Option<Vec<Cell>>>,
     /// The outer cell is written only to replace an inner one that was lost.
     field: Guarded<Guarded<Field>>,
 }
 
 impl SharedField {
-    fn make(grid: &Grid, goals: Option<&[Cell]>, settings: FieldOptions) -> Result<Guarded<Field>> {
+    fn make(grid: &Grid, goals: Option<&[Cell]>, settings: FieldSettings) -> Result<Guarded<Field>> {
         let cells = (grid.width() + 2) * (grid.height() + 2);
-        convert::check_room("grid", cells * if settings.smooth { 15 } else { 11 })?;
+        let parts = [
+            (true, 11),
+            (settings.smooth, 4),
+            (settings.gradual, 11),
+            (settings.radius > 0.0 || settings.congestion, 1),
+        ];
+        convert::check_room(
+            "grid",
+            parts.map(|(is_used, bytes)| usize::from(is_used) * bytes * cells).iter().sum(),
+        )?;
         Ok(Guarded::new(Field::new(grid, goals, settings)?))
     }
 
@@ -64,7 +79,7 @@ impl SharedField {
     /// Answers a query from the field, once that has caught up with the grid.
     pub fn query<T>(&self, query: impl FnOnce(&Field, &Grid) -> motionlab_base::Result<T>) -> Result<T> {
         let (cell, grid) = (self.cell()?, self.grid.read()?);
-        cell.write()?.update(&grid)?;
+        cell.write()?.catch_up(&grid)?;
         Ok(query(&*cell.read()?, &grid)?)
     }
 }
@@ -113,6 +128,11 @@ impl FieldHandle {
     pub fn update(&self) -> Result<()> {
         let shared = self.shared()?;
         Ok(shared.cell()?.write()?.update(&*shared.grid.read()?)?)
+    }
+
+    #[wasm_bindgen(js_name = isFinished)]
+    pub fn is_finished(&self) -> Result<bool> {
+        self.shared()?.query(|field, _| Ok(field.is_finished()))
     }
 
     pub fn revision(&self) -> Result<f64> {

@@ -2,3 +2,4 @@
 
 mod crowd;
 mod field;
+mod options;

@@ -1,17 +1,12 @@
 //! What a crowd promises: walls hold, agents keep apart, and everyone who can arrive does.
-#![allow(deprecated, reason = "the handles keep a grid and its fields together, and wrap the plain types")]
 
-#[path = "../../grid/tests/oracle/mod.rs"]
-#[allow(dead_code, reason = "only the random grids are needed")]
-mod oracle;
-
+use crate::oracle::{config, random_cell, random_grid};
 use motionlab_base::Random;
 use motionlab_flow::{
     AgentOptions, Cell, Change, Crowd, CrowdOptions, DVec2, Error, FieldOptions, FlowField, Grid, MAX_AGENTS,
     OnArrive, SharedGrid,
 };
 use motionlab_grid::{MapKind, WALL};
-use oracle::{config, random_cell, random_grid};
 use proptest::prelude::*;
 use std::collections::BTreeSet;
 
@@ -270,7 +265,7 @@ fn a_seed_gives_the_same_bits_everywhere() {
         .into_iter()
         .flat_map(|position| position.to_array())
         .map(|part| (part as f32).to_bits());
-    assert_eq!(bits.fold(0u32, |hash, bits| hash.wrapping_mul(31).wrapping_add(bits)), 2_733_955_435);
+    assert_eq!(bits.fold(0u32, |hash, bits| hash.wrapping_mul(31).wrapping_add(bits)), 3_972_099_353);
 }
 
 proptest! {

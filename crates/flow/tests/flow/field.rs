@@ -1,13 +1,9 @@
 //! Fields against a plain Dijkstra, and repairs against rebuilds.
-#![allow(deprecated, reason = "the handles keep a grid and its fields together, and wrap the plain types")]
 
-#[path = "../../grid/tests/oracle/mod.rs"]
-mod oracle;
-
+use crate::oracle::{Oracle, config, random_cell, random_grid};
 use motionlab_base::Random;
 use motionlab_flow::{Cell, DVec2, FieldOptions, FlowField, Grid, Neighbors, SharedGrid};
 use motionlab_grid::{GOAL, MapKind, WALL};
-use oracle::{Oracle, config, random_cell, random_grid};
 use proptest::prelude::*;
 
 fn field(text: &str, options: FieldOptions) -> FlowField {
@@ -127,7 +123,8 @@ fn the_five_by_five_example_has_the_known_costs() {
 
 #[test]
 fn each_cell_leads_to_the_nearer_goal() {
-    let field = field("0,1,1,1,0", FieldOptions::default());
+    let grid = SharedGrid::new(Grid::from_costs(5, 1, vec![0, 1, 1, 1, 0]).unwrap());
+    let field = FlowField::new(&grid, None, FieldOptions::default()).unwrap();
     assert_eq!(costs(&field), [0.0, 1.0, 2.0, 1.0, 0.0]);
     assert_eq!(field.next_closest_tile(Cell::new(1, 0)), Ok(Some(Cell::new(0, 0))));
     assert_eq!(field.next_closest_tile(Cell::new(3, 0)), Ok(Some(Cell::new(4, 0))));

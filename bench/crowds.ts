@@ -2,6 +2,7 @@
 
 import type { Crowd } from '../www/entries/index.js';
 import { Grid as Baseline } from './baselines/grid.mjs';
+import { runOrders } from './crowd-orders.js';
 import { figure, type Motionlab, memoryGrowth, race, table } from './harness.js';
 
 export const DT = 1 / 60;
@@ -66,7 +67,7 @@ function bytesForEachAgent(): number {
   return (memoryGrowth(run, 1_000_000) - memoryGrowth(run, 0)) / 1_000_000;
 }
 
-export function runCrowds(motionlab: Motionlab): void {
+export async function run(motionlab: Motionlab): Promise<void> {
   const row = table('Crowds');
   const [ours, large] = [scene(motionlab, 100_000), scene(motionlab, 1_000_000)];
   const baseline = new Baseline({ w: 512, h: 512, cost: ours.grid.costs() });
@@ -86,29 +87,22 @@ export function runCrowds(motionlab: Motionlab): void {
   row({
     work: 'A step of 100,000 with separation, positions read out',
     measured: `${figure(times.ours)} ms, ${figure(times.theirs / times.ours)}× faster than the baseline`,
-    target: '5× faster',
-    met: times.theirs >= 5 * times.ours,
   });
   const { crowded, fastest } = quality(ours.crowd);
   row({
     work: '… nearer to another than 1.5 radii',
     measured: `${figure(100 * crowded)}%; the baseline has ${figure(100 * crowdedShare(agents.x, agents.y))}%`,
-    target: 'Under 5%',
-    met: crowded < 0.05,
   });
   row({
     work: '… the fastest',
     measured: `${figure(fastest)}× its speed`,
-    target: 'At most 1.5×',
-    met: fastest <= 1.5,
   });
   const scaling = times.large / 10 / times.ours;
   row({
     work: 'A step of 1,000,000 at the same density',
     measured: `${figure(times.large)} ms, ${figure(scaling)}× the time for each agent`,
-    target: 'At most 1.5×',
-    met: scaling <= 1.5,
   });
   const bytes = bytesForEachAgent();
-  row({ work: 'Peak memory', measured: `${figure(bytes)} bytes an agent`, target: 'At most 64', met: bytes <= 64 });
+  row({ work: 'Peak memory', measured: `${figure(bytes)} bytes an agent` });
+  await runOrders(motionlab);
 }

@@ -1,0 +1,431 @@
+//! The step for crowds with solid bodies, a time gap or orders, which steers each agent by itself.
+//!
+//! An agent reads only its neighbours' [`Body`], which is fixed for the substep, and changes only itself. It:
+//! 1. turns to pass those that stand in its way or cross it;
+//! 2. slows and edges aside behind those that go its way;
+//! 3. steps aside for a better claim, which is how jams clear without anyone squeezing through;
+//! 4. makes the nearest move to that which keeps it out of walls and other bodies.
+
+mod body;
+mod limits;
+mod survey;
+
+use super::bins::Spacing;
+use super::detour::{LOOK_AHEAD, NARROW, Obstacle, Outlook, WIDE};
+use super::lanes::{least, most};
+use super::motive::{Claim, Task};
+use super::steer::{IMPATIENCE_DECAY, IMPATIENCE_GAIN, STUCK, TOP_SPEED};
+use super::step::{Extremes, Guide, SETTLE};
+use super::{Agents, OnArrive, walk};
+use crate::field::heading;
+pub(super) use body::Course;
+use body::{Body, Kind, LEAST_AGILITY, agility};
+use glam::Vec2;
+use limits::Limits;
+use motionlab_base::Result;
+use motionlab_grid::{Cell, Grid, Terrain, WALL};
+use survey::{CORE, Observer, Survey, YIELDS_WITHIN};
+
+/// The impatience at which a walker makes other walkers give way.
+const INSISTS: f32 = 0.08;
+/// The impatience at which an agent asks for a new way, or takes a taken destination as reached.
+const GIVES_UP: f32 = 0.4;
+/// The push for an overlap of the whole touching distance, as a multiple of the agent's speed.
+const STIFFNESS: f32 = 12.0;
+/// The fastest that an agent edges aside behind a leader, as a share of its pace.
+const DRIFT: f32 = 0.4;
+/// Without a time gap, a walker at full pace keeps this many of its radii behind its leader.
+const LEAST_GAP: f32 = 0.7;
+/// The longest gap that is kept, in radii. It bounds the number of neighbours.
+const LONGEST_GAP: f32 = 40.0;
+/// A body is this much thinner to a wall, so that it passes a gap of exactly its width in single precision.
+const WALL_SLACK: f32 = 5e-5;
+/// The work of an agent in a substep, in the units of a plain one.
+const AGENT_WORK: usize = 6;
+
+/// Working space, and the grid as walls are read from it.
+#[derive(Clone, Debug)]
+pub struct Pilot {
+    /// The direction of each heading.
+    vectors: Box<[Vec2; 256]>,
+    terrain: Option<Terrain>,
+    bodies: Vec<Body>,
+}
+
+impl Pilot {
+    pub fn new() -> Self {
+        Self { vectors: Box::new(heading::vectors().map(Vec2::from)), terrain: None, bodies: Vec::new() }
+    }
+
+    pub fn terrain(&self) -> Option<&Terrain> {
+        self.terrain.as_ref()
+    }
+
+    pub fn read(&mut self, grid: &Grid) -> Result<()> {
+        match &mut self.terrain {
+            Some(terrain) => _ = terrain.sync(grid),
+            None => self.terrain = Some(Terrain::new(grid, 1)?),
+        }
+        Ok(())
+    }
+}
+
+/// What all agents read in a substep.
+struct Scene<'a> {
+    grid: &'a Grid,
+    terrain: &'a Terrain,
+    guides: &'a [Option<Guide<'a>>],
+    bodies: &'a [Body],
+    extremes: Extremes,
+    crowding: usize,
+    dt: f32,
+}
+
+/// Lists that each agent fills anew.
+#[derive(Default)]
+struct Scratch {
+    near: Vec<u32>,
+    limits: Limits,
+    obstacles: Vec<Obstacle>,
+    work: usize,
+}
+
+/// An agent's move, and what it met.
+struct Outcome {
+    shift: Vec2,
+    velocity: Vec2,
+    survey: Survey,
+    is_at_wall: bool,
+    /// It is being moved out of a wall that it overlaps.
+    is_escaping: bool,
+}
+
+impl Agents {
+    /// Moves every agent, and returns the work done.
+    pub(super) fn pilot_substep(
+        &mut self,
+        grid: &Grid,
+        guides: &[Option<Guide>],
+        extremes: Extremes,
+        dt: f32,
+    ) -> usize {
+        let look = most(2.0 * LOOK_AHEAD * extremes.largest, self.free_gap(extremes.speed, extremes.largest));
+        let spacing =
+            Spacing { height: 0.5 * look + 3.0 * extremes.largest, rows: 8, has_mixed_sizes: false };
+        self.bins.sort(&mut self.agents, spacing, self.size);
+        let (mut bodies, terrain) = (std::mem::take(&mut self.pilot.bodies), self.pilot.terrain.take());
+        bodies.clear();
+        bodies.extend((0..self.agents.count).map(|slot| self.body(slot, grid, guides, dt)));
+
+        let mut scratch = Scratch::default();
+        if let Some(terrain) = &terrain {
+            let scene = Scene {
+                grid,
+                terrain,
+                guides,
+                bodies: &bodies,
+                extremes,
+                crowding: extremes.crowding(spacing.height),
+                dt,
+            };
+            let mut moves = Vec::with_capacity(bodies.len());
+            for (slot, body) in bodies.iter().enumerate() {
+                moves.push(body.position);
+                if body.kind == Kind::Fixed {
+                    self.agents.set_velocity(slot, Vec2::ZERO);
+                } else {
+                    let outcome = self.steer(&scene, slot, &mut scratch);
+                    moves[slot] = self.conclude(&scene, slot, outcome);
+                }
+            }
+            // The bins read the old positions until every agent has been steered.
+            for (slot, position) in moves.into_iter().enumerate() {
+                (self.agents.x.floats_mut()[slot], self.agents.y.floats_mut()[slot]) =
+                    (position.x, position.y);
+            }
+        }
+        (self.pilot.bodies, self.pilot.terrain) = (bodies, terrain);
+        scratch.work + AGENT_WORK * self.agents.count
+    }
+
+    #[inline]
+    fn free_gap(&self, pace: f32, radius: f32) -> f32 {
+        least(most(pace * self.time_gap, LEAST_GAP * radius), LONGEST_GAP * radius)
+    }
+
+    #[inline]
+    fn steer(&mut self, scene: &Scene, slot: usize, scratch: &mut Scratch) -> Outcome {
+        let (body, dt) = (&scene.bodies[slot], scene.dt);
+        let speed = most(self.agents.speed.floats()[slot], body.pace);
+        let top_speed = most(TOP_SPEED * speed, body.velocity.length());
+        let impatience = self.agents.impatience.floats()[slot];
+        // A soft body that has given up on finding a way round heeds others less and less, and squeezes through.
+        let heed = if self.is_solid { 1.0 } else { least((1.0 - impatience) / (1.0 - GIVES_UP), 1.0) };
+
+        scratch.limits.clear();
+        let (wall_radius, escape) = self.meet_walls(scene, slot, top_speed * dt, scratch);
+        let is_at_wall = !scratch.limits.is_empty();
+        let aim = if is_at_wall && body.kind == Kind::Walks {
+            along_walls(body, &scratch.limits)
+        } else {
+            body.aim
+        };
+        let body = &Body { aim, ..*body };
+        let stride = top_speed * dt + escape.length();
+        let survey = self.survey(scene, slot, body, [stride, heed], scratch);
+
+        let (mut direction, mut wanted) = (aim, aim * body.pace);
+        if body.kind == Kind::Walks {
+            direction = self.turn(scene, slot, body, wall_radius, &mut scratch.obstacles);
+            // It never edges into a body that it already presses on.
+            let is_pressed = survey.drift * direction.perp_dot(survey.overlap) < 0.0;
+            let drift = if is_pressed { 0.0 } else { DRIFT * survey.drift.clamp(-1.0, 1.0) };
+            let flow = survey.flow + Vec2::Y * drift;
+            wanted = flow.clamp_length_max(1.0).rotate(direction) * body.pace;
+        }
+        let motive = &mut self.agents.motives[slot];
+        motive.claim = Claim { direction, ..Claim::default() };
+        if let Some(yields) = survey.yields {
+            wanted = wanted.lerp(yields.claim.direction * speed, yields.urgency);
+            if yields.urgency > 0.5 {
+                motive.claim = yields.claim;
+            }
+        }
+
+        let walked = least(dt * agility(speed, body.radius), 1.0);
+        // Springs soften in a long substep, in which they would otherwise overshoot.
+        wanted += survey.overlap * (heed * speed * least(STIFFNESS, 0.75 / (walked * walked + 1e-6)));
+        let is_landing = body.pace < 0.7 * speed
+            && body.kind != Kind::Driven
+            && survey.yields.is_none()
+            && survey.overlap == Vec2::ZERO;
+        let blend = match motive.is_coasting {
+            true => least(dt * LEAST_AGILITY, 1.0),
+            false if is_landing => 1.0,
+            false => walked,
+        };
+        let wanted = if motive.is_coasting && body.kind == Kind::Stands { Vec2::ZERO } else { wanted };
+        let velocity = body.velocity.lerp(wanted, blend).clamp_length_max(top_speed);
+        motive.is_coasting &=
+            velocity.distance(wanted) > 0.05 * speed + 1e-3 && velocity.dot(body.velocity) > 0.0;
+
+        let shift = scratch.limits.project(velocity * dt + escape);
+        let is_escaping = escape.length_squared() > 1e-6;
+        let velocity = if is_escaping { scratch.limits.project(velocity * dt) } else { shift } / dt;
+        let is_under_way =
+            body.kind == Kind::Walks || body.remaining > 0.1 * body.radius || body.kind == Kind::Driven;
+        let is_stuck = is_under_way
+            && velocity.dot(aim) < STUCK * body.pace
+            && !survey.is_waiting
+            && survey.yields.is_none();
+        let change = if is_stuck { IMPATIENCE_GAIN } else { -IMPATIENCE_DECAY };
+        let impatience = &mut self.agents.impatience.floats_mut()[slot];
+        *impatience = (*impatience + walked * change).clamp(0.0, 1.0);
+        Outcome { shift, velocity, survey, is_at_wall, is_escaping }
+    }
+
+    /// Adds the limits that walls set. Returns the radius that is kept from them, and the move out of any overlap.
+    #[inline]
+    fn meet_walls(&self, scene: &Scene, slot: usize, stride: f32, scratch: &mut Scratch) -> (f32, Vec2) {
+        let (body, [least_margin, margin]) = (&scene.bodies[slot], walk::MARGINS);
+        let follows = self.agents.motives[slot].task == Task::Follow;
+        let field = follows
+            .then(|| scene.guides[self.agents.state(slot).group()].as_ref())
+            .flatten()
+            .map(|guide| guide.field);
+        let allowed = most(margin, field.map_or(0.0, |field| field.settings.radius as f32));
+        let radius =
+            most(if self.is_solid { body.radius } else { least(body.radius, allowed) }, least_margin);
+        let (radius, reach) =
+            (radius - WALL_SLACK - 1.2e-7 * body.position.max_element(), most(stride, 0.5 * radius));
+        if let Some(field) = field.filter(|field| field.settings.unit_size > 1) {
+            scratch.limits.add_walls(&field.terrain, body.position, least(radius, margin), reach);
+        }
+        let (escape, cells) = scratch.limits.add_walls(scene.terrain, body.position, radius, reach);
+        scratch.work += cells / 16;
+        (radius, escape.clamp_length_max(reach))
+    }
+
+    #[inline]
+    fn survey(
+        &self,
+        scene: &Scene,
+        slot: usize,
+        body: &Body,
+        [stride, heed]: [f32; 2],
+        scratch: &mut Scratch,
+    ) -> Survey {
+        let (motive, walks) = (&self.agents.motives[slot], body.kind == Kind::Walks);
+        let order = motive.order.as_deref();
+        let me = Observer {
+            body,
+            slot,
+            rank: if body.kind == Kind::Stands {
+                !body.remaining.to_bits()
+            } else {
+                body.remaining.to_bits()
+            },
+            impatience: self.agents.impatience.floats()[slot],
+            core: CORE * heed,
+            stride,
+            free_gap: self.free_gap(body.pace, body.radius),
+            is_held_up: walks && body.velocity.dot(body.aim) < STUCK * body.pace,
+            keeps_time_gap: self.time_gap > 0.0,
+            party_room: order
+                .map_or(f32::INFINITY, |order| most(order.spread, order.target.distance(body.position))),
+            destination: order
+                .filter(|_| walks)
+                .and_then(|order| order.way.first())
+                .map_or(body.home, |end| end.0),
+        };
+        // One disc holds both the bodies that it may touch and those that it looks ahead at.
+        let contact = body.radius + scene.extremes.largest;
+        // A walker that is held up looks less far, which keeps a jam cheap.
+        let freedom = least(body.velocity.length() / body.pace + 0.3, 1.0);
+        let look = if walks { 0.5 * freedom * most(LOOK_AHEAD * contact, me.free_gap) } else { 0.0 };
+        let (centre, reach) = (
+            body.position + body.aim * look,
+            look + most(YIELDS_WITHIN[usize::from(walks)] * contact, contact + 2.0 * stride),
+        );
+        scratch.work += self.bins.near(&self.agents, centre, reach, scene.crowding, &mut scratch.near);
+        scratch.obstacles.clear();
+        let mut survey = Survey::new();
+        for other in scratch.near.iter().map(|&other| other as usize).filter(|&other| other != slot) {
+            survey.add(&me, other, &scene.bodies[other], &mut scratch.limits, &mut scratch.obstacles);
+        }
+        if !self.options.separation {
+            scratch.obstacles.clear();
+            scratch.limits.clear();
+            self.meet_walls(scene, slot, stride, scratch);
+            return Survey { touches_party: survey.touches_party, ..Survey::new() };
+        }
+        survey
+    }
+
+    /// The direction in which a walker passes the bodies ahead.
+    #[inline]
+    fn turn(
+        &mut self,
+        scene: &Scene,
+        slot: usize,
+        body: &Body,
+        wall_radius: f32,
+        obstacles: &mut Vec<Obstacle>,
+    ) -> Vec2 {
+        let side = std::mem::take(&mut self.agents.motives[slot].side);
+        let fits = |offset: Vec2| {
+            let at = (body.position + offset).as_dvec2();
+            scene.grid.is_clear(at, at, (0.95 * wall_radius).into()) == Ok(true)
+        };
+        let time = least(4.0 * LOOK_AHEAD * body.radius, body.reach()) / body.pace;
+        let outlook = Outlook { aim: body.aim, speed: body.pace, time, obstacles, fits };
+        if outlook.blocker(body.aim).is_none() {
+            return body.aim;
+        }
+        let leans = (4.0 * body.aim.perp_dot(body.velocity) / body.pace).clamp(-1.0, 1.0);
+        let narrow = outlook.best_pass(leans, NARROW).filter(|&(_, to)| side == 0 || to == f32::from(side));
+        if let Some((direction, _)) = narrow {
+            self.agents.motives[slot].side = side;
+            return direction;
+        }
+        let sidestep = outlook.sidestep();
+
+        // Only fixed bodies are worth a long way round. The walker keeps to one side until a wall closes it.
+        obstacles.retain(|obstacle| obstacle.is_fixed);
+        let outlook = Outlook { aim: body.aim, speed: body.pace, time, obstacles, fits };
+        let squeezes = !self.is_solid && self.agents.impatience.floats()[slot] > GIVES_UP;
+        if squeezes || outlook.blocker(body.aim).is_none() {
+            return sidestep;
+        }
+        let kept =
+            (side != 0).then(|| outlook.pass(side.into(), WIDE).map(|direction| (direction, side.into())));
+        if kept == Some(None) && !self.is_solid {
+            // The line has no end on this side, so a soft body will squeeze through it instead.
+            self.agents.impatience.floats_mut()[slot] = 1.0;
+        }
+        let (direction, side) =
+            kept.flatten().or_else(|| outlook.best_pass(leans, WIDE)).unwrap_or((body.aim, 0.0));
+        self.agents.motives[slot].side = side as i8;
+        direction
+    }
+
+    /// Stores an agent's velocity, and sees whether it has arrived or needs a new way. Returns its new position.
+    #[inline]
+    fn conclude(&mut self, scene: &Scene, slot: usize, outcome: Outcome) -> Vec2 {
+        let (body, Outcome { shift, velocity, survey, is_at_wall, is_escaping }) =
+            (&scene.bodies[slot], outcome);
+        let cell_of = |at: Vec2| Cell::new(at.x.floor() as i32, at.y.floor() as i32);
+        // The limits keep a centre out of walls, unless it starts on the very edge of one and rounding tips it in.
+        let is_open = |&at: &Vec2| {
+            scene.grid.index(cell_of(at)).is_some()
+                && scene.terrain.costs()[scene.terrain.index(cell_of(at))] != WALL
+        };
+        let position = Some(body.position + shift + 0.0).filter(is_open).unwrap_or(body.position);
+        // A creep too slow to change the position would otherwise be reported for ever.
+        self.agents.set_velocity(slot, if position == body.position { Vec2::ZERO } else { velocity });
+
+        let (id, state) = (self.agents.id.0[slot], self.agents.state(slot));
+        let impatience = self.agents.impatience.floats()[slot];
+        let touches_party = || {
+            survey
+                .touches_party
+                .is_some_and(|at| scene.grid.line_of_sight(cell_of(position), cell_of(at)) == Ok(true))
+        };
+        let motive = &mut self.agents.motives[slot];
+        match motive.task {
+            Task::Follow if self.options.on_arrive == OnArrive::Gather => {
+                if !state.has_arrived() && body.kind == Kind::Walks && touches_party() {
+                    self.agents.state.0[slot] = state.arrived().0;
+                    self.record_arrival(slot);
+                } else if state.has_arrived() && impatience > SETTLE {
+                    self.agents.state.0[slot] = state.settled().0;
+                }
+            }
+            Task::Stand(home) => {
+                let makes_room = survey
+                    .yields
+                    .is_some_and(|yields| yields.claim.party == body.party && motive.order.is_some());
+                if motive.is_coasting
+                    || is_escaping
+                    || makes_room
+                    || (survey.touches_taker && survey.yields.is_none())
+                {
+                    motive.task = Task::Stand(position);
+                } else if impatience > GIVES_UP {
+                    self.agents.impatience.0[slot] = 0;
+                    self.planner.send_home(id, motive, home);
+                }
+            }
+            Task::Go => {
+                let Some(order) = motive.order.as_deref_mut().filter(|order| order.is_current()) else {
+                    return position;
+                };
+                let end = order.way.first().map(|&(end, _)| end);
+                let on_end = end
+                    .filter(|end| order.way.len() == 1 && end.distance(position) < 0.02 * body.radius + 1e-3);
+                let patience = if body.remaining > order.spread { GIVES_UP } else { SETTLE / 2.0 };
+                let is_crowded_out = survey.touches_taker
+                    || (impatience > GIVES_UP && survey.is_taken && survey.touches_any)
+                    || (impatience > patience && touches_party());
+                if let Some(home) = on_end.or(is_crowded_out.then_some(position)) {
+                    let must_report = order.finish();
+                    (motive.task, self.agents.impatience.0[slot]) = (Task::Stand(home), 0);
+                    if must_report {
+                        self.record_arrival(slot);
+                    }
+                } else if impatience > GIVES_UP && is_at_wall {
+                    self.planner.mend_now_and_then(id, order);
+                }
+            }
+            Task::Follow | Task::Drive(_) => {}
+        }
+        position
+    }
+}
+
+/// Turns a walker's aim along the walls that it is about to meet, so that it loses no speed to them.
+fn along_walls(body: &Body, walls: &Limits) -> Vec2 {
+    let reach = least(0.5 * body.radius, body.remaining);
+    let free = walls.project(body.aim * reach);
+    if free.length() > 0.05 * reach { free.normalize() } else { body.aim }
+}

@@ -1,0 +1,330 @@
+//! Brings a field up to date by a bounded amount of work at a time.
+//!
+//! Two waves do it, and each publishes a cell's cost and heading as it reaches the cell. The near wave runs at once
+//! after every change, over a fixed number of cells. The far wave covers the map over many steps, for the goals and
+//! the terrain with which it began. It is never restarted, so a goal that moves in every frame cannot starve it,
+//! and it passes over the cells that a near wave has published since.
+//!
+//! Every heading therefore points to a cell of the same wave or of a later one, and no way runs in a circle.
+
+use super::exact::Exact;
+use super::heading::{self, Headings};
+use super::layer::{Distance, Ground};
+use super::queue::{Entry, Queue};
+use super::smooth::Smooth;
+use motionlab_grid::{Grid, Neighbors, Terrain, WALL};
+
+/// The cells that a near wave covers, besides the goals.
+const NEAR_CELLS: usize = 1500;
+/// A unit of work is one cell of a plain wave. A cell of a smooth one costs this many.
+const SMOOTH_WORK: usize = 4;
+/// A cell costs one unit more for each this many cells in the wavefront, which then no longer fits the cache.
+const CACHED_FRONT: usize = 2500;
+/// The cells that are swept, or cleared, for one unit of work.
+const SWEPT_PER_UNIT: usize = 16;
+
+/// What a field answers from.
+pub struct Answers<'a> {
+    pub terrain: &'a Terrain,
+    pub neighbors: Neighbors,
+    pub costs: &'a mut [Exact],
+    pub headings: &'a Headings,
+}
+
+impl Answers<'_> {
+    fn clear(&mut self, index: usize) {
+        self.costs[index] = Exact::UNREACHED;
+        let is_wall = self.terrain.costs()[index] == WALL;
+        self.headings.set(index, if is_wall { heading::BLOCKED } else { heading::LOST });
+    }
+}
+
+#[derive(Clone, Debug)]
+struct BitSet(Vec<u32>);
+
+impl BitSet {
+    #[inline]
+    fn contains(&self, index: usize) -> bool {
+        self.0[index / 32] >> (index % 32) & 1 != 0
+    }
+
+    #[inline]
+    fn set(&mut self, index: usize, value: bool) {
+        self.0[index / 32] = self.0[index / 32] & !(1 << (index % 32)) | u32::from(value) << (index % 32);
+    }
+}
+
+/// The open list of Dijkstra's algorithm, taken one cell at a time.
+#[derive(Clone, Debug)]
+struct Front {
+    queue: Queue,
+    batch: Vec<Entry>,
+    bucket: u64,
+    /// The number of cells in the latest bucket.
+    width: usize,
+}
+
+impl Front {
+    fn new<D: Distance>(all: &mut [D], goals: &[usize]) -> Self {
+        let mut queue = Queue::new();
+        for &goal in goals {
+            all[goal] = D::ZERO;
+            queue.seed(0, goal);
+        }
+        Self { queue, batch: Vec::new(), bucket: 0, width: 0 }
+    }
+
+    /// The next cell whose distance is final.
+    #[inline]
+    fn next<D: Distance>(&mut self, all: &[D]) -> Option<Entry> {
+        loop {
+            match self.batch.pop() {
+                Some(entry) if all[entry.index()].bucket() == self.bucket => return Some(entry),
+                Some(_) => {}
+                None => (self.bucket, self.width) = (self.queue.pop(&mut self.batch)?, self.batch.len()),
+            }
+        }
+    }
+}
+
+/// The working distances in one metric. Between far waves they are all unreached.
+#[derive(Clone, Debug)]
+struct Wave<D> {
+    all: Vec<D>,
+    far: Option<Front>,
+}
+
+impl<D: Distance> Wave<D> {
+    fn new(len: usize) -> Self {
+        Self { all: vec![D::UNREACHED; len], far: None }
+    }
+
+    /// Takes the far wave over up to `cells` more cells, and returns how many it took.
+    fn advance(&mut self, ground: &Ground, cells: usize, mut publish: impl FnMut(&[D], usize)) -> usize {
+        let Some(front) = &mut self.far else { return 0 };
+        for done in 0..cells {
+            let Some(entry) = front.next(&self.all) else {
+                self.far = None;
+                return done;
+            };
+            D::spread(ground, &mut self.all, entry, &mut front.queue);
+            publish(&self.all, entry.index());
+        }
+        cells
+    }
+
+    /// Runs a near wave. It borrows the distances that it needs from the far wave, and then puts them back.
+    fn run_near(
+        &mut self,
+        ground: &Ground,
+        goals: &[usize],
+        cells: usize,
+        borrowed: &mut BitSet,
+        mut publish: impl FnMut(&[D], usize),
+    ) {
+        let (all, mut saved) = (&mut self.all[..], Vec::new());
+        let mut borrow = |all: &mut [D], index: usize| {
+            if !borrowed.contains(index) {
+                borrowed.set(index, true);
+                saved.push((index, std::mem::replace(&mut all[index], D::UNREACHED)));
+            }
+        };
+        goals.iter().for_each(|&goal| borrow(all, goal));
+        let mut front = Front::new(all, goals);
+        for _ in 0..goals.len() + cells {
+            let Some(entry) = front.next(all) else { break };
+            (0..8).for_each(|step| borrow(all, ground.beside(entry.index(), step)));
+            D::spread(ground, all, entry, &mut front.queue);
+            publish(all, entry.index());
+        }
+        for (index, distance) in saved {
+            all[index] = distance;
+            borrowed.set(index, false);
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Phase {
+    Idle,
+    Flood,
+    /// The cells from this index on have yet to be checked for whether the far wave missed them.
+    Sweep(usize),
+    /// The working distances from this index on have yet to be cleared.
+    Clear(usize),
+}
+
+#[derive(Clone, Debug)]
+pub struct Gradual {
+    /// The terrain when the far wave began.
+    frozen: Terrain,
+    exact: Wave<Exact>,
+    smooth: Option<Wave<Smooth>>,
+    /// The cells that have been published for a later state than the far wave's.
+    newer: BitSet,
+    borrowed: BitSet,
+    phase: Phase,
+    /// Whether anything has changed since the far wave began.
+    is_behind: bool,
+}
+
+impl Gradual {
+    pub fn new(terrain: &Terrain, smooth: bool) -> Self {
+        let len = terrain.costs().len();
+        Self {
+            frozen: terrain.clone(),
+            exact: Wave::new(len),
+            smooth: smooth.then(|| Wave::new(len)),
+            newer: BitSet(vec![0; len.div_ceil(32)]),
+            borrowed: BitSet(vec![0; len.div_ceil(32)]),
+            phase: Phase::Idle,
+            is_behind: true,
+        }
+    }
+
+    /// Whether every answer is final.
+    pub fn is_finished(&self) -> bool {
+        !self.is_behind && matches!(self.phase, Phase::Idle | Phase::Clear(_))
+    }
+
+    /// Takes in a change: the cells whose cost `changed`, or with `None` any, and the goals before and after.
+    pub fn disturb(&mut self, answers: &mut Answers, changed: Option<&[usize]>, [old, goals]: [&[usize]; 2]) {
+        self.is_behind = true;
+        let mut check = |index: usize| {
+            let was_open = ![heading::BLOCKED, heading::UNKNOWN].contains(&answers.headings.get(index));
+            if !was_open || answers.terrain.costs()[index] == WALL {
+                answers.clear(index);
+            }
+        };
+        match changed {
+            Some(changed) => changed.iter().copied().for_each(&mut check),
+            None => (0..self.exact.all.len()).for_each(&mut check),
+        }
+        for &goal in old {
+            answers.clear(goal);
+            self.newer.set(goal, true);
+        }
+
+        let (ground, is_plain) = (Ground::new(answers.terrain, answers.neighbors), self.smooth.is_none());
+        // The two metrics cover different shapes, so the costs go further than smooth headings do.
+        let cells = if is_plain { NEAR_CELLS } else { NEAR_CELLS * 3 / 2 };
+        self.exact.run_near(&ground, goals, cells, &mut self.borrowed, |all, index| {
+            answers.costs[index] = all[index];
+            if is_plain {
+                answers.headings.set(index, Exact::heading(&ground, all, index));
+                self.newer.set(index, true);
+            }
+        });
+        if let Some(smooth) = &mut self.smooth {
+            smooth.run_near(&ground, goals, NEAR_CELLS, &mut self.borrowed, |all, index| {
+                answers.headings.set(index, smooth_heading(&ground, all, index));
+                self.newer.set(index, true);
+            });
+        }
+    }
+
+    /// Finishes all the work. A far wave that is out of date is dropped.
+    pub fn finish(&mut self, answers: &mut Answers, map: &Grid, goals: &[usize]) {
+        if self.is_behind && self.phase != Phase::Idle {
+            self.phase = Phase::Clear(0);
+        }
+        self.advance(answers, map, goals, usize::MAX);
+    }
+
+    /// Does about `work` units of what is left.
+    pub fn advance(&mut self, answers: &mut Answers, map: &Grid, goals: &[usize], mut work: usize) {
+        let len = self.exact.all.len();
+        while work > 0 {
+            let end = |start: usize| len.min(start.saturating_add(work.saturating_mul(SWEPT_PER_UNIT)));
+            let spent = match self.phase {
+                Phase::Idle if !self.is_behind => return,
+                Phase::Idle => self.begin(map, goals),
+                Phase::Flood => self.flood(answers, work),
+                Phase::Sweep(start) => {
+                    let end = end(start);
+                    self.sweep(answers, start, end);
+                    self.phase = if end == len { Phase::Clear(0) } else { Phase::Sweep(end) };
+                    (end - start).div_ceil(SWEPT_PER_UNIT)
+                }
+                Phase::Clear(start) => {
+                    let end = end(start);
+                    self.exact.all[start..end].fill(Exact::UNREACHED);
+                    self.smooth.iter_mut().for_each(|smooth| smooth.all[start..end].fill(Smooth::UNREACHED));
+                    self.phase = if end == len { Phase::Idle } else { Phase::Clear(end) };
+                    (end - start).div_ceil(SWEPT_PER_UNIT)
+                }
+            };
+            work = work.saturating_sub(spent);
+        }
+    }
+
+    fn begin(&mut self, map: &Grid, goals: &[usize]) -> usize {
+        self.frozen.sync(map);
+        self.newer.0.fill(0);
+        self.exact.far = Some(Front::new(&mut self.exact.all, goals));
+        if let Some(smooth) = &mut self.smooth {
+            smooth.far = Some(Front::new(&mut smooth.all, goals));
+        }
+        (self.phase, self.is_behind) = (Phase::Flood, false);
+        goals.len() + self.newer.0.len() / (4 * SWEPT_PER_UNIT)
+    }
+
+    fn flood(&mut self, answers: &mut Answers, work: usize) -> usize {
+        let (ground, is_plain) = (Ground::new(&self.frozen, answers.neighbors), self.smooth.is_none());
+        let width = self
+            .smooth
+            .iter()
+            .flat_map(|smooth| &smooth.far)
+            .chain(&self.exact.far)
+            .map(|front| front.width)
+            .max();
+        let price = 1 + width.unwrap_or(0).min(4 * CACHED_FRONT) / CACHED_FRONT;
+        let cells = work.div_ceil(if is_plain { price } else { price * (1 + SMOOTH_WORK) });
+        // A cell that has become a wall since the wave began already says so.
+        let is_due = |index| !self.newer.contains(index) && answers.headings.get(index) != heading::BLOCKED;
+        let mut spent = self.exact.advance(&ground, cells, |all, index| {
+            if is_due(index) {
+                answers.costs[index] = all[index];
+                if is_plain {
+                    answers.headings.set(index, Exact::heading(&ground, all, index));
+                }
+            }
+        });
+        if let Some(smooth) = &mut self.smooth {
+            spent += SMOOTH_WORK
+                * smooth.advance(&ground, cells, |all, index| {
+                    if is_due(index) {
+                        answers.headings.set(index, smooth_heading(&ground, all, index));
+                    }
+                });
+        }
+        if self.exact.far.is_none() && self.smooth.as_ref().is_none_or(|smooth| smooth.far.is_none()) {
+            self.phase = Phase::Sweep(0);
+        }
+        spent * price
+    }
+
+    /// Publishes the cells that have no way, and those that are beyond the range of smooth distances.
+    fn sweep(&self, answers: &mut Answers, start: usize, end: usize) {
+        let ground = Ground::new(&self.frozen, answers.neighbors);
+        for index in start..end {
+            if self.exact.all[index] == Exact::UNREACHED {
+                if !self.newer.contains(index) {
+                    answers.clear(index);
+                }
+            } else if self.smooth.as_ref().is_some_and(|smooth| smooth.all[index] == Smooth::UNREACHED)
+                && !self.newer.contains(index)
+                && answers.terrain.costs()[index] != WALL
+            {
+                answers.headings.set(index, Exact::heading(&ground, &self.exact.all, index));
+            }
+        }
+    }
+}
+
+fn smooth_heading(ground: &Ground, all: &[Smooth], index: usize) -> u8 {
+    if all[index] == Smooth::ZERO {
+        return heading::GOAL;
+    }
+    Smooth::heading(ground, all, index).unwrap_or(heading::LOST)
+}

@@ -1,0 +1,185 @@
+// How bodies meet each other and walls.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { Crowd, FlowField, Grid } from '../../dist/package/esm/index.js';
+import { at, clearance, closest, column, dice, runUntil, scatter, toward } from './crowd-scenes.mjs';
+
+/** Runs until `arrivals` have arrived, and returns how close any two came. */
+function closestUntil(crowd, arrivals, seconds) {
+  let least = Infinity;
+  const isDone = () => {
+    least = Math.min(least, closest(crowd));
+    return crowd.arrived === arrivals;
+  };
+  assert.ok(runUntil(crowd, seconds, isDone) < Infinity, `${crowd.arrived} of ${arrivals} arrived`);
+  return least;
+}
+
+for (const solid of [false, true]) {
+  test(`in the open, a pair passes head-on without overlap (solid: ${solid})`, () => {
+    for (const offset of [0, 0.1, -0.3]) {
+      const grid = new Grid(30, 11);
+      const crowd = new Crowd(grid, { radius: 0.5, solid });
+      crowd.spawn(toward(grid, 29, 5), [2.5, 5.5 + offset]);
+      crowd.spawn(toward(grid, 0, 5), [27.5, 5.5]);
+      assert.ok(closestUntil(crowd, 2, 10) >= 1);
+    }
+  });
+
+  test(`a walker goes round those that stand shoulder to shoulder (solid: ${solid})`, () => {
+    for (const count of [2, 4, 8]) {
+      const grid = new Grid(30, 21);
+      const [crowd, field] = [new Crowd(grid, { radius: 0.5, solid }), toward(grid, 29, 10)];
+      crowd.spawn(field, Array.from({ length: count }, (_, i) => [15, 11 + i - count / 2]).flat(), { speed: 0 });
+      crowd.spawn(field, [2.5, 10.5]);
+      assert.ok(closestUntil(crowd, 1, 12) > 0.97);
+    }
+  });
+
+  test(`touch does not pass through a wall (solid: ${solid})`, () => {
+    const grid = new Grid(9, 60);
+    grid.fill(at(4, 0), at(4, 56), 255);
+    const [crowd, field] = [new Crowd(grid, { radius: 1, onArrive: 'gather', solid }), toward(grid, 5, 5)];
+    const [near] = crowd.spawn(field, [5.3, 5.5, 3.7, 5.5]);
+    crowd.step(2);
+    assert.deepEqual([...crowd.takeArrivals()], [near]);
+  });
+
+  test(`an agent under a new building leaves on its own side of a wall (solid: ${solid})`, () => {
+    for (const side of [3, 8, 16]) {
+      const grid = new Grid(40, 40);
+      grid.fill(at(20, 0), at(20, 39), 255);
+      const crowd = new Crowd(grid, { solid });
+      const [id] = crowd.spawn(toward(grid, 0, 0), [19.7, 20.5]);
+      grid.fill(at(20 - side, 20 - side), at(20, 20 + side), 255);
+      crowd.step(1 / 60);
+      const { x, y } = crowd.get(id);
+      assert.ok(x < 20 && grid.get(x, y) !== 255, `${x}, ${y}`);
+    }
+  });
+}
+
+test('only soft bodies get through a held line, or a slit half their width', () => {
+  for (const solid of [false, true]) {
+    const [hall, slit] = [new Grid(20, 6), new Grid(20, 7)];
+    slit.fill(at(10, 0), at(10, 6), 255);
+    slit.set(10, 3, 1);
+    const [held, wide] = [new Crowd(hall, { radius: 0.5, solid }), new Crowd(slit, { radius: 1, solid })];
+    const line = held.spawn(
+      null,
+      column(10, 6).flatMap(({ y }) => [10, y + 0.5]),
+    );
+    held.change(line, { hold: true });
+    held.spawn(toward(hall, 19, 3), scatter(12, at(0.5, 0.5), at(8, 5.5), 1));
+    wide.spawn(toward(slit, 19, 3), [2, 2, 2, 5, 6, 3.5]);
+    for (const crowd of [held, wide]) crowd.step(120);
+    assert.deepEqual([held.arrived, wide.arrived], solid ? [0, 0] : [12, 3]);
+    assert.deepEqual(held.get(line[2]), { x: 10, y: 2.5, vx: 0, vy: 0 });
+  }
+});
+
+test('a solid body passes a door of exactly its width', () => {
+  for (const width of [1, 2, 3]) {
+    const grid = new Grid(24, 12);
+    grid.fill(at(12, 0), at(13, 11), 255);
+    grid.fill(at(12, 5), at(13, 4 + width), 1);
+    const crowd = new Crowd(grid, { radius: width / 2, solid: true });
+    crowd.spawn(toward(grid, 20, 9, { radius: width / 2 }), [3, 2, 3, 9]);
+    crowd.step(40);
+    assert.equal(crowd.arrived, 2, `width ${width}`);
+  }
+});
+
+test('opposing groups all arrive where there is room for two lanes', () => {
+  for (const [width, options] of [
+    [1, { radius: 0.25 }],
+    [2, { radius: 0.45 }],
+    [1, { radius: 0.2, speed: 1.34, timeGap: 1 }],
+  ]) {
+    const grid = new Grid(48, 21);
+    grid.fill(at(20, 0), at(27, 20), 255);
+    grid.fill(at(20, 10), at(27, 9 + width), 1);
+    const crowd = new Crowd(grid, { ...options, solid: true });
+    for (const [goal, left] of [
+      [47, 8],
+      [0, 29],
+    ]) {
+      crowd.spawn(new FlowField(grid, { goals: column(goal, 21) }), scatter(40, at(left, 1), at(left + 11, 20), 1));
+    }
+    assert.ok(closestUntil(crowd, 80, 200) >= 0.95);
+  }
+});
+
+test('solid bodies keep from walls and from each other, whatever they are told', () => {
+  for (let seed = 0; seed < 12; seed++) {
+    const next = dice(seed);
+    const pick = (...choices) => choices[Math.floor(next() * choices.length)];
+    const grid = Grid.generate(24, 24, { kind: 'scatter', density: 0.12, size: 2, seed });
+    const [costs, point] = [grid.costs(), () => at(24 * next(), 24 * next())];
+    const crowd = new Crowd(grid, { solid: true, timeGap: pick(0, 1), onArrive: pick('gather', 'respawn'), seed });
+    const options = () => ({
+      nearest: true,
+      smooth: pick(true, false),
+      gradual: pick(true, false),
+      congestion: pick(true, false),
+    });
+    const fields = [0, 1].map(() => new FlowField(grid, { goals: [point()], ...options() }));
+    const ids = [0.8, 0.4, 0.2].flatMap((radius) => [
+      ...crowd.spawn(pick(...fields), 8 / radius, { radius, speed: pick(2, 5) }),
+    ]);
+    for (let round = 0; round < 25; round++) {
+      const [some, vector] = [
+        ids.filter(() => next() < 0.2),
+        (size) => at(size * (next() - 0.5), size * (next() - 0.5)),
+      ];
+      if (next() < 0.3) crowd.moveTo(some, point());
+      else
+        crowd.change(
+          some,
+          pick(
+            { field: pick(null, ...fields) },
+            { hold: pick(true, false) },
+            { velocity: vector(12) },
+            { impulse: vector(200) },
+          ),
+        );
+      for (let step = 0; step < 8; step++) {
+        crowd.step(pick(1 / 60, 1 / 30, 0.1));
+        assert.ok(closest(crowd) >= 0.95, `seed ${seed}: ${closest(crowd)}`);
+        const [positions, radii] = [crowd.positions(), crowd.radii()];
+        radii.forEach((radius, i) => {
+          assert.ok(
+            clearance(grid, costs, at(positions[2 * i], positions[2 * i + 1]), 1) > radius - 1e-3,
+            `seed ${seed}`,
+          );
+        });
+      }
+    }
+  }
+});
+
+test('solid bodies that start in a heap or in a wall part from it', () => {
+  const grid = new Grid(30, 30);
+  const crowd = new Crowd(grid, { radius: 0.5, solid: true });
+  crowd.spawn(null, new Array(100).fill([15, 15]).flat());
+  const [inCorner] = crowd.spawn(null, [0, 0]);
+  crowd.step(20);
+  assert.ok(closest(crowd) >= 0.95 && clearance(grid, grid.costs(), crowd.get(inCorner), 1) > 0.499);
+});
+
+test('a field with a radius leads a body by its centre, through the door that fits', () => {
+  for (const solid of [false, true]) {
+    const grid = new Grid(30, 30);
+    grid.fill(at(15, 0), at(15, 29), 255);
+    grid.set(15, 5, 1);
+    grid.fill(at(15, 22), at(15, 23), 1);
+    const crowd = new Crowd(grid, { radius: 0.9, solid });
+    const [id] = crowd.spawn(toward(grid, 26, 5, { radius: 0.9 }), [14, 5.5]);
+    const isOut = () => {
+      assert.ok(crowd.count === 0 || clearance(grid, grid.costs(), crowd.get(id), 1) > 0.899);
+      return crowd.count === 0;
+    };
+    assert.ok(runUntil(crowd, 20, isOut) < Infinity);
+  }
+});
