@@ -137,3 +137,35 @@ test('a downloaded map opens with its goal where that was left', async () => {
     );
   }
 });
+
+test('a scene that was saved without springs keeps its agents everywhere', async () => {
+  await v.open('count="300" size="32"');
+  const rivers = (await v.picture()).toString('base64');
+  await v.lab.evaluate((element) => {
+    element.scene = { ...element.scene, edits: { ...element.scene.edits, springs: undefined } };
+  });
+  assert.notEqual((await v.picture()).toString('base64'), rivers);
+  assert.deepEqual([(await v.edits()).springs, (await v.statsAfter(300)).agents], [undefined, 300]);
+});
+
+test('the horde comes to the pointer', async () => {
+  await v.open('scenario="horde"');
+  const { x, y } = (await v.locator(112, 70))(20, 20);
+  await v.page.mouse.move(x, y);
+  const [before, after] = [await v.statsAfter(1), await v.statsAfter(600)];
+  assert.ok(after.close > 2 * before.close && after.agents === 3000, `${before.close}, then ${after.close}`);
+});
+
+test('the far door is used only with congestion', async () => {
+  await v.open('scenario="doors"');
+  assert.ok((await v.statsAfter(700)).farDoor > 10);
+  await v.press('Ignore the queue');
+  const { farDoor, nearDoor } = await v.statsAfter(450);
+  assert.ok(farDoor === 0 && nearDoor > 40);
+});
+
+test('lanes keep everyone, and keep them walking', async () => {
+  await v.open('scenario="lanes"');
+  const { agents, walkingSpeed } = await v.statsAfter(900);
+  assert.ok(agents === 220 && walkingSpeed > 0.9, `${agents} at ${walkingSpeed}`);
+});

@@ -5,7 +5,7 @@ import { type Drag, type Pointer, REACH } from '../../widget/demo.js';
 import { type Command, KEYS, remember, Selection } from '../shared/selection.js';
 import { clamp, type Viewport } from '../shared/viewport.js';
 import { type Goal, MAX_GOALS } from './layout.js';
-import { nearestCell, WALL } from './maps.js';
+import { middleWithin, WALL, withGrid } from './maps.js';
 import { MAX_GROUPS, type Settings } from './parameters.js';
 import type { World } from './world.js';
 
@@ -95,12 +95,9 @@ export class Editor extends Selection<Point> {
       return;
     }
     const [gap, shown] = [cell ? 0 : 2 * this.world.goalRadius + 1, this.world.goals];
-    const isFree = (index: number): boolean => {
-      const [x, y] = [index % ground.width, Math.floor(index / ground.width)];
-      return ground.costs[index] !== WALL && !shown.some((goal) => Math.hypot(goal.x - x, goal.y - y) <= gap);
-    };
-    const place = nearestCell(ground, cell ?? this.view.projection.center, isFree);
-    if (!isFree(place.y * ground.width + place.x)) {
+    const { x, y } = cell ?? this.view.projection.center;
+    const place = withGrid(ground, (grid) => grid.nearestOpen(middleWithin(ground, x, y), { except: shown, gap }));
+    if (!place) {
       this.notify('There is no room for another goal.');
       return;
     }

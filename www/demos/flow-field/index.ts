@@ -10,6 +10,10 @@ import { MAX_CELLS, readFile } from './maps.js';
 import { parameters, type Settings } from './parameters.js';
 import { Picture } from './picture.js';
 import { Probe } from './probe.js';
+import { Doors } from './scenarios/doors.js';
+import { Horde } from './scenarios/horde.js';
+import { Lanes } from './scenarios/lanes.js';
+import { ScenarioRun } from './scenarios/run.js';
 import { World } from './world.js';
 
 /** For how many steps the visitor is told that the crowd was made smaller. */
@@ -132,12 +136,13 @@ class FlowFieldRun implements Run {
   }
 }
 
+const SCENARIOS = { horde: Horde, doors: Doors, lanes: Lanes };
 const twoPlaces = (cost: number): string => cost.toFixed(2);
 
 export default defineDemo({
   title: 'Flow field',
   summary: 'One search leads 100,000 agents. Move their goals and paint walls in their way.',
-  description: 'Streams of coloured dots flow between walls, each toward a ring of its own colour.',
+  description: 'Rivers of coloured dots flow between walls, each toward a ring of its own colour.',
   hints: {
     pointer: 'Drag a ring, or double-tap to add or remove one. Pick a tool to paint. Drop in a map file.',
     keyboard:
@@ -146,14 +151,22 @@ export default defineDemo({
   narrowAspect: 1.6,
   maps: { longestSide: Math.sqrt(MAX_CELLS) },
   parameters,
-  preview: { count: 2500, size: 64, groups: 3, speed: 10 },
+  preview: { count: 6000, size: 80, groups: 3, speed: 12 },
   idle: {},
   readouts: [
     { key: 'agents', label: 'Agents' },
     { key: 'arrived', label: 'Arrivals' },
+    { key: 'close', label: 'Within 10 cells' },
+    { key: 'seconds', label: 'Time', format: (seconds) => `${Math.round(seconds)} s` },
+    { key: 'nearDoor', label: 'Out by the 1 m door' },
+    { key: 'farDoor', label: 'Out by the 2 m door' },
+    { key: 'walkingSpeed', label: 'Mean speed', format: (speed) => `${speed.toFixed(2)} m/s` },
     { key: 'map', label: 'Cells' },
     { key: 'pathCost', label: 'Cost by A*', format: twoPlaces },
     { key: 'fieldCost', label: 'Cost in the field', format: twoPlaces },
   ],
-  start: (values, host, edits) => new FlowFieldRun(values, host, readLayout(edits, values)),
+  start(values, host, edits) {
+    if (values.scenario === 'rivers') return new FlowFieldRun(values, host, readLayout(edits, values));
+    return new ScenarioRun(new SCENARIOS[values.scenario](values, host));
+  },
 });

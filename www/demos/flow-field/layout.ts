@@ -10,9 +10,9 @@ import {
   generate,
   MAX_CELLS,
   MAX_SIDE,
-  mainland,
-  nearestCell,
+  middleWithin,
   WALL,
+  withGrid,
 } from './maps.js';
 import { MAX_GROUPS, type Settings } from './parameters.js';
 
@@ -31,6 +31,8 @@ export interface Layout {
   goals: Goal[];
   /** Where the single path begins. */
   start: Point;
+  /** Whether agents may come from springs. In a scene that was saved without them, they start anywhere. */
+  hasSprings: boolean;
 }
 
 /** Lists of runs are pairs of a length and a cost, row by row. In `paint`, -1 leaves cells as they were. */
@@ -41,6 +43,7 @@ interface Edits {
   paint: number[];
   goals: Goal[];
   start: Point;
+  springs?: true;
 }
 
 /** Each group's first goal and then the path's start, as shares of the map's sides. */
@@ -60,8 +63,13 @@ function mapKey({ map, size, seed }: Settings, isFile: boolean): string {
 
 /** The first group's goals are the cells of cost 0, if there are any. */
 export function freshLayout(base: Ground, isFile: boolean): Layout {
-  const isMain = mainland(base);
-  const places = PLACES.map(([x, y]) => nearestCell(base, { x: x * base.width, y: y * base.height }, isMain));
+  // Region 1 is the largest, since files often have sealed pockets.
+  const places = withGrid(base, (grid) =>
+    PLACES.map(
+      ([x, y]) =>
+        grid.nearestOpen(middleWithin(base, x * base.width, y * base.height), { region: 1 }) ?? { x: 0, y: 0 },
+    ),
+  );
   const marked: Goal[] = [];
   base.costs.forEach((cost, index) => {
     if (cost === 0) marked.push({ ...cellAt(base, index), group: 0 });
@@ -80,6 +88,7 @@ export function freshLayout(base: Ground, isFile: boolean): Layout {
     ground: { ...base, costs: base.costs.slice() },
     goals: [...marked, ...placed.slice(marked.length > 0 ? 1 : 0)],
     start: places[MAX_GROUPS],
+    hasSprings: !isFile,
   };
 }
 
@@ -93,7 +102,7 @@ function toRuns(length: number, valueAt: (index: number) => number): number[] {
   return runs[runs.length - 1] === -1 ? runs.slice(0, -2) : runs;
 }
 
-export function writeLayout({ base, isFile, ground, goals, start }: Layout, values: Settings): Edits {
+export function writeLayout({ base, isFile, ground, goals, start, hasSprings }: Layout, values: Settings): Edits {
   const { width, height, costs } = base;
   return {
     on: isFile ? 'own' : mapKey(values, false),
@@ -101,6 +110,7 @@ export function writeLayout({ base, isFile, ground, goals, start }: Layout, valu
     paint: toRuns(costs.length, (i) => (ground.costs[i] === costs[i] ? -1 : ground.costs[i])),
     goals,
     start,
+    springs: hasSprings || undefined,
   };
 }
 
@@ -154,5 +164,6 @@ export function readLayout(value: unknown, values: Settings): Layout {
   if (new Set(goals.map(({ group }) => group)).size < MAX_GROUPS) {
     throw check.invalid(`${EDITS}.goals`, `must hold a goal for each of the ${MAX_GROUPS} groups`);
   }
-  return { base, isFile, ground, goals, start: readCell(`${EDITS}.start`, edits.start) };
+  const hasSprings = check.optional(`${EDITS}.springs`, edits.springs, check.boolean) ?? false;
+  return { base, isFile, ground, goals, start: readCell(`${EDITS}.start`, edits.start), hasSprings };
 }

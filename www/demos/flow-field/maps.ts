@@ -1,6 +1,7 @@
 // The maps that a run starts from.
 
-import { FlowField, Grid, type MapOptions, MotionlabError, type Point } from '../../api/index.js';
+import { Grid, type MapOptions, MotionlabError, type Point } from '../../api/index.js';
+import { clamp } from '../shared/viewport.js';
 import type { Settings } from './parameters.js';
 
 export const WALL = 255;
@@ -56,42 +57,17 @@ export function cellAt({ width }: Ground, index: number): Point {
   return { x: index % width, y: Math.floor(index / width) };
 }
 
-/** Of the cells that pass `test`, the nearest to a point. */
-export function nearestCell(ground: Ground, to: Point, test: (index: number) => boolean): Point {
-  let [best, least] = [0, Infinity];
-  for (let index = 0; index < ground.costs.length; index++) {
-    const dx = (index % ground.width) - to.x;
-    const dy = Math.floor(index / ground.width) - to.y;
-    if (dx * dx + dy * dy < least && test(index)) [best, least] = [index, dx * dx + dy * dy];
-  }
-  return cellAt(ground, best);
+/** The middle of the cell at fractional coordinates, kept inside the map. */
+export function middleWithin({ width, height }: Ground, x: number, y: number): Point {
+  return { x: clamp(x + 0.5, 0.5, width - 0.5), y: clamp(y + 0.5, 0.5, height - 0.5) };
 }
 
-/** A test for the cells of the largest connected part that a few trials find. Files often have sealed pockets. */
-export function mainland(ground: Ground): (index: number) => boolean {
-  const grid = new Grid(ground.width, ground.height, ground.costs);
-  const field = new FlowField(grid, { goals: [], neighbors: 4 });
-  const untried = ground.costs.map((cost) => Number(cost !== WALL));
-  let best: { size: number; costs: Float64Array } = { size: 0, costs: new Float64Array(0) };
-  for (let trial = 0, left = untried.reduce((sum, one) => sum + one, 0); trial < 8 && left > best.size; trial++) {
-    let skip = left >> 1;
-    field.setGoals([
-      cellAt(
-        ground,
-        untried.findIndex((one) => one === 1 && skip-- === 0),
-      ),
-    ]);
-    const costs = field.integration();
-    let size = 0;
-    for (let index = 0; index < costs.length; index++) {
-      if (costs[index] === Infinity) continue;
-      untried[index] = 0;
-      size++;
-    }
-    left -= size;
-    if (size > best.size) best = { size, costs };
+/** Answers a question about a map from a grid that lives just that long. */
+export function withGrid<T>({ width, height, costs }: Ground, ask: (grid: Grid) => T): T {
+  const grid = new Grid(width, height, costs);
+  try {
+    return ask(grid);
+  } finally {
+    grid.free();
   }
-  field.free();
-  grid.free();
-  return (index) => best.costs[index] < Infinity;
 }

@@ -2,9 +2,27 @@ import { type Parameters, SEED, type Values } from '../../widget/parameters.js';
 
 export const MAX_GROUPS = 6;
 
-const isExample = (values: Record<string, unknown>): boolean => values.map === 'example';
+const isScenario = (values: Record<string, unknown>): boolean => values.scenario !== 'rivers';
+/** The worked example and the other scenes have a crowd of their own. */
+const isFixed = (values: Record<string, unknown>): boolean => values.map === 'example' || isScenario(values);
 
 export const parameters = {
+  scenario: {
+    kind: 'choice',
+    label: 'Scene',
+    about: 'What the crowd does. The rest of this table, but for congestion and the seed, is for the rivers',
+    default: 'rivers',
+    options: { rivers: 'Rivers', horde: 'A horde', doors: 'Two doors', lanes: 'Lanes' },
+    restarts: true,
+  },
+  congestion: {
+    kind: 'toggle',
+    label: 'Congestion',
+    about: 'With two doors, crowded cells are dearer, so some take the longer way',
+    default: true,
+    restarts: true,
+    hidden: (values) => values.scenario !== 'doors',
+  },
   tool: {
     kind: 'choice',
     label: 'Tool',
@@ -12,6 +30,7 @@ export const parameters = {
     default: 'move',
     options: { move: 'Move', wall: 'Wall', rough: 'Mud', erase: 'Erase' },
     buttons: true,
+    hidden: isScenario,
   },
   brush: {
     kind: 'number',
@@ -21,7 +40,7 @@ export const parameters = {
     min: 1,
     max: 32,
     step: 1,
-    hidden: (values) => values.tool === 'move' || isExample(values),
+    hidden: (values) => values.tool === 'move' || isFixed(values),
   },
   show: {
     kind: 'choice',
@@ -29,6 +48,7 @@ export const parameters = {
     about: 'The crowd alone, or over one of the three fields. Numbers appear when zoomed in',
     default: 'crowd',
     options: { crowd: 'The crowd', costs: 'Cost field', integration: 'Integration field', arrows: 'Arrows' },
+    hidden: isScenario,
   },
   map: {
     kind: 'choice',
@@ -45,6 +65,7 @@ export const parameters = {
       own: 'Your own',
     },
     restarts: true,
+    hidden: isScenario,
   },
   size: {
     kind: 'number',
@@ -68,7 +89,7 @@ export const parameters = {
     step: 1,
     logarithmic: true,
     restarts: true,
-    hidden: isExample,
+    hidden: isFixed,
   },
   groups: {
     kind: 'number',
@@ -79,7 +100,7 @@ export const parameters = {
     max: MAX_GROUPS,
     step: 1,
     restarts: true,
-    hidden: isExample,
+    hidden: isFixed,
   },
   speed: {
     kind: 'number',
@@ -89,6 +110,7 @@ export const parameters = {
     min: 1,
     max: 40,
     step: 1,
+    hidden: isScenario,
   },
   onArrive: {
     kind: 'choice',
@@ -96,6 +118,7 @@ export const parameters = {
     about: 'What an agent does at a goal. When all have left or gathered, a new crowd comes',
     default: 'respawn',
     options: { respawn: 'Start again', gather: 'Gather', leave: 'Leave' },
+    hidden: isScenario,
   },
   moves: {
     kind: 'choice',
@@ -103,27 +126,29 @@ export const parameters = {
     about: 'The directions that a cell may point in',
     default: 'smooth',
     options: { smooth: 'Any angle', eight: '8 neighbours', four: '4 neighbours' },
+    hidden: isScenario,
   },
-  separation: { kind: 'toggle', label: 'Separation', about: 'Agents keep apart', default: true },
+  separation: { kind: 'toggle', label: 'Separation', about: 'Agents keep apart', default: true, hidden: isScenario },
   movingWalls: {
     kind: 'toggle',
     label: 'Moving walls',
     about: 'Walls appear, slide and vanish by themselves',
     default: false,
-    hidden: isExample,
+    hidden: isFixed,
   },
   path: {
     kind: 'toggle',
     label: 'One A* path',
     about: "Shows a single search's path, with its cost beside the field's",
     default: false,
+    hidden: isScenario,
   },
   adapt: {
     kind: 'toggle',
     label: 'Fewer if slow',
     about: 'Lowers the default count where the device cannot hold the frame rate. Other counts are always kept',
     default: true,
-    hidden: (values) => values.count !== 100_000 || isExample(values),
+    hidden: (values) => values.count !== 100_000 || isFixed(values),
   },
   seed: SEED,
 } as const satisfies Parameters;

@@ -10,11 +10,14 @@ import type { Editor } from './editor.js';
 import { WALL } from './maps.js';
 import type { Settings } from './parameters.js';
 import { Shading } from './shading.js';
+import { Streaks } from './streaks.js';
 import type { World } from './world.js';
 
 /** In CSS pixels: the least room for an arrow, and the smallest cell that gets a number or an outline. */
 const ARROW_ROOM = 20;
 const NUMBER_ROOM = 30;
+/** Agents whose radius is below this many CSS pixels are too small to follow, so some get a tail. */
+const STREAK_RADIUS = 1.2;
 
 function groupColors(palette: Palette): string[] {
   return [palette.cyan, palette.yellow, palette.red, palette.green, palette.violet, palette.blue];
@@ -27,6 +30,7 @@ export class Picture {
   private readonly values: Settings;
   private readonly shading: Shading;
   private readonly painter = new CellPainter();
+  private readonly streaks = new Streaks();
   private positions = new Float32Array(0);
   private kinds = new Uint16Array(0);
 
@@ -35,7 +39,7 @@ export class Picture {
     this.view = view;
     this.editor = editor;
     this.values = values;
-    this.shading = new Shading(world);
+    this.shading = new Shading(world.grid);
   }
 
   draw(surface: Surface, path: Point[] | undefined): void {
@@ -52,6 +56,7 @@ export class Picture {
     const hasOutlines =
       values.show === 'costs' ? view.projection.scale >= 3 : isClose && (values.show !== 'crowd' || isWorked);
     if (hasOutlines) this.drawOutlines(surface);
+    if (values.show === 'crowd') this.drawStreaks(surface);
     if (path) this.drawPath(surface, path);
     this.drawGoals(surface);
     if (values.show === 'arrows' || isWorked) this.drawArrows(surface, field, isWorked);
@@ -75,6 +80,13 @@ export class Picture {
     const dots = { count, positions: crowd.positions(this.positions), kinds: crowd.groups(this.kinds), colors, radius };
     const image = this.shading.image(surface.palette, shown);
     this.painter.draw(surface, this.view.projection.toScreen({ x: 0, y: 0 }), this.view.projection.scale, image, dots);
+  }
+
+  private drawStreaks({ context, palette }: Surface): void {
+    const { crowd, grid, radius, speed } = this.world;
+    if (radius * this.view.projection.scale >= STREAK_RADIUS) return;
+    this.streaks.trace(context, this.view.projection, crowd, this.positions, speed, grid.width * grid.height);
+    fill(context, faded(palette.ink, 0.8));
   }
 
   /** The first and the last cell that are in the picture. */

@@ -1,14 +1,17 @@
 // The colour of each cell, and the fields' numbers. They are worked out again only when they have changed.
 
-import type { FlowField } from '../../api/index.js';
+import type { FlowField, Grid } from '../../api/index.js';
 import type { CellImage } from '../../render/cells.js';
 import { type Palette, type Rgb, rampTable, rgb } from '../../render/palette.js';
 import { WALL } from './maps.js';
-import type { World } from './world.js';
 
 const LEVELS = 240;
 /** The integration field is drawn in this many bands, whose edges are lines of equal cost. */
 const BANDS = 24;
+
+export function floorColor(palette: Palette): Rgb {
+  return rgb(palette.isDark ? '#0d1425' : '#fbfcfe');
+}
 
 function wallColor(palette: Palette): string {
   return palette.isDark ? '#39466a' : '#8b98b0';
@@ -19,7 +22,7 @@ function mudColor(palette: Palette): string {
 }
 
 /** A mixture of two colours, as one pixel. */
-function blend(from: Rgb, to: ArrayLike<number>, share: number): number {
+export function blend(from: Rgb, to: ArrayLike<number>, share: number): number {
   const bytes = Uint8Array.from([0, 1, 2], (k) => Math.round(255 * (from[k] + (to[k] - from[k]) * share)));
   return new Uint32Array(Uint8Array.of(...bytes, 255).buffer)[0];
 }
@@ -37,7 +40,7 @@ class Latest<T> {
 }
 
 export class Shading {
-  private readonly world: World;
+  private readonly grid: Grid;
   private readonly latest = {
     costs: new Latest<Uint8Array>(),
     integration: new Latest<Float64Array>(),
@@ -46,12 +49,12 @@ export class Shading {
     image: new Latest<CellImage>(),
   };
 
-  constructor(world: World) {
-    this.world = world;
+  constructor(grid: Grid) {
+    this.grid = grid;
   }
 
   costs(): Uint8Array {
-    const { grid } = this.world;
+    const { grid } = this;
     return this.latest.costs.get([grid.revision], (old) => grid.costs(old));
   }
 
@@ -65,7 +68,7 @@ export class Shading {
 
   /** The map, under the integration field of `field` if there is one. */
   image(palette: Palette, field: FlowField | undefined): CellImage {
-    const { grid } = this.world;
+    const { grid } = this;
     return this.latest.image.get([palette, grid.revision, field, field?.revision], (old) => {
       const costs = this.costs();
       const { byCost, byLevel } = this.latest.tables.get([palette], () => tables(palette));
@@ -86,7 +89,7 @@ export class Shading {
 }
 
 function tables(palette: Palette): { byCost: Uint32Array; byLevel: Uint32Array } {
-  const floor = rgb(palette.isDark ? '#0d1425' : '#fbfcfe');
+  const floor = floorColor(palette);
   const ramp = rampTable(LEVELS);
   return {
     byCost: Uint32Array.from({ length: 256 }, (_, cost) =>

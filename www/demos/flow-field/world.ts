@@ -8,9 +8,12 @@ import { WALL } from './maps.js';
 import { MovingWalls } from './moving-walls.js';
 import type { Settings } from './parameters.js';
 import { cellsOfRing } from './rings.js';
+import { Springs } from './springs.js';
 
 /** The share of the open ground that the agents cover. */
 const COVER = 0.1;
+/** Rivers run over a small part of the map, so their agents cover this share of that much. */
+const RIVER_COVER = 0.3;
 const RADII = { min: 0.01, max: 0.3, example: 0.1 };
 const EXAMPLE_COUNT = 12;
 /** Steps without an arrival before a new crowd comes: when all have arrived, and when some never will. */
@@ -39,6 +42,8 @@ export class World {
   private applied: Settings;
   /** Each group's goal cells as its field last had them, as JSON. */
   private aims: string[] = [];
+  private springs: Springs[] = [];
+  private groupNumbers = new Uint16Array(0);
   private quietSteps = 0;
   private rounds = 0;
 
@@ -76,13 +81,20 @@ export class World {
   populate(size = this.fullSize): void {
     const { separation, onArrive, seed } = this.values;
     this.size = size;
-    this.radius = Math.min(Math.sqrt(this.area / size), this.values.map === 'example' ? RADII.example : RADII.max);
+    const area = this.usesSprings ? this.area * RIVER_COVER : this.area;
+    const largest = this.values.map === 'example' ? RADII.example : RADII.max;
+    this.radius = Math.max(Math.min(Math.sqrt(area / size), largest), RADII.min);
     this.crowd?.free();
-    const options = { radius: this.radius, speed: this.speed(), separation, onArrive, seed: seed + this.rounds++ };
-    this.crowd = new Crowd(this.grid, options);
+    const options = { radius: this.radius, speed: this.speed, separation, seed: seed + this.rounds++ };
+    this.crowd = new Crowd(this.grid, { ...options, onArrive: this.usesSprings ? 'leave' : onArrive });
+    const springRadius = 1 + 1.5 * this.goalRadius;
+    this.springs = this.usesSprings
+      ? this.fields.map((field, group) => new Springs(this.grid, field, springRadius, 1 + seed + 101 * group))
+      : [];
     this.fields.forEach((field, group) => {
-      const count = Math.floor((size + this.groupCount - 1 - group) / this.groupCount);
-      this.crowd.spawn(field, this.placesOutside(field, count, group) ?? count);
+      const count = this.shareOf(group);
+      const outside = this.placesOutside(field, count, group);
+      this.add(field, count, outside ?? this.springs[group]?.placesDownstream(field, count) ?? []);
     });
     this.quietSteps = 0;
   }
@@ -92,6 +104,7 @@ export class World {
     if (values.movingWalls && values.map !== 'example' && this.walls.step()) this.aim();
     crowd.step(STEP);
     this.quietSteps = crowd.takeArrivals().length > 0 ? 0 : this.quietSteps + 1;
+    if (this.quietSteps === 0 && this.springs.length > 0) this.refill();
     const pause = crowd.arrived >= this.size ? PAUSES.done : PAUSES.stuck;
     if (crowd.count === 0 ? this.quietSteps > PAUSES.done : values.onArrive !== 'respawn' && this.quietSteps > pause) {
       this.populate(this.size);
@@ -101,11 +114,12 @@ export class World {
   configure(): void {
     const { values, applied, crowd } = this;
     this.applied = { ...values };
-    crowd.configure(values);
-    if (values.speed !== applied.speed) crowd.change(crowd.ids(), { speed: this.speed() });
+    crowd.configure({ separation: values.separation, onArrive: this.usesSprings ? 'leave' : values.onArrive });
+    if (values.speed !== applied.speed) crowd.change(crowd.ids(), { speed: this.speed });
     if (!values.movingWalls) this.walls.clear();
     this.aim();
-    if (values.onArrive !== applied.onArrive && crowd.count < this.size) this.populate(this.size);
+    const needsNewCrowd = crowd.count < this.size || this.usesSprings !== this.springs.length > 0;
+    if (values.onArrive !== applied.onArrive && needsNewCrowd) this.populate(this.size);
     if (values.moves !== applied.moves) this.replaceFields();
   }
 
@@ -139,9 +153,41 @@ export class World {
   }
 
   /** In cells a second. Tiny agents would hardly move, and those on a tiny map would be gone at once. */
-  private speed(): number {
+  get speed(): number {
     const { width, height } = this.layout.ground;
     return this.values.speed * Math.min(2 * Math.max(this.radius, 0.05), Math.max(width, height) / 60);
+  }
+
+  /** On a generated map, agents that start again do so at springs. Elsewhere they start on any cell. */
+  private get usesSprings(): boolean {
+    const { map, onArrive } = this.values;
+    return this.layout.hasSprings && onArrive === 'respawn' && map !== 'own' && map !== 'example';
+  }
+
+  private shareOf(group: number): number {
+    return Math.floor((this.size + this.groupCount - 1 - group) / this.groupCount);
+  }
+
+  /** Adds `count` agents: at `places`, and on any cells that lead to the goal if those are too few. */
+  private add(field: FlowField, count: number, places: ArrayLike<number>): void {
+    this.crowd.spawn(field, places);
+    this.crowd.spawn(field, count - places.length / 2);
+  }
+
+  /** Replaces the agents that have arrived with new ones at their group's springs. */
+  private refill(): void {
+    const { crowd } = this;
+    if (this.groupNumbers.length < this.size) this.groupNumbers = new Uint16Array(this.size);
+    const [numbers, members, { count }] = [
+      crowd.groups(this.groupNumbers),
+      new Uint32Array(2 * this.groupCount),
+      crowd,
+    ];
+    for (let i = 0; i < count; i++) members[numbers[i]]++;
+    const missing = this.fields.map((field, group) => this.shareOf(group) - (members[crowd.groupOf(field) ?? -1] ?? 0));
+    this.fields.forEach((field, group) => {
+      if (missing[group] > 0) this.add(field, missing[group], this.springs[group].places(field, missing[group]));
+    });
   }
 
   private goalCells(group: number): Point[] {
