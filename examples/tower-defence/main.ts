@@ -1,71 +1,91 @@
-import { Crowd, FlowField, Grid, type Point } from 'motionlab';
+import { BASE, GATE, Game, HEIGHT, RANGE, WIDTH } from './game.js';
 
-const [SCALE, WALL, PRICE, RANGE] = [40, 255, 10, 2.5];
-const [gate, base] = [
-  { x: 0, y: 6 },
-  { x: 19, y: 6 },
-];
-const grid = new Grid(20, 12);
-const field = new FlowField(grid, { goals: [base], smooth: true });
-const creeps = new Crowd(grid, { speed: 2, radius: 0.2 });
-const health = new Map<number, number>();
-const towers: (Point & { target?: Point | null })[] = [];
-let [ticks, gold, lives] = [0, 40, 20];
-
-function build(cell: Point): void {
-  if (gold < PRICE || grid.get(cell.x, cell.y) === WALL || grid.wouldBlock([cell], [gate], [base])) return;
-  // The field repairs itself, and the creeps turn.
-  grid.set(cell.x, cell.y, WALL);
-  towers.push({ x: cell.x + 0.5, y: cell.y + 0.5 });
-  gold -= PRICE;
-}
-
-function step(): void {
-  if (ticks++ % 40 === 0) health.set(creeps.spawn(field, [gate.x + 0.5, gate.y + 0.5])[0], 40 + ticks / 40);
-  creeps.step(1 / 60);
-  for (const id of creeps.takeArrivals()) if (health.delete(id)) lives--;
-  for (const tower of towers) {
-    const id = creeps.within(tower, RANGE).at(0);
-    tower.target = id === undefined ? null : creeps.get(id);
-    if (id === undefined) continue;
-    const left = (health.get(id) ?? 0) - 1;
-    health.set(id, left);
-    if (left > 0) continue;
-    creeps.remove([id]);
-    health.delete(id);
-    gold += 2;
-  }
-}
-
+const SCALE = 40;
+const ARROWS: Record<string, [number, number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
 const canvas = document.querySelector('canvas') as HTMLCanvasElement;
 const output = document.querySelector('output') as HTMLOutputElement;
+const status = document.querySelector('[role="status"]') as HTMLElement;
 const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
 pen.scale(SCALE, SCALE);
+
+let game = new Game();
+const cursor = { x: 3, y: 5 };
+
+function moveCursor(x: number, y: number): void {
+  cursor.x = Math.max(0, Math.min(WIDTH - 1, Math.floor(x)));
+  cursor.y = Math.max(0, Math.min(HEIGHT - 1, Math.floor(y)));
+}
+
+function point({ offsetX, offsetY }: MouseEvent): void {
+  moveCursor((offsetX / canvas.clientWidth) * WIDTH, (offsetY / canvas.clientHeight) * HEIGHT);
+}
+
+function build(): void {
+  const refusal = game.refusal(cursor);
+  if (!refusal) game.build(cursor);
+  status.textContent = refusal ?? '';
+}
+
+function restart(): void {
+  game.free();
+  game = new Game();
+  status.textContent = '';
+}
 
 function square(color: string, x: number, y: number, side: number): void {
   pen.fillStyle = color;
   pen.fillRect(x - side / 2, y - side / 2, side, side);
 }
 
+function disc(color: string, x: number, y: number, radius: number): void {
+  pen.fillStyle = color;
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+  pen.fill();
+}
+
 function draw(): void {
-  square('#172038', 10, 6, 20);
-  square('#3fdc8b', base.x + 0.5, base.y + 0.5, 1);
+  square('#172038', WIDTH / 2, HEIGHT / 2, WIDTH);
+  square('#5b2a3a', GATE.x + 0.5, GATE.y + 0.5, 1);
+  square('#3fdc8b', BASE.x + 0.5, BASE.y + 0.5, 1);
+  disc('#ffffff0d', cursor.x + 0.5, cursor.y + 0.5, RANGE);
   Object.assign(pen, { strokeStyle: '#fbc740', lineWidth: 0.05 });
-  for (const { x, y, target } of towers) {
+  for (const { x, y, target } of game.towers) {
     square('#5a9cff', x, y, 0.9);
     if (target) pen.stroke(new Path2D(`M${x} ${y}L${target.x} ${target.y}`));
   }
-  const positions = creeps.positions();
-  for (let i = 0; i < positions.length; i += 2) square('#f4555e', positions[i], positions[i + 1], 0.35);
-  output.value = lives > 0 ? `Gold ${gold}, lives ${lives}, towers ${towers.length}` : 'The base has fallen.';
+  const positions = game.creeps.positions();
+  for (let i = 0; i < positions.length; i += 2) disc('#f4555e', positions[i], positions[i + 1], 0.2);
+  pen.strokeStyle = '#e7ecf6';
+  pen.strokeRect(cursor.x, cursor.y, 1, 1);
+  output.value = `Score ${game.score}, gold ${game.gold}, lives ${game.lives}, towers ${game.towers.length}`;
 }
 
-canvas.addEventListener('click', ({ offsetX, offsetY }) => {
-  const cell = (pixels: number, cells: number): number =>
-    Math.max(0, Math.min(cells - 1, Math.floor((pixels / canvas.clientWidth) * grid.width)));
-  build({ x: cell(offsetX, grid.width), y: cell(offsetY, grid.height) });
+canvas.addEventListener('pointermove', point);
+canvas.addEventListener('click', (event) => {
+  point(event);
+  build();
 });
+canvas.addEventListener('keydown', (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const arrow = ARROWS[event.key];
+  if (arrow) moveCursor(cursor.x + arrow[0], cursor.y + arrow[1]);
+  else if (event.key === 'Enter' || event.key === ' ') build();
+  else if (event.key.toLowerCase() === 'r') restart();
+  else return;
+  event.preventDefault();
+});
+document.querySelector('button')?.addEventListener('click', restart);
+
 setInterval(() => {
-  if (lives > 0) step();
+  if (game.lives > 0) {
+    game.step();
+    if (game.lives <= 0) status.textContent = `The base has fallen, with a score of ${game.score}.`;
+  }
   draw();
 }, 1000 / 60);

@@ -108,19 +108,6 @@ test("on a phone, every cell of the manual's tables and of a demo's is in sight,
 
 test('the examples run', async () => {
   const says = (pattern) => page.locator('output').filter({ hasText: pattern }).waitFor();
-  const click = (x, y) => page.locator('canvas').click({ position: { x, y } });
-
-  page = await browser.open('examples/tower-defence/index.html');
-  // The third tower would shut the gate in, and is refused. The first two then earn their gold.
-  for (const [x, y] of [
-    [20, 220],
-    [20, 300],
-    [60, 260],
-  ])
-    await click(x, y);
-  await says(/Gold 2[2-9], lives 20, towers 2/);
-  assert.deepEqual(page.problems, []);
-  await page.close();
 
   page = await browser.open('examples/three-spheres/index.html');
   await says(/^[1-9]\d+ collisions/);

@@ -1,0 +1,66 @@
+// The two example games, by mouse, touch and keyboard.
+
+import assert from 'node:assert/strict';
+import { after, afterEach, before, test } from 'node:test';
+import { startBrowser, swipe, tap } from '../support/browser.mjs';
+import { PHONE } from '../support/visitor.mjs';
+
+let browser;
+let page;
+before(async () => {
+  browser = await startBrowser();
+});
+afterEach(async () => {
+  assert.deepEqual(page.problems, []);
+  await page.close();
+});
+after(() => browser.close());
+
+const says = (pattern) => page.locator('output, [role="status"]').filter({ hasText: pattern }).waitFor();
+
+async function keys(...names) {
+  await page.locator('canvas').focus();
+  for (const name of names) await page.keyboard.press(name);
+}
+
+/** Where the points of a map of this width are on the page. */
+async function locator(width) {
+  const box = await page.locator('canvas').boundingBox();
+  return (x, y) => ({ x: box.x + (x * box.width) / width, y: box.y + (y * box.width) / width });
+}
+
+test('tower defence builds by mouse and keyboard, says why it refuses, scores and restarts', async () => {
+  page = await browser.open('examples/tower-defence/index.html');
+  const at = await locator(20);
+  for (const { x, y } of [at(0.5, 5.5), at(0.5, 7.5)]) await page.mouse.click(x, y);
+  await keys('Enter');
+  await says(/already there/);
+  await keys('ArrowRight', 'ArrowUp', 'Enter');
+  await says(/would close the way/);
+  await says(/Score [1-9], gold 2[2-9], lives 20, towers 2/);
+  await page.getByRole('button', { name: 'Restart' }).click();
+  await says(/Score 0, gold 40, lives 20, towers 0/);
+});
+
+test('the strategy game selects, holds, orders and builds by keyboard', async () => {
+  page = await browser.open('examples/strategy-game/index.html');
+  await keys('Enter');
+  await says(/Select some units first/);
+  await keys('a', 'h');
+  await says(/selected 24, holding 24, walls 28/);
+  await keys('f', 'Enter', 'b', 'ArrowUp', 'Enter', 'Escape');
+  await says(/selected 0, holding 0, walls 29/);
+  await keys('r', ...new Array(4).fill('Shift+ArrowLeft'));
+  await says(/selected [1-9]\d?, holding 0, walls 28/);
+});
+
+test('a finger draws a box round the army, makes it hold, and sends it on', async () => {
+  page = await browser.open('examples/strategy-game/index.html', PHONE);
+  const at = await locator(32);
+  await swipe(page, [at(4, 5), at(12, 15)]);
+  await says(/selected 24/);
+  await page.getByRole('button', { name: 'Hold' }).tap();
+  await says(/holding 24/);
+  await tap(page, at(14, 15));
+  await says(/holding 0/);
+});
