@@ -161,3 +161,70 @@ test('a refused call leaves the world as it was', () => {
   assertRefused(() => world.step(DT), 'This SphereWorld', 'freed');
   assertRefused(() => world.count, 'This SphereWorld', 'freed');
 });
+
+test('a sliding ball ends rolling, and its spin and orientation can be read', () => {
+  const world = new SphereWorld({
+    container: { cube: 50 },
+    positions: [0, 0, -49],
+    velocities: [7, 0, 0],
+    radii: [1],
+    gravity: point(0, 0, -9.8),
+  });
+  assert.deepEqual([world.physics.friction, ...world.spins(), ...world.orientations()], [0, 0, 0, 0, 0, 0, 0, 1]);
+  world.configure({ friction: 0.5 });
+  assertRefused(() => world.configure({ drag: 1, friction: -1 }), 'friction');
+  run(world, 60);
+  assert.ok(Math.abs(world.velocities()[0] - 5) < 1e-9 && Math.abs(world.spins(new Float32Array(3))[1] - 5) < 1e-6);
+
+  world.configure({ gravity: point(0) });
+  assertRefused(() => world.add({ position: point(0), radius: 1, spin: point(Number.NaN) }), 'spin.x');
+  assert.equal(world.add({ position: point(0), radius: 1, spin: point(0, 0, Math.PI) }), 1);
+  const turned = run(world, 60).orientations().subarray(4);
+  assert.ok(Math.abs(turned[2] - 1) < 1e-12, `half a turn about z, not ${turned}`);
+});
+
+test('each shape of scenery is hit by balls and rays, and named in their contacts', () => {
+  for (const shape of [
+    { min: point(-1, -9, -9), max: point(0, 9, 9) },
+    { from: point(-1, -9), to: point(-1, 9), radius: 1 },
+    { vertices: [0, -9, -9, 0, 9, -9, 0, 0, 9] },
+    { vertices: new Float32Array([0, -9, -9, 0, 9, -9, 0, 0, 9]), triangles: new Uint16Array([2, 1, 0]) },
+  ]) {
+    const world = new SphereWorld({ container: { cube: 5 }, positions: [1, 0, 0], radii: [0.5], recordContacts: true });
+    world.removeScenery(world.addScenery(shape));
+    const id = world.addScenery(shape);
+    assert.deepEqual(world.raycast(point(4), point(-7)), { hit: 'sphere', id: 0, distance: 2.5, normal: point(1) });
+    assert.deepEqual(world.raycast(point(1), point(-7)), { hit: 'scenery', id: 1, distance: 1, normal: point(1) });
+    assert.equal(world.raycast(point(4), point(1)), null);
+    world.moveScenery(id, { translation: point(1), rotation: { x: 0, y: 0, z: 0, w: 2 } });
+    world.step(0.25);
+    assert.deepEqual([...world.velocities()], [8, 0, 0]);
+    assert.deepEqual(world.takeContacts(), [{ a: 0, b: null, impulse: 1, scenery: 1 }]);
+  }
+});
+
+test('a bad shape, pose or ray is named, and changes nothing', () => {
+  const world = new SphereWorld(PAIR);
+  const triangle = [0, 0, 0, 1, 0, 0, 0, 1, 0];
+  for (const [shape, name] of [
+    [null, 'shape'],
+    [{ center: point(0), radius: 1 }, 'shape'],
+    [{ min: point(0) }, 'shape.max'],
+    [{ min: point(1), max: point(0) }, 'shape.max.x'],
+    [{ from: point(0), to: point(1) }, 'shape.radius'],
+    [{ vertices: triangle.slice(1) }, 'shape.vertices'],
+    [{ vertices: [...triangle, 0], triangles: [0, 1, 2] }, 'shape.vertices'],
+    [{ vertices: triangle, triangles: [0, 1] }, 'shape.triangles'],
+    [{ vertices: triangle, triangles: [0, 1, -1] }, 'shape.triangles[2]'],
+    [{ vertices: triangle, triangles: [0, 1, 3] }, 'shape.triangles[2]'],
+  ]) {
+    assertRefused(() => world.addScenery(shape), name);
+  }
+  assert.equal(world.addScenery({ vertices: triangle }), 0);
+  assertRefused(() => world.moveScenery(0, {}), 'pose.translation');
+  assertRefused(() => world.moveScenery(0, { translation: point(0), rotation: [0, 0, 0, 0] }), 'pose.rotation');
+  assertRefused(() => world.moveScenery(1, { translation: point(0) }), 'id');
+  assertRefused(() => world.removeScenery(0.5), 'id');
+  assertRefused(() => world.raycast(point(0), point(0)), 'direction');
+  assertRefused(() => world.raycast(point(Number.NaN), point(1)), 'origin.x');
+});

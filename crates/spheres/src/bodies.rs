@@ -4,8 +4,9 @@
 //! memory, and makes every sum and sweep independent of the order in which the spheres were given.
 
 use crate::Sphere;
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use motionlab_base::{Error, Result};
+use std::ops::Range;
 
 /// The part of a sphere that a collision test reads, which fills one cache line.
 #[derive(Clone, Copy, Debug)]
@@ -37,25 +38,86 @@ pub struct Properties {
     /// The skin of its Verlet list: how far it may move before the list is renewed. Zero until it has been chosen.
     pub skin: f64,
     pub id: u32,
-    /// Where its resting contacts start and end in the solver's memory.
-    pub held: [u32; 2],
+    /// Where the contacts that it holds begin in the pile's memory, and how many they are.
+    pub first_held: u32,
+    pub held_count: u8,
     pub kind: u8,
-    /// It leans on a wall or a sphere.
-    pub supported: bool,
-    /// It leans on a sphere, or another on it.
-    pub crowded: bool,
+    pub state: State,
+    pub is_asleep: bool,
+    /// How long it has been nearly at rest, in units of √(r / g).
+    pub quiet: f32,
+}
+
+/// What a sphere lies on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Free,
+    /// It lies on a wall, a fixed sphere or scenery, and on no sphere that can move.
+    Supported,
+    /// It is part of a pile.
+    Piled,
+    /// It is part of a pile until the end of this step, because no other sphere holds it any more.
+    Leaving,
 }
 
 impl Properties {
     pub fn is_fixed(&self) -> bool {
         self.inverse_mass == 0.0
     }
+
+    pub fn is_piled_and_awake(&self) -> bool {
+        self.state == State::Piled && !self.is_asleep
+    }
+
+    pub fn held(&self) -> Range<usize> {
+        self.first_held as usize..self.first_held as usize + usize::from(self.held_count)
+    }
+
+    pub fn wake(&mut self) {
+        (self.is_asleep, self.quiet) = (false, 0.0);
+    }
+}
+
+/// A solid ball's moment of inertia is ⅖ m r². So an impulse along its surface changes its angular velocity times its
+/// radius by this many times the change in its velocity.
+pub const SPIN_GAIN: f64 = 2.5;
+/// The speed of its surface at that point changes by the sum of the two.
+pub const SLIP_GAIN: f64 = 1.0 + SPIN_GAIN;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spin {
+    /// The angular velocity.
+    pub velocity: DVec3,
+    pub orientation: DQuat,
+}
+
+/// An orientation after a further turn, whose axis and angle are the direction and length of `turn`.
+pub fn turned(orientation: DQuat, turn: DVec3) -> DQuat {
+    let angle2 = turn.length_squared();
+    if angle2 == 0.0 {
+        return orientation;
+    }
+    let (sin, cos) = libm::sincos(0.5 * angle2.sqrt());
+    (DQuat::from_vec4((turn * (sin / angle2.sqrt())).extend(cos)) * orientation).normalize()
+}
+
+/// The direction from one sphere to another, and the gap between their surfaces.
+pub fn line_of_centers(from: &Motion, to: &Motion) -> (DVec3, f64) {
+    let offset = to.position - from.position;
+    let distance = offset.length();
+    let normal = if distance > 0.0 { offset * (1.0 / distance) } else { DVec3::X };
+    (normal, distance - from.radius - to.radius)
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Bodies {
     pub motions: Vec<Motion>,
     pub properties: Vec<Properties>,
+    /// Empty until `allow_spin`.
+    pub spins: Vec<Spin>,
+    can_spin: bool,
+    /// How many spheres are fixed.
+    pub fixed: usize,
     /// The slots, in order of id.
     by_id: Vec<u32>,
 }
@@ -71,6 +133,7 @@ impl Bodies {
             motions: Vec::with_capacity(count),
             properties: Vec::with_capacity(count),
             by_id: Vec::with_capacity(count),
+            ..Self::default()
         }
     }
 
@@ -89,11 +152,37 @@ impl Bodies {
             inverse_mass: 1.0 / mass,
             skin: 0.0,
             id,
-            held: [0, 0],
+            first_held: 0,
+            held_count: 0,
             kind: kind as u8,
-            supported: false,
-            crowded: false,
+            state: State::Free,
+            is_asleep: false,
+            quiet: 0.0,
         });
+        self.fixed += usize::from(mass.is_infinite());
+        if self.can_spin {
+            self.spins.push(Spin::default());
+        }
+    }
+
+    /// Makes room for spins. A world that has never had friction or a spin goes without.
+    pub fn allow_spin(&mut self) {
+        self.can_spin = true;
+        self.spins.resize(self.len(), Spin::default());
+    }
+
+    pub fn spin(&self, slot: usize) -> DVec3 {
+        self.spins.get(slot).map_or(DVec3::ZERO, |spin| spin.velocity)
+    }
+
+    /// Scales a sphere's velocity and spin by `decay`, and then adds `kick` to its velocity.
+    pub fn damp(&mut self, slot: usize, decay: f64, kick: DVec3) {
+        // A speed that decays for ever would reach the subnormal numbers, which are slow and imprecise.
+        let flushed = |value: DVec3| if value.abs().max_element() < 1e-60 { DVec3::ZERO } else { value };
+        self.motions[slot].velocity = flushed(self.motions[slot].velocity * decay + kick);
+        if let Some(spin) = self.spins.get_mut(slot).filter(|_| decay < 1.0) {
+            spin.velocity = flushed(spin.velocity * decay);
+        }
     }
 
     /// Removes a sphere. The last one takes its slot.
@@ -103,7 +192,10 @@ impl Bodies {
         self.by_id[last] = slot as u32;
         self.by_id.remove(gone);
         self.motions.swap_remove(slot);
-        self.properties.swap_remove(slot);
+        self.fixed -= usize::from(self.properties.swap_remove(slot).is_fixed());
+        if self.can_spin {
+            self.spins.swap_remove(slot);
+        }
     }
 
     fn rank(&self, id: u32) -> usize {
@@ -161,6 +253,9 @@ impl Bodies {
                 }
                 self.motions.swap(slot, source);
                 self.properties.swap(slot, source);
+                if self.can_spin {
+                    self.spins.swap(slot, source);
+                }
                 slot = source;
             }
         }

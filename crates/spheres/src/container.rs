@@ -90,11 +90,6 @@ impl Container {
         }
     }
 
-    /// How many walls a sphere can touch at once: for a box, the nearer one on each axis.
-    pub(crate) fn sides(self) -> usize {
-        if self.is_curved() { 1 } else { 3 }
-    }
-
     pub(crate) fn wall(self, side: usize, position: DVec3, radius: f64) -> Wall {
         let (normal, size) = match self {
             Self::Box(half) => (DVec3::AXES[side] * position[side].signum(), half[side]),

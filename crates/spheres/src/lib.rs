@@ -1,4 +1,4 @@
-//! Hard spheres in a container, with exact collisions, gravity and inverse-square forces.
+//! Hard spheres in a container, with exact collisions, gravity, inverse-square forces, friction and moving scenery.
 //!
 //! ```
 //! use motionlab_spheres::{Container, DVec3, Physics, Sphere, World};
@@ -14,25 +14,32 @@
 
 mod bodies;
 mod container;
-mod drift;
+mod context;
+mod events;
+mod flight;
 mod forces;
+mod gas;
 mod impact;
 mod naive;
 mod neighbors;
 mod physics;
+mod pile;
 pub mod presets;
-mod resting;
+mod scenery;
 mod separate;
 mod sphere;
+mod surfaces;
+mod timing;
 mod world;
 
 pub use container::Container;
-pub use glam::DVec3;
+pub use glam::{DQuat, DVec3};
 pub use motionlab_base::{Error, ErrorKind, Result};
 pub use motionlab_thomson as thomson;
 pub use physics::{ForceMethod, Physics, Stepper};
-pub use sphere::{Change, Contact, Sphere};
-pub use world::World;
+pub use scenery::{Pose, Shape};
+pub use sphere::{Change, Contact, ContactEvent, Sphere};
+pub use world::{RayHit, Target, World};
 
 /// The most spheres in a world.
 pub const MAX_SPHERES: usize = 200_000;
@@ -40,6 +47,10 @@ pub const MAX_SPHERES: usize = 200_000;
 pub const MAX_ALL_PAIRS: usize = 50_000;
 /// The most kinds of sphere.
 pub const MAX_KINDS: usize = 64;
+/// The most boxes, capsules and triangles in the scenery of a world.
+pub const MAX_SCENERY_PIECES: usize = 200_000;
+/// The greatest angular velocity about each axis that a sphere can be given.
+pub const MAX_SPIN: f64 = LARGEST;
 /// A world refuses to step while this many recorded contacts wait to be taken.
 pub const MAX_PENDING_CONTACTS: usize = 1_000_000;
 

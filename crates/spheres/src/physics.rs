@@ -17,7 +17,7 @@ pub enum ForceMethod {
 /// How a world advances.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Stepper {
-    /// Leapfrog, with each collision at its true time.
+    /// Velocity Verlet, with each collision at its true time.
     #[default]
     Careful,
     /// Euler's method, with overlaps mended afterwards. It is there to be compared with, and keeps
@@ -104,8 +104,8 @@ impl Physics {
         self.gravity != DVec3::ZERO || self.is_coupled()
     }
 
-    /// Whether spheres can come to lie against each other or a wall.
-    pub(crate) fn can_rest(&self) -> bool {
-        self.has_forces() || self.restitution < 1.0 || self.wall_restitution < 1.0
+    /// Whether contacts or drag can take energy away.
+    pub(crate) fn dissipates(&self, friction: f64) -> bool {
+        self.restitution < 1.0 || self.wall_restitution < 1.0 || self.drag > 0.0 || friction > 0.0
     }
 }

@@ -1,14 +1,15 @@
 //! Moves spheres that were put on top of each other until none overlap.
 
 use crate::Container;
-use crate::bodies::Bodies;
+use crate::bodies::{Bodies, Motion, line_of_centers};
 use crate::neighbors::Neighbors;
+use crate::scenery::Scenery;
 use glam::DVec3;
 use motionlab_base::Random;
 use std::cmp::Reverse;
 
 /// Overlap, in radii, that is only the rounding of spheres that touch.
-const ROUNDING: f64 = 1e-9;
+pub const ROUNDING: f64 = 1e-9;
 /// A sphere that is this deep in several others is put elsewhere. Pushing would be slow, and its
 /// neighbour lists would grow with the square of the heap.
 const DEEP: f64 = 0.5;
@@ -16,6 +17,22 @@ const DEEP: f64 = 0.5;
 const FIXED_HEAP: usize = 64;
 /// Relaxation gives up when this many rounds have not cut the overlap by a tenth.
 const PATIENCE: usize = 150;
+/// After an edit, spheres that are still stuck against what was put there are moved elsewhere every so many rounds.
+/// Pushing would take thousands to squeeze one out from between a large sphere and the floor.
+const EVICTION_ROUNDS: usize = 16;
+/// The overlap, in radii, at which a sphere counts as stuck.
+const STUCK: f64 = 0.05;
+
+/// What a relaxation is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Aim {
+    /// It separates the spheres as they were given.
+    All,
+    /// It makes room for the sphere in this slot, which moves only as a last resort.
+    RoomFor(usize),
+    /// It makes room for scenery.
+    RoomForScenery,
+}
 
 /// There was no room. The spheres are where they were, except after [`Separator::insert_all`].
 pub struct NoRoom;
@@ -23,15 +40,26 @@ pub struct NoRoom;
 pub struct Separator<'a> {
     bodies: &'a mut Bodies,
     neighbors: &'a mut Neighbors,
+    scenery: &'a Scenery,
     container: Container,
+    /// Overlap, in radii, that is left alone.
+    tolerance: f64,
     random: Random,
     work: usize,
+    /// Whether the last relaxation moved a sphere.
+    pub has_pushed: bool,
 }
 
 impl<'a> Separator<'a> {
-    pub fn new(bodies: &'a mut Bodies, neighbors: &'a mut Neighbors, container: Container) -> Self {
+    pub fn new(
+        bodies: &'a mut Bodies,
+        neighbors: &'a mut Neighbors,
+        scenery: &'a Scenery,
+        container: Container,
+        tolerance: f64,
+    ) -> Self {
         let random = Random::new(bodies.len() as u64);
-        Self { bodies, neighbors, container, random, work: 0 }
+        Self { bodies, neighbors, scenery, container, tolerance, random, work: 0, has_pushed: false }
     }
 
     fn is_spent(&self) -> bool {
@@ -51,7 +79,7 @@ impl<'a> Separator<'a> {
             self.insert(slot as usize)?;
         }
         self.neighbors.finish_inserting();
-        self.relax(order, None)
+        self.relax(order, Aim::All)
     }
 
     /// Gives a sphere its first Verlet list, away from any heap that it was put in.
@@ -62,7 +90,7 @@ impl<'a> Separator<'a> {
                 return Err(NoRoom);
             }
         } else {
-            self.bodies.motions[slot].position = self.find_room(wish, radius)?;
+            self.bodies.motions[slot].position = self.find_room(slot, wish)?;
         }
         self.work += self.neighbors.insert(self.bodies, slot);
         Ok(())
@@ -82,20 +110,76 @@ impl<'a> Separator<'a> {
         near.iter().filter(counts).count()
     }
 
-    fn find_room(&mut self, wish: DVec3, radius: f64) -> Result<DVec3, NoRoom> {
-        let place = self.container.clamp(wish, radius);
-        if self.overlaps(place, radius, DEEP, false) < 3 {
-            return Ok(place);
+    /// A place near `wish` where a sphere is inside the container and clear of the scenery, if a few pushes reach one.
+    fn confine(&mut self, slot: usize, wish: DVec3) -> Option<DVec3> {
+        let (radius, id) = (self.bodies.motions[slot].radius, self.bodies.properties[slot].id);
+        let mut place = self.container.clamp(wish, radius);
+        if self.scenery.is_empty() {
+            return Some(place);
         }
-        // Look ever farther for a free place. Once the whole container has been tried, settle for a tight one.
+        for _ in 0..8 {
+            self.work += 20;
+            let Some((_, nearest)) = self.scenery.deepest(id, place, radius, self.tolerance * radius, 0.0)
+            else {
+                return Some(place);
+            };
+            place = self.container.clamp(place + nearest.normal * (radius - nearest.distance), radius);
+        }
+        None
+    }
+
+    /// A place for a sphere at or near `wish` that is clear of the scenery.
+    pub fn find_clear_place(&mut self, slot: usize, wish: DVec3) -> Result<DVec3, NoRoom> {
+        self.confine(slot, wish).map_or_else(|| self.search(slot, wish), Ok)
+    }
+
+    /// Moves spheres out of new scenery, and others out of their way.
+    pub fn displace(&mut self, slots: &[usize]) -> Result<(), NoRoom> {
+        let mut moves = Moves::default();
+        for &slot in slots {
+            let Ok(place) = self.find_room(slot, self.bodies.motions[slot].position) else {
+                return self.undo(moves);
+            };
+            self.put(slot, place, &mut moves);
+        }
+        self.relax_after(moves.take_recent(), Aim::RoomForScenery, moves)
+    }
+
+    fn put(&mut self, slot: usize, place: DVec3, moves: &mut Moves) {
+        moves.note(slot, self.bodies.motions[slot].position, self.bodies.len());
+        self.bodies.motions[slot].position = place;
+        self.work += self.neighbors.follow(self.bodies, slot);
+    }
+
+    fn undo(&mut self, moves: Moves) -> Result<(), NoRoom> {
+        for (slot, position) in moves.origins {
+            self.bodies.motions[slot as usize].position = position;
+            self.neighbors.follow(self.bodies, slot as usize);
+        }
+        Err(NoRoom)
+    }
+
+    fn find_room(&mut self, slot: usize, wish: DVec3) -> Result<DVec3, NoRoom> {
+        match self.confine(slot, wish) {
+            Some(place) if self.overlaps(place, self.bodies.motions[slot].radius, DEEP, false) < 3 => {
+                Ok(place)
+            }
+            _ => self.search(slot, wish),
+        }
+    }
+
+    /// Looks ever farther for a free place. Once the whole container has been tried, a tight one will do.
+    fn search(&mut self, slot: usize, wish: DVec3) -> Result<DVec3, NoRoom> {
+        let radius = self.bodies.motions[slot].radius;
         let (mut spread, mut tries_everywhere) = (2.0 * radius, 0);
         let half = self.container.half_size() - radius;
         while tries_everywhere < 200 && !self.is_spent() {
             let (low, high) = ((wish - spread).clamp(-half, half), (wish + spread).clamp(-half, half));
             let place = low.midpoint(high) + 0.5 * (high - low) * self.random.in_cube();
-            let place = self.container.clamp(place, radius);
             let (depth, most) = if tries_everywhere < 8 { (0.0, 0) } else { (DEEP, 2) };
-            if self.overlaps(place, radius, depth, false) <= most {
+            if let Some(place) = self.confine(slot, place)
+                && self.overlaps(place, radius, depth, false) <= most
+            {
                 return Ok(place);
             }
             spread *= 1.2;
@@ -104,9 +188,13 @@ impl<'a> Separator<'a> {
         Err(NoRoom)
     }
 
-    /// Pushes apart the `suspects` and whatever they are pushed into. `held` moves only as a last resort.
-    pub fn relax(&mut self, mut suspects: Vec<u32>, held: Option<usize>) -> Result<(), NoRoom> {
-        let mut moves = Moves::default();
+    /// Pushes apart the `suspects` and whatever they are pushed into.
+    pub fn relax(&mut self, suspects: Vec<u32>, aim: Aim) -> Result<(), NoRoom> {
+        self.relax_after(suspects, aim, Moves::default())
+    }
+
+    fn relax_after(&mut self, mut suspects: Vec<u32>, aim: Aim, mut moves: Moves) -> Result<(), NoRoom> {
+        let held = if let Aim::RoomFor(slot) = aim { Some(slot) } else { None };
         let (mut least, mut least_before) = (f64::INFINITY, f64::INFINITY);
         for round in 1.. {
             let mut total = 0.0;
@@ -114,6 +202,7 @@ impl<'a> Separator<'a> {
                 total += self.push_neighbors(slot as usize, held.filter(|_| round < 40), round, &mut moves);
             }
             if total == 0.0 {
+                self.has_pushed = !moves.origins.is_empty();
                 return Ok(());
             }
             least = least.min(total);
@@ -123,25 +212,40 @@ impl<'a> Separator<'a> {
             if round % PATIENCE == 0 {
                 least_before = least;
             }
+            if aim != Aim::All && round % EVICTION_ROUNDS == 0 {
+                self.evict(&suspects, held, &mut moves);
+            }
             suspects = moves.take_recent();
         }
-        for &(slot, position) in &moves.origins {
-            self.bodies.motions[slot as usize].position = position;
-            self.neighbors.follow(self.bodies, slot as usize);
+        self.undo(moves)
+    }
+
+    /// Finds another place for each suspect that is still well inside another sphere.
+    fn evict(&mut self, suspects: &[u32], held: Option<usize>, moves: &mut Moves) {
+        for slot in suspects.iter().map(|&slot| slot as usize).filter(|&slot| held != Some(slot)) {
+            let (motions, this) = (&self.bodies.motions, self.bodies.motions[slot]);
+            let is_stuck =
+                |&other: &u32| line_of_centers(&this, &motions[other as usize]).1 < -STUCK * this.radius;
+            if !self.bodies.properties[slot].is_fixed()
+                && self.neighbors.of(slot).iter().any(is_stuck)
+                && let Ok(place) = self.search(slot, this.position)
+            {
+                self.put(slot, place, moves);
+            }
         }
-        Err(NoRoom)
     }
 
     /// Returns the overlap that it found, in radii.
     fn push_neighbors(&mut self, a: usize, held: Option<usize>, round: usize, moves: &mut Moves) -> f64 {
         self.work += 4 + self.neighbors.follow(self.bodies, a) + self.neighbors.of(a).len();
-        let Bodies { motions, properties, .. } = &mut *self.bodies;
         let mut total = 0.0;
-        for b in self.neighbors.of(a).iter().map(|&b| b as usize) {
+        for index in 0..self.neighbors.of(a).len() {
+            let (Bodies { motions, properties, .. }, b) =
+                (&*self.bodies, self.neighbors.of(a)[index] as usize);
             let offset = motions[b].position - motions[a].position;
             let smaller = motions[a].radius.min(motions[b].radius);
             let depth = motions[a].radius + motions[b].radius - offset.length();
-            if depth <= ROUNDING * smaller + 1e-15 * motions[a].position.abs().max_element() {
+            if depth <= self.tolerance * smaller + 1e-15 * motions[a].position.abs().max_element() {
                 continue;
             }
             total += depth / smaller;
@@ -159,9 +263,12 @@ impl<'a> Separator<'a> {
             let share = ease(a) / (ease(a) + ease(b));
             for (slot, share) in [(a, -share), (b, 1.0 - share)] {
                 if share != 0.0 {
-                    moves.note(slot, motions[slot].position, motions.len());
-                    let moved = motions[slot].position + normal * (push * share);
-                    motions[slot].position = self.container.clamp(moved, motions[slot].radius);
+                    let Motion { position, radius, .. } = self.bodies.motions[slot];
+                    moves.note(slot, position, self.bodies.len());
+                    // A push of less than a radius cannot take a centre through a mesh.
+                    let most = if self.scenery.is_empty() { f64::INFINITY } else { 0.5 * radius };
+                    let wish = position + normal * (push * share).clamp(-most, most);
+                    self.bodies.motions[slot].position = self.confine(slot, wish).unwrap_or(position);
                 }
             }
         }

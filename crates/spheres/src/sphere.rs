@@ -96,8 +96,12 @@ pub struct Contact {
     pub impulse: f64,
 }
 
-impl Contact {
-    pub(crate) fn new(a: u32, b: Option<u32>, impulse: f64) -> Self {
-        Self { a: b.map_or(a, |b| a.min(b)), b: b.map(|b| a.max(b)), impulse }
-    }
+/// A [`Contact`], and the scenery that it was with, if any.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ContactEvent {
+    /// Its `b` is `None` for scenery, as for a wall.
+    pub contact: Contact,
+    /// The scenery's id.
+    pub scenery: Option<u32>,
 }

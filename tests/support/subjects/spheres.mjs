@@ -5,6 +5,7 @@ const laws = (r) =>
     restitution: r.pick(0, 0.5, 1),
     wallRestitution: r.pick(0, 0.5, 1),
     drag: r.real(0, 2),
+    friction: r.pick(0, 0.5),
     gravity: spot(r),
     coupling: [
       [1, -2],
@@ -36,7 +37,7 @@ export const CLASSES = {
       orbits: preset,
       repulsion: (r) => [{ ...preset(r)[0], layout: r.pick('random', 'fibonacci', 'platonic') }],
     },
-    reads: ['ids', 'positions', 'velocities', 'radii', 'masses'],
+    reads: ['ids', 'positions', 'velocities', 'spins', 'orientations', 'radii', 'masses'],
     calls: {
       step: (r) => [r.real(0, 0.2)],
       configure: (r) => [laws(r)],
@@ -44,11 +45,29 @@ export const CLASSES = {
         { position: spot(r, 3), radius: 0.4, ...r.some({ velocity: spot(r), mass: 2, kind: r.whole(0, 1) }) },
       ],
       remove: (r) => [r.whole(0, 8)],
-      change: (r) => [r.whole(0, 5), r.some({ position: spot(r, 3), velocity: spot(r), impulse: spot(r, 1) })],
+      change: (r) => [
+        r.whole(0, 5),
+        r.some({ position: spot(r, 3), velocity: spot(r), impulse: spot(r, 1), spin: spot(r) }),
+      ],
+      addScenery: (r) => [
+        r.pick(
+          { min: spot(r, 2), max: { x: 3, y: 3, z: 3 } },
+          { from: spot(r, 3), to: spot(r, 3), radius: r.real(0, 1) },
+          { vertices: r.list(9, 9, () => r.real(-4, 4)), ...r.some({ triangles: [0, 2, 1] }) },
+        ),
+      ],
+      moveScenery: (r) => [
+        r.whole(0, 1),
+        { translation: spot(r, 1), ...r.some({ rotation: [0, 0, r.real(-1, 1), 1] }) },
+      ],
+      removeScenery: (r) => [r.whole(0, 3)],
+      raycast: (r) => [spot(r), spot(r)],
       get: (r) => [r.whole(0, 8)],
       takeContacts: none,
       positions: floats,
       velocities: floats,
+      spins: floats,
+      orientations: floats,
       radii: floats,
       masses: floats,
       ids: out(Uint32Array),

@@ -10,10 +10,12 @@ export type SphereContainer = { cube: number } | { box: Point3 } | { sphere: num
 export interface SpherePhysics {
   /** The share of their approach speed with which two spheres part. Default 1. */
   restitution?: number;
-  /** The same for a sphere and a wall. Default 1. */
+  /** The same for a sphere and a wall or scenery. Default 1. */
   wallRestitution?: number;
   /** Velocities decay as exp(−drag × time). Default 0. */
   drag?: number;
+  /** Coulomb's coefficient, for all contacts. Spheres spin as solid balls. Default 0. */
+  friction?: number;
   /** A uniform acceleration. Default none. */
   gravity?: Point3;
   /**
@@ -80,6 +82,7 @@ export const LAWS = {
   restitution: check.number,
   wallRestitution: check.number,
   drag: check.number,
+  friction: check.number,
   gravity: point3,
   coupling,
   forces: /* @__PURE__ */ check.oneOf('exact', 'fast', 'tree'),

@@ -1,5 +1,6 @@
 import type { SpherePreset, Spheres } from '#bindings';
 import * as check from '../arguments.js';
+import type { MeshGeometry, ObstaclePose, QuaternionPose } from '../elastic/types.js';
 import { handleOf, Owned } from '../owned.js';
 import { wasm } from '../runtime/index.js';
 import type { Floats, Point3 } from '../types.js';
@@ -13,6 +14,7 @@ import {
   type SpherePhysics,
   threeEach,
 } from './options.js';
+import { addShape, type RayHit, readPose, type Scenery } from './scenery.js';
 
 export interface PresetOptions {
   /** All the spheres. Large counts get smaller spheres. */
@@ -31,15 +33,24 @@ export interface Sphere {
 
 export interface SphereContact {
   a: number;
-  /** Null for a wall. */
+  /** Null for a wall or scenery. */
   b: number | null;
+  /** The scenery's id, if that is what was hit. */
+  scenery?: number;
   /** The size of the momentum that passed between them. */
   impulse: number;
 }
 
 const PRESET = { count: check.number, seed: check.number };
-const SPHERE = { position: point3, velocity: point3, radius: check.number, mass: check.number, kind: check.number };
-const CHANGE = { position: point3, velocity: point3, impulse: point3 };
+const SPHERE = {
+  position: point3,
+  velocity: point3,
+  radius: check.number,
+  mass: check.number,
+  kind: check.number,
+  spin: point3,
+};
+const CHANGE = { position: point3, velocity: point3, impulse: point3, spin: point3 };
 
 /**
  * Spheres in a container. They never leave it, and never overlap by more than 1% of a radius; without forces
@@ -91,7 +102,14 @@ export class SphereWorld extends Owned {
   }
 
   /** Returns the new id. Spheres in the way are pushed aside. The first spheres have ids from 0, in the order given. */
-  add(sphere: { position: Point3; velocity?: Point3; radius: number; mass?: number; kind?: number }): number {
+  add(sphere: {
+    position: Point3;
+    velocity?: Point3;
+    radius: number;
+    mass?: number;
+    kind?: number;
+    spin?: Point3;
+  }): number {
     const world = core(this);
     const given = check.options('sphere', sphere, SPHERE);
     return world.add({
@@ -106,8 +124,33 @@ export class SphereWorld extends Owned {
   }
 
   /** Spheres in the way of a new position are pushed aside. A fixed sphere can be moved, but takes no velocity. */
-  change(id: number, change: { position?: Point3; velocity?: Point3; impulse?: Point3 }): void {
+  change(id: number, change: { position?: Point3; velocity?: Point3; impulse?: Point3; spin?: Point3 }): void {
     core(this).change(check.number('id', id), check.options('change', change, CHANGE));
+  }
+
+  /**
+   * Returns the scenery's id. Those ids are counted apart from the spheres'. Spheres bounce off it by
+   * `wallRestitution`, and those in its way are moved out. It may reach outside the container.
+   */
+  addScenery(shape: Scenery | MeshGeometry): number {
+    return addShape(core(this), shape);
+  }
+
+  /**
+   * The scenery moves there steadily during the next step, and spheres feel its velocity. The pose applies to the
+   * shape as it was given.
+   */
+  moveScenery(id: number, pose: ObstaclePose<Point3> | QuaternionPose): void {
+    core(this).moveScenery(check.number('id', id), readPose(pose));
+  }
+
+  removeScenery(id: number): void {
+    core(this).removeScenery(check.number('id', id));
+  }
+
+  /** The first sphere or scenery on a ray. The container is not hit, nor is a solid that the ray starts inside. */
+  raycast(origin: Point3, direction: Point3): RayHit | null {
+    return core(this).raycast(point3('origin', origin), point3('direction', direction));
   }
 
   /** Null when there is no such sphere. */
@@ -119,8 +162,10 @@ export class SphereWorld extends Owned {
   takeContacts(): SphereContact[] {
     const flat = core(this).takeContacts();
     const contacts: SphereContact[] = [];
-    for (let i = 0; i < flat.length; i += 3) {
-      contacts.push({ a: flat[i], b: flat[i + 1] < 0 ? null : flat[i + 1], impulse: flat[i + 2] });
+    for (let i = 0; i < flat.length; i += 4) {
+      const contact: SphereContact = { a: flat[i], b: flat[i + 1] < 0 ? null : flat[i + 1], impulse: flat[i + 3] };
+      if (flat[i + 2] >= 0) contact.scenery = flat[i + 2];
+      contacts.push(contact);
     }
     return contacts;
   }
@@ -138,6 +183,7 @@ export class SphereWorld extends Owned {
     return core(this).count();
   }
 
+  /** Of both motion and spin. */
   get kineticEnergy(): number {
     return core(this).kineticEnergy();
   }
@@ -170,6 +216,16 @@ export class SphereWorld extends Owned {
     return read(this, 'velocities', 3, out);
   }
 
+  /** Angular velocities, as x, y, z triples. */
+  spins<A extends Floats = Float64Array>(out?: A): A {
+    return read(this, 'spins', 3, out);
+  }
+
+  /** How each sphere has turned since it was added, as quaternions: x, y, z, w. */
+  orientations<A extends Floats = Float64Array>(out?: A): A {
+    return read(this, 'orientations', 4, out);
+  }
+
   radii<A extends Floats = Float64Array>(out?: A): A {
     return read(this, 'radii', 1, out);
   }
@@ -189,7 +245,7 @@ function core(world: SphereWorld): Spheres {
   return handleOf(world, SphereWorld, 'This SphereWorld');
 }
 
-type Column = 'positions' | 'velocities' | 'radii' | 'masses';
+type Column = 'positions' | 'velocities' | 'spins' | 'orientations' | 'radii' | 'masses';
 
 function read<A extends Floats>(world: SphereWorld, column: Column, each: number, out: A | undefined): A {
   const array = check.floatOutput(out, each * world.count);

@@ -25,7 +25,7 @@ struct Charges {
 
 #[derive(Clone, Debug, Default)]
 pub struct Forces {
-    /// By slot. Empty without forces.
+    /// By slot. Empty when gravity is the only force.
     pub accelerations: Vec<DVec3>,
     pub potential_energy: f64,
     /// Whether the two above are those of the present positions.
@@ -45,14 +45,14 @@ impl Forces {
         if !physics.has_forces() {
             return;
         }
-        self.accelerations.resize(bodies.len(), DVec3::ZERO);
         for (slot, properties) in
             bodies.properties.iter().enumerate().filter(|(_, properties)| !properties.is_fixed())
         {
-            self.accelerations[slot] = physics.gravity;
             self.potential_energy -= properties.mass * physics.gravity.dot(bodies.motions[slot].position);
         }
         if physics.is_coupled() && bodies.len() > 1 {
+            let falls = bodies.properties.iter().map(|properties| f64::from(!properties.is_fixed()));
+            self.accelerations.extend(falls.map(|falls| physics.gravity * falls));
             self.add_coupling(bodies, physics);
         }
     }

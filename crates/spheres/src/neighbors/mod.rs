@@ -10,6 +10,7 @@ mod grid;
 use crate::Container;
 use crate::bodies::{Bodies, Motion};
 use crate::container::{cube_root, exit_time};
+use crate::timing::Path;
 use glam::DVec3;
 use grid::{Ball, Grid};
 
@@ -23,6 +24,8 @@ const COMFORTABLE: std::ops::RangeInclusive<usize> = 11..=16;
 const TOO_MANY: usize = 28;
 /// A bounding sphere is centred this share of the skin ahead of its sphere, which then takes longer to leave it.
 const LEAD: f64 = 0.6;
+/// The share of the skin that is set aside for the curve of a flight.
+const MOST_SAG: f64 = 0.3;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Bound {
@@ -99,6 +102,22 @@ impl Neighbors {
     pub fn time_to_expiry(&self, slot: usize, motion: &Motion) -> f64 {
         let bound = &self.bounds[slot];
         exit_time(motion.position - bound.center, motion.velocity, bound.skin)
+    }
+
+    /// A time before which a sphere on a parabola stays in its bounding sphere, as far as `horizon` is concerned.
+    pub fn time_to_expiry_on(&self, slot: usize, path: &Path, horizon: f64) -> f64 {
+        let Bound { center, skin } = self.bounds[slot];
+        let (offset, pull) = (path.position - center, path.acceleration.length());
+        // The parabola stays within `sag` of its tangent until `until`. A new list always leaves room for that.
+        let (mut sag, mut until) = (0.5 * pull * horizon * horizon, f64::INFINITY);
+        if sag > MOST_SAG * skin {
+            (sag, until) = (MOST_SAG * skin, (2.0 * MOST_SAG * skin / pull).sqrt());
+        }
+        if sag > 0.0 && offset.length_squared() > (skin - sag) * (skin - sag) {
+            return 0.0;
+        }
+        let time = exit_time(offset, path.velocity, skin - sag);
+        if time < until { time } else { until }
     }
 
     /// The inserted spheres that may touch a ball, and the work done.

@@ -1,24 +1,33 @@
 //! A world: how it is made, edited and read. `step` advances it.
 
+mod scenery;
 mod step;
 
-use crate::bodies::{Bodies, Motion};
+pub use scenery::{RayHit, Target};
+
+use crate::bodies::{Bodies, SPIN_GAIN, State, line_of_centers};
 use crate::container::ball_volume;
-use crate::drift::Drift;
+use crate::context::Context;
+use crate::events::Calendar;
 use crate::forces::Forces;
 use crate::neighbors::Neighbors;
-use crate::resting::{Resting, line_of_centers};
-use crate::separate::{NoRoom, Separator};
+use crate::pile::{Pile, overlap};
+use crate::scenery::Scenery;
+use crate::separate::{Aim, NoRoom, ROUNDING, Separator};
 use crate::sphere::check_position;
-use crate::{Change, Contact, Container, LARGEST, MAX_SPHERES, Physics, Sphere, Stepper};
-use glam::DVec3;
+use crate::{
+    Change, Contact, ContactEvent, Container, LARGEST, MAX_SPHERES, MAX_SPIN, Physics, Sphere, Stepper,
+};
+use glam::{DQuat, DVec3};
 use motionlab_base::{Error, Result, check};
 
-/// Ids stop short of the numbers that stand for walls.
 const LAST_ID: u32 = u32::MAX - 4;
+/// The highest coefficient of friction. Rubber on concrete has about 1.
+const MOST_FRICTION: f64 = 1e6;
 
 /// Spheres in a container. They never overlap by more than 1% of a radius, and without forces or inelastic
-/// contacts by no more than 1e-6. They never leave the container.
+/// contacts by no more than 1e-6. They never leave the container, and pass through no scenery unless it is
+/// crushing them.
 ///
 /// The same spheres give the same bits on every target, in whatever order they are listed.
 #[derive(Clone, Debug)]
@@ -28,11 +37,13 @@ pub struct World {
     bodies: Bodies,
     neighbors: Neighbors,
     forces: Forces,
-    drift: Drift,
-    resting: Resting,
-    /// The state at the start of a step, to return to if the step proves too much work.
-    checkpoint: Vec<Motion>,
-    contacts: Vec<Contact>,
+    friction: f64,
+    scenery: Scenery,
+    /// The predictions of a plain gas, which last from step to step.
+    calendar: Calendar,
+    pile: Pile,
+    collisions: u64,
+    contacts: Vec<ContactEvent>,
     recording: bool,
     next_id: u32,
     /// The volume of the spheres that can move.
@@ -66,16 +77,21 @@ impl World {
         }
         bodies.sort();
         let mut neighbors = Neighbors::new(&bodies, container);
-        Separator::new(&mut bodies, &mut neighbors, container).insert_all().map_err(|NoRoom| full())?;
+        let scenery = Scenery::default();
+        Separator::new(&mut bodies, &mut neighbors, &scenery, container, ROUNDING)
+            .insert_all()
+            .map_err(|NoRoom| full())?;
         Ok(Self {
             container,
             physics,
             bodies,
             neighbors,
             forces: Forces::default(),
-            drift: Drift::default(),
-            resting: Resting::default(),
-            checkpoint: vec![],
+            friction: 0.0,
+            scenery,
+            calendar: Calendar::default(),
+            pile: Pile::default(),
+            collisions: 0,
             contacts: vec![],
             recording: false,
             next_id: count as u32,
@@ -96,9 +112,39 @@ impl World {
 
     /// Changes the laws.
     pub fn configure(&mut self, physics: Physics) -> Result<()> {
+        self.configure_with_friction(physics, self.friction)
+    }
+
+    /// Coulomb's coefficient for all contacts. It starts at 0.
+    pub fn friction(&self) -> f64 {
+        self.friction
+    }
+
+    /// Sets Coulomb's coefficient for all contacts. Spheres spin as solid balls.
+    ///
+    /// ```
+    /// use motionlab_spheres::{Container, DVec3, Physics, Sphere, World};
+    ///
+    /// let sliding = Sphere { velocity: DVec3::X * 7.0, ..Sphere::new(DVec3::Z * -49.0, 1.0) };
+    /// let physics = Physics { gravity: DVec3::Z * -9.8, ..Physics::default() };
+    /// let mut world = World::new(Container::cube(50.0), physics, [sliding])?;
+    /// world.set_friction(0.5)?;
+    /// world.step(1.0)?;
+    ///
+    /// // It rolls, at five sevenths of its speed.
+    /// assert!((world.get(0).unwrap().velocity.x - 5.0).abs() < 1e-9);
+    /// # Ok::<(), motionlab_spheres::Error>(())
+    /// ```
+    pub fn set_friction(&mut self, friction: f64) -> Result<()> {
+        self.configure_with_friction(self.physics.clone(), friction)
+    }
+
+    /// Changes the laws and the friction together, or neither.
+    pub fn configure_with_friction(&mut self, physics: Physics, friction: f64) -> Result<()> {
+        check::within("friction", friction, 0.0, MOST_FRICTION)?;
         physics.check()?;
         physics.check_count(self.len())?;
-        if physics == self.physics {
+        if physics == self.physics && friction == self.friction {
             return Ok(());
         }
         if let Some(properties) =
@@ -106,13 +152,38 @@ impl World {
         {
             return Err(Error::invalid("coupling", format_args!("has no row for kind {}", properties.kind)));
         }
-        let looseness = |physics: &Physics| (physics.stepper == Stepper::Naive, physics.can_rest());
-        if looseness(&physics) < looseness(&self.physics) {
-            // If a jam keeps the overlap from being undone, it at least grows no deeper.
-            let all = (0..self.len() as u32).collect();
-            let _ = self.separator().relax(all, None);
+        // Each of these allows more overlap than the next.
+        let looseness = |world: &Self| {
+            (
+                world.physics.stepper == Stepper::Naive,
+                world.physics.dissipates(world.friction),
+                world.physics.has_forces(),
+            )
+        };
+        let before = looseness(self);
+        (self.physics, self.friction) = (physics, friction);
+        if friction > 0.0 {
+            self.bodies.allow_spin();
         }
-        self.physics = physics;
+        let after @ (is_naive, can_pile, _) = looseness(self);
+        if after < before {
+            // If a jam keeps the overlap from being undone, it at least grows no deeper.
+            self.scenery.refresh();
+            let (all, tolerance) =
+                ((0..self.len() as u32).collect(), if can_pile { overlap::DEEPEST } else { ROUNDING });
+            let _ = Separator::new(
+                &mut self.bodies,
+                &mut self.neighbors,
+                &self.scenery,
+                self.container,
+                tolerance,
+            )
+            .relax(all, Aim::All);
+        }
+        if is_naive || !can_pile {
+            self.bodies.properties.iter_mut().for_each(|properties| properties.state = State::Free);
+        }
+        self.wake_all();
         self.moved();
         Ok(())
     }
@@ -138,7 +209,7 @@ impl World {
             return Err(full());
         }
         self.moved();
-        if self.separator().relax(vec![slot as u32], Some(slot)).is_err() {
+        if self.make_room_for(slot).is_err() {
             self.neighbors.swap_remove(&mut self.bodies, slot);
             return Err(full());
         }
@@ -152,6 +223,7 @@ impl World {
     /// Removes a sphere. Its id is never used again.
     pub fn remove(&mut self, id: u32) -> Result<()> {
         let slot = self.bodies.slot(id)?;
+        self.context(0).wake_around(slot);
         self.filled -= movable_volume(&self.bodies.sphere(slot));
         self.neighbors.swap_remove(&mut self.bodies, slot);
         self.moved();
@@ -168,28 +240,80 @@ impl World {
         check::vector3("impulse", impulse, LARGEST * properties.mass.min(1e60))?;
         if let Some(position) = change.position {
             check_position("position", position, self.container)?;
-            self.bodies.motions[slot].position =
-                if properties.is_fixed() { position } else { self.container.clamp(position, old.radius) };
+            let no_room = || Error::invalid("position", "has no room for the sphere");
+            let place = if properties.is_fixed() {
+                Ok(position)
+            } else {
+                self.separator().find_clear_place(slot, position)
+            };
+            let place = place.map_err(|NoRoom| no_room())?;
+            self.context(0).wake_around(slot);
+            self.bodies.motions[slot].position = place;
             self.moved();
-            if self.separator().relax(vec![slot as u32], Some(slot)).is_err() {
+            if self.make_room_for(slot).is_err() {
                 self.bodies.motions[slot].position = old.position;
                 self.neighbors.follow(&mut self.bodies, slot);
-                return Err(Error::invalid("position", "has no room for the sphere"));
+                return Err(no_room());
             }
         }
         if !properties.is_fixed() {
             self.bodies.motions[slot].velocity = velocity + impulse * properties.inverse_mass;
-            self.drift.forget_plans();
+            self.calendar.clear();
+            self.context(0).wake_around(slot);
         }
         Ok(())
     }
 
+    /// Sets a sphere's angular velocity, in radians for each unit of time. A fixed sphere takes none.
+    pub fn set_spin(&mut self, id: u32, spin: DVec3) -> Result<()> {
+        let slot = self.bodies.slot(id)?;
+        check::vector3("spin", spin, MAX_SPIN)?;
+        if !self.bodies.properties[slot].is_fixed() {
+            self.bodies.allow_spin();
+            self.bodies.spins[slot].velocity = spin;
+            self.context(0).wake_around(slot);
+        }
+        Ok(())
+    }
+
+    fn make_room_for(&mut self, slot: usize) -> std::result::Result<(), NoRoom> {
+        let mut separator = self.separator();
+        separator.relax(vec![slot as u32], Aim::RoomFor(slot))?;
+        if separator.has_pushed {
+            self.wake_all();
+        }
+        Ok(())
+    }
+
+    fn wake_all(&mut self) {
+        self.bodies.properties.iter_mut().for_each(|properties| properties.wake());
+    }
+
+    fn context(&mut self, work: u64) -> Context<'_> {
+        Context {
+            bodies: &mut self.bodies,
+            neighbors: &mut self.neighbors,
+            scenery: &mut self.scenery,
+            container: self.container,
+            physics: &self.physics,
+            friction: self.friction,
+            accelerations: &self.forces.accelerations,
+            contacts: self.recording.then_some(&mut self.contacts),
+            collisions: &mut self.collisions,
+            work,
+        }
+    }
+
     fn separator(&mut self) -> Separator<'_> {
-        Separator::new(&mut self.bodies, &mut self.neighbors, self.container)
+        // Spheres that lie on each other overlap a little, and an edit must not set off a search through them all.
+        let can_rest = self.physics.has_forces() || self.physics.dissipates(self.friction);
+        let tolerance = if can_rest { overlap::DEEPEST } else { ROUNDING };
+        self.scenery.refresh();
+        Separator::new(&mut self.bodies, &mut self.neighbors, &self.scenery, self.container, tolerance)
     }
 
     fn moved(&mut self) {
-        self.drift.forget_plans();
+        self.calendar.clear();
         self.forces.fresh = false;
     }
 
@@ -200,6 +324,11 @@ impl World {
 
     /// The impacts recorded since the last call. A contact that lasts is reported when it lands.
     pub fn take_contacts(&mut self) -> Vec<Contact> {
+        self.take_contact_events().into_iter().map(|event| event.contact).collect()
+    }
+
+    /// [`World::take_contacts`], which also tells scenery from the container's walls.
+    pub fn take_contact_events(&mut self) -> Vec<ContactEvent> {
         std::mem::take(&mut self.contacts)
     }
 
@@ -223,13 +352,32 @@ impl World {
         self.bodies.slots_by_id().map(|slot| (self.bodies.properties[slot].id, self.bodies.sphere(slot)))
     }
 
+    /// The angular velocities, in order of id.
+    pub fn spins(&self) -> impl ExactSizeIterator<Item = DVec3> {
+        self.bodies.slots_by_id().map(|slot| self.bodies.spin(slot))
+    }
+
+    /// How each sphere has turned since it was added, in order of id.
+    pub fn orientations(&self) -> impl ExactSizeIterator<Item = DQuat> {
+        self.bodies
+            .slots_by_id()
+            .map(|slot| self.bodies.spins.get(slot).map_or(DQuat::IDENTITY, |spin| spin.orientation))
+    }
+
     fn movable(&self) -> impl Iterator<Item = Sphere> {
         (0..self.len()).map(|slot| self.bodies.sphere(slot)).filter(|sphere| sphere.mass.is_finite())
     }
 
-    /// The sum of ½ m v².
+    /// The sum of ½ m v², and of ⅕ m r² ω² for the spin.
     pub fn kinetic_energy(&self) -> f64 {
-        self.movable().fold(0.0, |sum, sphere| sum + 0.5 * sphere.mass * sphere.velocity.length_squared())
+        let energy = |slot: usize| {
+            let Sphere { velocity, radius, mass, .. } = self.bodies.sphere(slot);
+            let rim = self.bodies.spin(slot) * radius;
+            0.5 * mass * (velocity.length_squared() + rim.length_squared() / SPIN_GAIN)
+        };
+        (0..self.len())
+            .filter(|&slot| !self.bodies.properties[slot].is_fixed())
+            .fold(0.0, |sum, slot| sum + energy(slot))
     }
 
     /// The sum of coupling / d over pairs, and of −m g·x. After an edit, this sums the forces for the next step.
@@ -245,7 +393,7 @@ impl World {
 
     /// The impacts between spheres so far.
     pub fn collisions(&self) -> u64 {
-        self.drift.collisions
+        self.collisions
     }
 
     /// The deepest overlap, in radii of the smaller sphere.

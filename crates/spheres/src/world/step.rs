@@ -1,43 +1,56 @@
-//! The leapfrog step: half a kick, a flight with its collisions, new forces, half a kick.
+//! A step: the impulses of the piles, a flight with its impacts, new forces, and a kick for their change.
 
 use super::World;
-use crate::bodies::Bodies;
-use crate::drift::Scene;
-use crate::{LARGEST, MAX_PENDING_CONTACTS, Stepper, naive};
+use crate::bodies::{State, turned};
+use crate::context::Context;
+use crate::flight::Flights;
+use crate::pile::{overlap, sleep};
+use crate::{LARGEST, MAX_PENDING_CONTACTS, Stepper, gas, naive};
 use glam::DVec3;
 use motionlab_base::{Error, Result, check};
 
-/// The work that one call may do, in tests of a pair: so much, and so much more for each sphere.
-const WORK: (u64, u64) = (40_000_000, 1500);
+/// The work that one call may do, in tests of a pair.
+const WORK: u64 = 42_000_000;
 /// A step is split when a typical acceleration × dt² is more than this share of the container.
 const LONGEST_FALL: f64 = 0.25;
-/// It is also split when, for spheres that lie on each other, that is more than this share of their radius.
+/// It is also split when, for spheres that may lie on each other, that is more than this share of their radius.
 const LONGEST_SAG: f64 = 0.03;
-const MOST_PIECES_FOR_A_PILE: f64 = 15.5;
+/// The most pieces that a step is split into for that reason, before there is a pile and after.
+const MOST_PIECES: (f64, f64) = (15.5, 63.5);
+/// The most radians that scenery turns in one piece. A longer turn bends each path, as the scenery sees it, so far
+/// that the hierarchy would rule out none of a mesh.
+const LONGEST_TURN: f64 = 0.1;
 /// Shorter steps than this are not taken. Dividing by one would overflow.
 const SHORTEST_STEP: f64 = 1e-100;
 const MOST_RENEWALS_PER_SORT: usize = 64;
 
-/// A macro, where a method would borrow all of the world.
-macro_rules! scene {
-    ($world:ident) => {
-        Scene {
-            bodies: &mut $world.bodies,
-            neighbors: &mut $world.neighbors,
-            container: $world.container,
-            physics: &$world.physics,
-            accelerations: &$world.forces.accelerations,
-            contacts: $world.recording.then_some(&mut $world.contacts),
-        }
-    };
+/// How drag and a constant acceleration act over a step. Splitting them like this is exact for the velocity, so any
+/// drag is stable and gives the true terminal speed.
+struct Drag {
+    /// What is left of a velocity after half of the step.
+    decay: f64,
+    /// The velocity that a unit of acceleration gives in half of the step.
+    gain: f64,
+    /// The share of the acceleration that bends the flight.
+    in_flight: f64,
+    /// The velocity that a unit of acceleration must still give after the flight.
+    remainder: f64,
+}
+
+impl Drag {
+    fn new(rate: f64, h: f64) -> Self {
+        let lost = -libm::expm1(-0.5 * rate * h);
+        let gain = if lost > 0.0 { lost / rate } else { 0.5 * h };
+        Self { decay: 1.0 - lost, gain, in_flight: gain / (0.5 * h), remainder: lost * gain }
+    }
 }
 
 impl World {
     /// Advances by `dt`, and returns the time simulated. That is less than `dt` only when the limit on the
     /// work in one call was reached: at an enormous speed or `dt`, or in a jam with no room to move.
     ///
-    /// With forces this is one leapfrog step, whose error grows as `dt`². It is split only if spheres would
-    /// fall across much of the container in it, or if a pile would sink far into itself.
+    /// Flight under uniform gravity is exact. With other forces this is one step of velocity Verlet, whose error grows
+    /// as `dt`². It is split only if spheres would fall across much of the container, or a pile sink far into itself.
     pub fn step(&mut self, dt: f64) -> Result<f64> {
         check::within("dt", dt, 0.0, LARGEST)?;
         if self.recording && self.contacts.len() >= MAX_PENDING_CONTACTS {
@@ -45,34 +58,60 @@ impl World {
                 format!("has recorded {MAX_PENDING_CONTACTS} contacts: take them before the next step");
             return Err(Error::limit("record_contacts", problem));
         }
-        if dt < SHORTEST_STEP || self.is_empty() {
+        if dt < SHORTEST_STEP {
             return Ok(dt);
         }
         self.sort_when_due();
-        self.forces.refresh(&self.bodies, &self.physics);
-        (self.drift.work, self.resting.work, self.forces.work) = (0, 0, 0);
-        let limit = WORK.0 + WORK.1 * self.len() as u64;
-        if self.physics.stepper == Stepper::Naive {
-            self.drift.collisions += naive::step(&mut scene!(self), dt);
-            self.moved();
-            return Ok(dt);
+        let bodies = &self.bodies;
+        self.scenery.end_passing(|id| {
+            bodies.slot(id).ok().map(|slot| (bodies.motions[slot].position, bodies.motions[slot].radius))
+        });
+        self.scenery.start_step(dt);
+        let done = if self.is_empty() { dt } else { self.move_spheres(dt) };
+        self.scenery.end_step(done == dt);
+        Ok(done)
+    }
+
+    fn move_spheres(&mut self, dt: f64) -> f64 {
+        let physics = &self.physics;
+        let is_plain_gas =
+            !physics.has_forces() && !physics.dissipates(self.friction) && self.scenery.is_empty();
+        if is_plain_gas && physics.stepper == Stepper::Careful {
+            let mut calendar = std::mem::take(&mut self.calendar);
+            let flown = gas::step(&mut self.context(0), &mut calendar, dt, WORK);
+            self.calendar = calendar;
+            self.turn(|_| flown);
+            return flown;
         }
-        if !self.physics.can_rest() && self.physics.drag == 0.0 {
-            return Ok(self.drift.run(&mut scene!(self), dt, limit));
+        if self.scenery.top_speed == 0.0 && self.bodies.properties.iter().all(|p| p.is_asleep || p.is_fixed())
+        {
+            return dt;
+        }
+        self.calendar = Default::default();
+        self.refresh_coupling();
+        self.forces.work = 0;
+        if self.physics.stepper == Stepper::Naive {
+            naive::step(&mut self.context(0), dt);
+            self.turn(|_| dt);
+            self.forces.fresh = false;
+            return dt;
         }
 
-        let mut done = 0.0;
-        while self.drift.work + self.resting.work + self.forces.work < limit {
-            let pieces = ((dt - done) / self.longest_step(dt)).ceil().max(1.0);
+        let fastest_turn = self.scenery.items.iter().map(|item| item.turn_rate()).fold(0.0, f64::max);
+        let (mut done, mut work) = (0.0, 0);
+        while work + self.forces.work < WORK {
+            let pieces =
+                ((dt - done) / self.longest_step(dt).min(LONGEST_TURN / fastest_turn)).ceil().max(1.0);
             let h = (dt - done) / pieces;
-            match self.leapfrog(h, limit) {
-                Ok(()) if pieces == 1.0 => return Ok(dt),
-                Ok(()) => done += h,
-                Err(_) if done > 0.0 => break,
-                Err(flown) => return Ok(self.shorter_leapfrog(flown, limit)),
+            let flown = self.substep(h, &mut work);
+            if flown < h {
+                return done + flown;
+            } else if pieces == 1.0 {
+                return dt;
             }
+            done += h;
         }
-        Ok(done)
+        done
     }
 
     /// Spheres wander away from those beside them in memory. Sorting again also refits the neighbour lookup.
@@ -85,77 +124,106 @@ impl World {
         }
     }
 
+    /// Uniform gravity needs no sum, and only its potential energy goes stale.
+    fn refresh_coupling(&mut self) {
+        if self.physics.is_coupled() || !self.forces.accelerations.is_empty() {
+            self.forces.refresh(&self.bodies, &self.physics);
+        }
+    }
+
     fn longest_step(&self, dt: f64) -> f64 {
-        let (mut pull, mut squeeze, mut piled) = (0.0, 0.0, 0.0);
-        for (slot, acceleration) in self.forces.accelerations.iter().enumerate() {
-            let size = acceleration.abs().max_element();
-            pull += size / self.len() as f64;
-            if self.bodies.properties[slot].crowded {
-                (squeeze, piled) = (squeeze + size / self.bodies.motions[slot].radius, piled + 1.0);
+        let (accelerations, gravity) = (&self.forces.accelerations, self.physics.gravity);
+        let is_coupled = !accelerations.is_empty();
+        if !is_coupled && (gravity == DVec3::ZERO || !self.physics.dissipates(self.friction)) {
+            return f64::INFINITY;
+        }
+        let (mut pull, mut squeeze, mut squeezed, mut has_pile) = (0.0, 0.0, 0.0, false);
+        for (slot, properties) in
+            self.bodies.properties.iter().enumerate().filter(|(_, properties)| !properties.is_fixed())
+        {
+            let size = accelerations.get(slot).unwrap_or(&gravity).abs().max_element();
+            pull += size;
+            has_pile |= properties.is_piled_and_awake();
+            // Each piece costs a sum of the forces, so with coupling only the spheres that are in a pile count.
+            if properties.state == State::Piled || !is_coupled {
+                (squeeze, squeezed) = (squeeze + size / self.bodies.motions[slot].radius, squeezed + 1.0);
             }
         }
-        let for_fall = (LONGEST_FALL * self.container.half_size().max_element() / pull).sqrt();
-        let for_pile = if squeeze > 0.0 { (LONGEST_SAG * piled / squeeze).sqrt() } else { f64::INFINITY };
-        for_fall.min(for_pile.max(dt / MOST_PIECES_FOR_A_PILE))
+        let room = LONGEST_FALL * self.container.half_size().max_element();
+        let for_fall = if is_coupled { (room * self.len() as f64 / pull).sqrt() } else { f64::INFINITY };
+        let for_pile = if squeeze > 0.0 { (LONGEST_SAG * squeezed / squeeze).sqrt() } else { f64::INFINITY };
+        for_fall.min(for_pile.max(dt / if has_pile { MOST_PIECES.1 } else { MOST_PIECES.0 }))
     }
 
-    /// Takes a step that fits the limit, given that a longer one got as far as `flown`. Returns its length.
-    fn shorter_leapfrog(&mut self, mut flown: f64, limit: u64) -> f64 {
-        for _ in 0..2 {
-            let h = 0.25 * flown;
-            if h < SHORTEST_STEP {
-                break;
-            }
-            self.drift.work = 0;
-            match self.leapfrog(h, limit / 2) {
-                Ok(()) => return h,
-                Err(less) => flown = less,
-            }
+    /// Advances by `h`, or until `work` passes its limit, and returns the time simulated.
+    fn substep(&mut self, h: f64, work: &mut u64) -> f64 {
+        let drag = Drag::new(self.physics.drag, h);
+        let mut pile = std::mem::take(&mut self.pile);
+        let context = &mut self.context(*work);
+        sleep::wake_the_stirred(context, h);
+        pile.solve(context, h, |context, slot| {
+            let pull = context.pull(slot) * (drag.gain * (1.0 + drag.decay));
+            context.bodies.damp(slot, drag.decay * drag.decay, pull);
+        });
+        let was_piled: Vec<bool> = context
+            .bodies
+            .properties
+            .iter()
+            .map(|p| matches!(p.state, State::Piled | State::Leaving))
+            .collect();
+        if drag.decay < 1.0 {
+            (0..was_piled.len())
+                .filter(|&slot| !was_piled[slot])
+                .for_each(|slot| context.bodies.damp(slot, drag.decay, DVec3::ZERO));
         }
-        0.0
-    }
+        // A pile spins steadily through the step. Other spheres turn by the mean of their spins at its two ends.
+        turn(context, |slot| if was_piled[slot] { 0.0 } else { 0.5 * h });
 
-    /// The first kick is made for the whole of `h`, so a flight that is cut short must be undone.
-    /// The error is how far it got.
-    fn leapfrog(&mut self, h: f64, limit: u64) -> std::result::Result<(), f64> {
-        let (can_rest, drag) = (self.physics.can_rest(), self.physics.drag);
-        self.checkpoint.clone_from(&self.bodies.motions);
-        let (recorded, collisions) = (self.contacts.len(), self.drift.collisions);
+        let mut flights = Flights::new(context, h, drag.in_flight);
+        let flown = flights.run(context, WORK.max(context.work + WORK / 2));
+        let is_loose = |slot: &u32| {
+            flights.is_piled(*slot as usize) && !context.bodies.properties[*slot as usize].is_asleep
+        };
+        let piled = (0..was_piled.len() as u32).filter(is_loose).collect();
+        overlap::undo(context, piled, flown);
 
-        if can_rest {
-            self.resting.gather(&scene!(self), h);
+        // Velocity Verlet's last kick: the flight had the old forces throughout, and half of that is exchanged.
+        let exchanged = if context.accelerations.is_empty() { 0.0 } else { drag.gain * flown / h };
+        let moving = || (0..was_piled.len()).filter(|&slot| !flights.is_still(slot));
+        if exchanged > 0.0 || drag.decay < 1.0 {
+            for slot in
+                moving().filter(|&slot| !context.bodies.properties[slot].is_asleep).collect::<Vec<_>>()
+            {
+                let (decay, remainder) =
+                    if was_piled[slot] { (1.0, 0.0) } else { (drag.decay, drag.remainder) };
+                context.bodies.damp(slot, decay, context.pull(slot) * (remainder - exchanged));
+            }
         }
-        kick(&mut self.bodies, &self.forces.accelerations, drag, 0.5 * h);
-        if can_rest {
-            self.resting.before_flight(&mut scene!(self), h);
-        }
-        self.drift.forget_plans();
-        let flown = self.drift.run(&mut scene!(self), h, limit);
-        if flown < h {
-            self.bodies.motions.clone_from(&self.checkpoint);
-            self.neighbors.rebuild(&mut self.bodies, self.container);
-            self.contacts.truncate(recorded);
-            self.drift.collisions = collisions;
-            return Err(flown);
-        }
+        *work = context.work;
+        self.pile = pile;
         self.forces.fresh = false;
-        self.forces.refresh(&self.bodies, &self.physics);
-        kick(&mut self.bodies, &self.forces.accelerations, drag, 0.5 * h);
-        if can_rest {
-            self.resting.after_flight(&mut scene!(self), &self.drift, h);
+        self.refresh_coupling();
+        let context = &mut self.context(*work);
+        if exchanged > 0.0 {
+            moving().for_each(|slot| context.bodies.damp(slot, 1.0, context.pull(slot) * exchanged));
         }
-        Ok(())
+
+        flights.finish(context, flown);
+        turn(context, |slot| if was_piled[slot] { flown } else { flown - 0.5 * h });
+        sleep::settle_lone_spheres(context, flown);
+        context.scenery.advance(flown);
+        *work = context.work;
+        flown
+    }
+
+    fn turn(&mut self, time: impl Fn(usize) -> f64) {
+        turn(&mut self.context(0), time);
     }
 }
 
-/// Solves dv/dt = a − drag v exactly, so that any drag is stable and gives the true terminal speed.
-fn kick(bodies: &mut Bodies, accelerations: &[DVec3], drag: f64, time: f64) {
-    let lost = -libm::expm1(-drag * time);
-    let gained = if lost > 0.0 { lost / drag } else { time };
-    for (slot, motion) in bodies.motions.iter_mut().enumerate() {
-        let velocity =
-            motion.velocity * (1.0 - lost) + accelerations.get(slot).map_or(DVec3::ZERO, |a| a * gained);
-        // A speed that decays for ever would reach the subnormal numbers, which are slow and imprecise.
-        motion.velocity = if velocity.abs().max_element() < 1e-60 { DVec3::ZERO } else { velocity };
+/// Turns each sphere by its spin, for the time that is given for its slot.
+fn turn(context: &mut Context, time: impl Fn(usize) -> f64) {
+    for (slot, spin) in context.bodies.spins.iter_mut().enumerate() {
+        spin.orientation = turned(spin.orientation, spin.velocity * time(slot));
     }
 }

@@ -109,12 +109,7 @@ fn contacts_name_both_ids_and_the_momentum_passed() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 150,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(150))]
 
     #[test]
     fn any_run_of_edits_keeps_the_world_sound_and_its_ids_stable(seed: u64, curved: bool) {

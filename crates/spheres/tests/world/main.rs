@@ -3,6 +3,10 @@
 mod collisions;
 mod editing;
 mod forces;
+mod friction;
 mod gas;
+mod gravity;
+mod piles;
 mod resting;
+mod scenery;
 mod support;

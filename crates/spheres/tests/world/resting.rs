@@ -2,29 +2,12 @@
 
 use crate::support::*;
 
-/// Runs with a check of overlap and walls after every step.
-fn run_checked(world: &mut World, steps: usize) {
-    for _ in 0..steps {
-        run(world, 1);
-        assert_sound(world, 0.01);
-    }
-}
-
 #[test]
 fn an_elastic_ball_keeps_its_energy_through_hundreds_of_bounces() {
     let mut world = World::new(Container::cube(5.0), falling(1.0), [on_axis(0.0, 1.3)]).unwrap();
     let start = energy(&mut world);
     run(&mut world, 30_000);
     assert_near(energy(&mut world), start, 1e-9);
-}
-
-#[test]
-fn an_elastic_gas_under_gravity_keeps_its_energy() {
-    let container = Container::cube(5.0);
-    let mut world = World::new(container, falling(1.0), scatter(100, container, (0.3, 0.5), 6.0, 1)).unwrap();
-    let start = energy(&mut world);
-    run_checked(&mut world, 2000);
-    assert_near(energy(&mut world), start, 0.002 * world.kinetic_energy());
 }
 
 #[test]

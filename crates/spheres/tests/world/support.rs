@@ -40,6 +40,44 @@ pub fn run(world: &mut World, steps: usize) {
     }
 }
 
+/// Runs with a check of overlap and walls after every step.
+#[track_caller]
+pub fn run_checked(world: &mut World, steps: usize) {
+    for _ in 0..steps {
+        run(world, 1);
+        assert_sound(world, 0.01);
+    }
+}
+
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Default::default()
+    }
+}
+
+/// A parallelogram round the origin, with these half sides, cut into `cuts` by `cuts` pairs of triangles.
+pub fn flat_mesh(u: DVec3, v: DVec3, cuts: u32) -> Shape {
+    let (row, share) = (cuts + 1, |i: u32| 2.0 * f64::from(i) / f64::from(cuts) - 1.0);
+    let vertices = (0..row * row).map(|i| u * share(i % row) + v * share(i / row)).collect();
+    let corners = (0..cuts * cuts).map(|i| i / cuts * row + i % cuts);
+    let triangles =
+        corners.flat_map(|at| [[at, at + 1, at + row], [at + 1, at + row, at + row + 1]]).collect();
+    Shape::Mesh { vertices, triangles }
+}
+
+/// A box, a capsule or a few triangles, within about `size` of the origin.
+pub fn random_shape(random: &mut Random, size: f64) -> Shape {
+    let [a, b, c, d] = [(); 4].map(|()| random.in_cube() * size);
+    match random.below(3) {
+        0 => Shape::Box { min: a - 0.4 * b.abs(), max: a + 0.4 * b.abs() },
+        1 => Shape::Capsule { from: a, to: b, radius: 0.15 * size * random.unit() },
+        _ => Shape::Mesh { vertices: vec![a, b, c, d], triangles: vec![[0, 1, 2], [1, 2, 3], [0, 0, 3]] },
+    }
+}
+
 pub fn energy(world: &mut World) -> f64 {
     world.kinetic_energy() + world.potential_energy()
 }

@@ -3,10 +3,15 @@ mod objects;
 use crate::convert::{self, Out, Writer};
 use crate::error::Result;
 use crate::guard::{Guarded, releases};
-use motionlab_base::Error;
+use motionlab_base::{Error, check};
 use motionlab_spheres::presets::{self, Layout};
-use motionlab_spheres::{Change, DVec3, MAX_SPHERES, Physics, Sphere, World};
-use objects::{ChangeObject, ContainerObject, Laws, Point3, PresetOptions, SphereObject, to_js};
+use motionlab_spheres::{
+    Change, ContactEvent, DQuat, DVec3, MAX_SPHERES, MAX_SPIN, Physics, Pose, Shape, Sphere, World,
+};
+use objects::{
+    BoxObject, CapsuleObject, ChangeObject, ContainerObject, Laws, Point3, PoseObject, PresetOptions,
+    RayHitObject, SphereObject, to_js,
+};
 use wasm_bindgen::prelude::*;
 
 fn check_length(name: &str, list: Option<&[f64]>, each: usize, count: usize) -> Result<()> {
@@ -23,6 +28,11 @@ fn check_length(name: &str, list: Option<&[f64]>, each: usize, count: usize) -> 
 /// Counts past the limit are left to the core, which names them.
 fn check_room(name: &str, spheres: usize) -> Result<()> {
     Ok(convert::check_room(name, if spheres > MAX_SPHERES { 0 } else { 200 * spheres })?)
+}
+
+/// A spin is set after the rest of an edit, so it is checked before, or a refusal would leave half of the edit made.
+fn checked_spin(spin: Option<Point3>) -> Result<Option<DVec3>> {
+    Ok(spin.map(|spin| check::vector3("spin", spin.into(), MAX_SPIN)).transpose()?)
 }
 
 #[wasm_bindgen]
@@ -81,7 +91,9 @@ impl Spheres {
                 ..plain
             }
         });
-        let world = World::new(container.into(), laws.applied_to(&Physics::default()), spheres)?;
+        let friction = laws.friction;
+        let mut world = World::new(container.into(), laws.applied_to(&Physics::default()), spheres)?;
+        friction.map_or(Ok(()), |friction| world.set_friction(friction))?;
         Ok(Self(Guarded::new(world)))
     }
 
@@ -108,7 +120,8 @@ impl Spheres {
     }
 
     pub fn physics(&self) -> Result<JsValue> {
-        Ok(to_js(&Laws::of(self.0.read()?.physics())))
+        let world = self.0.read()?;
+        Ok(to_js(&Laws::of(world.physics(), world.friction())))
     }
 
     pub fn container(&self) -> Result<JsValue> {
@@ -116,8 +129,10 @@ impl Spheres {
     }
 
     pub fn configure(&self, #[wasm_bindgen(unchecked_param_type = "object")] laws: JsValue) -> Result<()> {
-        let physics = convert::options::<Laws>(laws)?.applied_to(self.0.read()?.physics());
-        Ok(self.0.write()?.configure(physics)?)
+        let (laws, mut world) = (convert::options::<Laws>(laws)?, self.0.write()?);
+        let (friction, physics) =
+            (laws.friction.unwrap_or(world.friction()), laws.applied_to(world.physics()));
+        Ok(world.configure_with_friction(physics, friction)?)
     }
 
     pub fn step(&self, dt: f64) -> Result<f64> {
@@ -125,7 +140,7 @@ impl Spheres {
     }
 
     pub fn add(&self, #[wasm_bindgen(unchecked_param_type = "object")] sphere: JsValue) -> Result<u32> {
-        let SphereObject { position, velocity, radius, mass, kind } = convert::options(sphere)?;
+        let SphereObject { position, velocity, radius, mass, kind, spin } = convert::options(sphere)?;
         let plain = Sphere::new(position.into(), radius);
         let sphere = Sphere {
             velocity: velocity.map_or(plain.velocity, DVec3::from),
@@ -133,7 +148,10 @@ impl Spheres {
             kind: kind.map_or(Ok(plain.kind), |kind| convert::count("kind", kind))?,
             ..plain
         };
-        Ok(self.0.write()?.add(sphere)?)
+        let (spin, mut world) = (checked_spin(spin)?, self.0.write()?);
+        let id = world.add(sphere)?;
+        spin.map_or(Ok(()), |spin| world.set_spin(id, spin))?;
+        Ok(id)
     }
 
     pub fn remove(&self, id: f64) -> Result<()> {
@@ -145,9 +163,67 @@ impl Spheres {
         id: f64,
         #[wasm_bindgen(unchecked_param_type = "object")] change: JsValue,
     ) -> Result<()> {
-        let ChangeObject { position, velocity, impulse } = convert::options(change)?;
+        let ChangeObject { position, velocity, impulse, spin } = convert::options(change)?;
         let [position, velocity, impulse] = [position, velocity, impulse].map(|point| point.map(DVec3::from));
-        Ok(self.0.write()?.change(convert::id(id)?, Change { position, velocity, impulse })?)
+        let (id, spin, mut world) = (convert::id(id)?, checked_spin(spin)?, self.0.write()?);
+        world.change(id, Change { position, velocity, impulse })?;
+        Ok(spin.map_or(Ok(()), |spin| world.set_spin(id, spin))?)
+    }
+
+    #[wasm_bindgen(js_name = addBox)]
+    pub fn add_box(&self, #[wasm_bindgen(unchecked_param_type = "object")] shape: JsValue) -> Result<u32> {
+        let BoxObject { min, max } = convert::options(shape)?;
+        Ok(self.0.write()?.add_scenery(Shape::Box { min: min.into(), max: max.into() })?)
+    }
+
+    #[wasm_bindgen(js_name = addCapsule)]
+    pub fn add_capsule(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "object")] shape: JsValue,
+    ) -> Result<u32> {
+        let CapsuleObject { from, to, radius } = convert::options(shape)?;
+        Ok(self.0.write()?.add_scenery(Shape::Capsule { from: from.into(), to: to.into(), radius })?)
+    }
+
+    #[wasm_bindgen(js_name = addMesh)]
+    pub fn add_mesh(&self, vertices: &[f64], triangles: &[u32]) -> Result<u32> {
+        let (vertices, []) = vertices.as_chunks::<3>() else {
+            return Err(Error::invalid("shape.vertices", "must hold x, y, z triples").into());
+        };
+        let (triangles, []) = triangles.as_chunks::<3>() else {
+            return Err(Error::invalid("shape.triangles", "must hold three indices for each triangle").into());
+        };
+        convert::check_room("shape", 24 * vertices.len() + 200 * triangles.len())?;
+        let vertices = vertices.iter().copied().map(DVec3::from).collect();
+        Ok(self.0.write()?.add_scenery(Shape::Mesh { vertices, triangles: triangles.to_vec() })?)
+    }
+
+    #[wasm_bindgen(js_name = moveScenery)]
+    pub fn move_scenery(
+        &self,
+        id: f64,
+        #[wasm_bindgen(unchecked_param_type = "object")] pose: JsValue,
+    ) -> Result<()> {
+        let PoseObject { translation, rotation } = convert::options(pose)?;
+        let pose = Pose {
+            translation: translation.into(),
+            rotation: rotation.map_or(DQuat::IDENTITY, DQuat::from_array),
+        };
+        Ok(self.0.write()?.move_scenery(convert::id(id)?, pose)?)
+    }
+
+    #[wasm_bindgen(js_name = removeScenery)]
+    pub fn remove_scenery(&self, id: f64) -> Result<()> {
+        Ok(self.0.write()?.remove_scenery(convert::id(id)?)?)
+    }
+
+    pub fn raycast(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "object")] origin: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "object")] direction: JsValue,
+    ) -> Result<JsValue> {
+        let (origin, direction): (Point3, Point3) = (convert::options(origin)?, convert::options(direction)?);
+        Ok(to_js(&self.0.read()?.raycast(origin.into(), direction.into())?.map(RayHitObject::from)))
     }
 
     pub fn get(&self, id: f64) -> Result<JsValue> {
@@ -160,11 +236,14 @@ impl Spheres {
         Ok(())
     }
 
-    /// Gives a, b and the impulse for each contact, with -1 for a wall.
+    /// Gives a, b, the scenery's id and the impulse for each contact, with -1 for none.
     #[wasm_bindgen(js_name = takeContacts)]
     pub fn take_contacts(&self) -> Result<Vec<f64>> {
-        let contacts = self.0.write()?.take_contacts();
-        Ok(contacts.iter().flat_map(|c| [c.a.into(), c.b.map_or(-1.0, f64::from), c.impulse]).collect())
+        let or_none = |id: Option<u32>| id.map_or(-1.0, f64::from);
+        let row = |ContactEvent { contact, scenery, .. }| {
+            [contact.a.into(), or_none(contact.b), or_none(scenery), contact.impulse]
+        };
+        Ok(self.0.write()?.take_contact_events().into_iter().flat_map(row).collect())
     }
 
     pub fn count(&self) -> Result<usize> {
@@ -201,6 +280,18 @@ impl Spheres {
 
     pub fn velocities(&self, out: &Out) -> Result<()> {
         self.write_each(out, |_, sphere| sphere.velocity.to_array())
+    }
+
+    pub fn spins(&self, out: &Out) -> Result<()> {
+        let mut writer = Writer::new(out);
+        self.0.read()?.spins().for_each(|spin| writer.push(&spin.to_array()));
+        Ok(())
+    }
+
+    pub fn orientations(&self, out: &Out) -> Result<()> {
+        let mut writer = Writer::new(out);
+        self.0.read()?.orientations().for_each(|orientation| writer.push(&orientation.to_array()));
+        Ok(())
     }
 
     pub fn radii(&self, out: &Out) -> Result<()> {

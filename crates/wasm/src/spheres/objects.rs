@@ -1,7 +1,7 @@
 //! The plain objects that a sphere world takes and gives, by the names that JavaScript uses.
 
 use motionlab_spheres::presets::Layout;
-use motionlab_spheres::{Container, DVec3, ForceMethod, Physics, Sphere, Stepper};
+use motionlab_spheres::{Container, DVec3, ForceMethod, Physics, RayHit, Sphere, Stepper, Target};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 
@@ -95,6 +95,7 @@ pub struct Laws {
     restitution: Option<f64>,
     wall_restitution: Option<f64>,
     drag: Option<f64>,
+    pub friction: Option<f64>,
     gravity: Option<Point3>,
     forces: Option<ForcesOption>,
     stepper: Option<StepperOption>,
@@ -102,11 +103,12 @@ pub struct Laws {
 }
 
 impl Laws {
-    pub fn of(physics: &Physics) -> Self {
+    pub fn of(physics: &Physics, friction: f64) -> Self {
         Self {
             restitution: Some(physics.restitution),
             wall_restitution: Some(physics.wall_restitution),
             drag: Some(physics.drag),
+            friction: Some(friction),
             gravity: Some(physics.gravity.into()),
             forces: Some(ForcesOption(physics.forces)),
             stepper: Some(StepperOption(physics.stepper)),
@@ -142,12 +144,14 @@ pub struct SphereObject {
     pub radius: f64,
     pub mass: Option<f64>,
     pub kind: Option<f64>,
+    #[serde(skip_serializing)]
+    pub spin: Option<Point3>,
 }
 
 impl From<Sphere> for SphereObject {
     fn from(Sphere { position, velocity, radius, mass, kind }: Sphere) -> Self {
         let (position, velocity) = (position.into(), Some(velocity.into()));
-        Self { position, velocity, radius, mass: Some(mass), kind: Some(kind as f64) }
+        Self { position, velocity, radius, mass: Some(mass), kind: Some(kind as f64), spin: None }
     }
 }
 
@@ -156,4 +160,43 @@ pub struct ChangeObject {
     pub position: Option<Point3>,
     pub velocity: Option<Point3>,
     pub impulse: Option<Point3>,
+    pub spin: Option<Point3>,
+}
+
+#[derive(Deserialize)]
+pub struct BoxObject {
+    pub min: Point3,
+    pub max: Point3,
+}
+
+#[derive(Deserialize)]
+pub struct CapsuleObject {
+    pub from: Point3,
+    pub to: Point3,
+    pub radius: f64,
+}
+
+#[derive(Deserialize)]
+pub struct PoseObject {
+    pub translation: Point3,
+    pub rotation: Option<[f64; 4]>,
+}
+
+#[derive(Serialize)]
+pub struct RayHitObject {
+    hit: &'static str,
+    id: u32,
+    distance: f64,
+    normal: Point3,
+}
+
+impl From<RayHit> for RayHitObject {
+    fn from(RayHit { target, distance, normal, .. }: RayHit) -> Self {
+        let (hit, id) = match target {
+            Target::Sphere(id) => ("sphere", id),
+            Target::Scenery(id) => ("scenery", id),
+        };
+        // Adding zero turns -0 into 0, which JavaScript prints and compares differently.
+        Self { hit, id, distance, normal: (normal + 0.0).into() }
+    }
 }

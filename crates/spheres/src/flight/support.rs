@@ -1,0 +1,348 @@
+//! One sphere against the surfaces round it: bouncing, sliding, rolling and lying still.
+//!
+//! A sphere that is too slow to bounce follows an *arc*: a parabola whose acceleration includes the forces of its
+//! contacts. Each arc is a step of the RATTLE method. On a flat surface it is exact, and on a curved one it is short.
+
+use super::{Flying, Mode};
+use crate::bodies::{Motion, SLIP_GAIN, SPIN_GAIN};
+use crate::surfaces::{Surface, Touch};
+use glam::DVec3;
+use std::num::NonZeroU32;
+
+/// A bounce that would be lower than this many radii is not made. The energy of an elastic one goes into sliding.
+const LOWEST_ELASTIC_HOP: f64 = 1e-7;
+const LOWEST_HOP: f64 = 1e-3;
+/// A sphere touches a surface within this many radii.
+const TOUCHING: f64 = 1e-7;
+/// A sphere stays on the surface that it was following within this many radii, since an arc ends slightly off a curve.
+const FOLLOWING: f64 = 1e-3;
+/// The most radians by which a surface may curve or turn under one arc.
+const ARC_ANGLE: f64 = 0.02;
+/// The most radii that an arc runs along a flat face of scenery, which may have an edge ahead.
+const ARC_LENGTH: f64 = 0.25;
+/// Contacts at the two ends of an arc are the same if the cosine between their normals is more than this.
+const SAME_CONTACT: f64 = 0.995;
+/// A sphere that has bounced this often without room to fly is wedged, and bounces no more.
+const WEDGED: u8 = 32;
+/// Moving scenery is crushing a sphere that has rattled this often, or that is this many radii deep in it.
+const CRUSHING_RATTLES: u16 = 512;
+const CRUSHING_DEPTH: f64 = 0.05;
+const MOST_CONTACTS: usize = 8;
+const MOST_SWEEPS: usize = 64;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Arc {
+    /// It is infinite if the arc lasts the step out.
+    pub end: f64,
+    pub acceleration: DVec3,
+    /// A bit for each wall of the container that the arc has allowed for.
+    pub walls: u8,
+    pub follows_bounce: bool,
+    start: f64,
+    /// How fast friction changes the angular velocity times the radius.
+    rim_acceleration: DVec3,
+    /// The normals of the contacts that push. The rest are zero.
+    normals: [DVec3; 4],
+    /// The position and the squared speed at the start, if nothing along the arc may change the energy.
+    lossless_from: Option<(DVec3, f64)>,
+}
+
+/// A sphere's velocity, and its angular velocity times its radius.
+#[derive(Clone, Copy)]
+struct Twist {
+    velocity: DVec3,
+    rim: DVec3,
+}
+
+impl Twist {
+    /// Projected Gauss-Seidel: applies impulses until no contact approaches faster than it is `allowed` to.
+    /// Returns the speed that each has added along its normal.
+    fn constrain(
+        &mut self,
+        touches: &[Touch],
+        friction: f64,
+        allowed: impl Fn(&Touch, DVec3) -> f64,
+    ) -> [f64; MOST_CONTACTS] {
+        let (mut pushes, mut grips) = ([0.0; MOST_CONTACTS], [DVec3::ZERO; MOST_CONTACTS]);
+        for _ in 0..MOST_SWEEPS {
+            let (mut changed, mut total) = (0.0, 0.0);
+            for ((touch, push), grip) in touches.iter().zip(&mut pushes).zip(&mut grips) {
+                let more = (touch.approach(self.velocity) - allowed(touch, self.velocity)).max(-*push);
+                *push += more;
+                let mut change = touch.normal * more;
+                if friction > 0.0 {
+                    let new = (*grip - touch.slip(self.velocity, self.rim) / SLIP_GAIN)
+                        .clamp_length_max(friction * *push);
+                    change += new - std::mem::replace(grip, new);
+                    self.rim -= SPIN_GAIN * touch.normal.cross(change);
+                }
+                self.velocity += change;
+                (changed, total) = (changed + change.length_squared(), total + *push * *push);
+            }
+            if changed <= 1e-24 * total {
+                break;
+            }
+        }
+        pushes
+    }
+}
+
+impl Flying<'_, '_> {
+    pub(super) fn arc(&self, slot: usize) -> &Arc {
+        &self.flights.arcs[self.flights.courses[slot].arc.map_or(0, |number| number.get() as usize - 1)]
+    }
+
+    fn twist(&self, slot: usize) -> Twist {
+        let Motion { velocity, radius, .. } = self.context.bodies.motions[slot];
+        Twist { velocity, rim: self.context.bodies.spin(slot) * radius }
+    }
+
+    fn set_twist(&mut self, slot: usize, twist: Twist) {
+        let bodies = &mut *self.context.bodies;
+        bodies.motions[slot].velocity = twist.velocity;
+        if self.context.friction > 0.0 {
+            bodies.spins[slot].velocity = twist.rim / bodies.motions[slot].radius;
+        }
+    }
+
+    /// The gap within which a sphere touches a surface: a share of its radius, and the rounding of its position.
+    fn touching(&self, slot: usize, now: f64) -> f64 {
+        let Motion { position, velocity, radius, .. } = self.context.bodies.motions[slot];
+        let speed = velocity.abs().element_sum() + self.context.scenery.top_speed;
+        TOUCHING * radius + 1e-14 * (position.abs().element_sum() + speed * now)
+    }
+
+    fn following(&self, slot: usize, now: f64) -> f64 {
+        let (container, radius) = (self.context.container, self.context.bodies.motions[slot].radius);
+        let for_curve = if container.is_curved() { 1e-5 * container.half_size().x } else { 0.0 };
+        self.touching(slot, now) + FOLLOWING * radius + for_curve
+    }
+
+    /// Puts a sphere that is not in a pile into free flight. Returns whether it was on a surface.
+    pub(super) fn release(&mut self, slot: usize, now: f64) -> bool {
+        let was_supported = match self.mode(slot) {
+            Mode::Free | Mode::Piled => return false,
+            Mode::Supported => self.end_arc(slot, now),
+            Mode::Still => true,
+        };
+        self.flights.courses[slot].mode = Mode::Free;
+        was_supported
+    }
+
+    /// Bounces a sphere in free flight off the surface that it has reached, or starts it on an arc along it.
+    pub(super) fn land(&mut self, slot: usize, now: f64, was_supported: bool) {
+        let mut touches = std::mem::take(&mut self.flights.touches);
+        let touching = self.touching(slot, now);
+        let margin = if was_supported { self.following(slot, now) } else { touching };
+        self.context.find_touches(slot, margin, now, &mut touches);
+        self.context.work += 10;
+        self.give_way(slot, &mut touches, CRUSHING_DEPTH);
+
+        let velocity = self.context.bodies.motions[slot].velocity;
+        let is_wedged = self.flights.courses[slot].wedged >= WEDGED;
+        let hardest = touches
+            .iter()
+            .filter(|touch| {
+                !is_wedged
+                    && touch.gap <= touching
+                    && touch.approach(velocity) > self.lowest_bounce(slot, touch, &touches)
+            })
+            .max_by(|a, b| a.approach(velocity).total_cmp(&b.approach(velocity)))
+            .copied();
+        if let Some(touch) = hardest {
+            self.bounce(slot, &touch, now);
+        }
+        if !touches.is_empty() {
+            let velocity = self.context.bodies.motions[slot].velocity;
+            let is_lasting = |touch: &&Touch| {
+                touch.approach(velocity).abs() <= self.lowest_bounce(slot, touch, &touches)
+                    || (is_wedged && touch.gap <= touching)
+            };
+            let (mut lasting, mut count) = ([touches[0]; MOST_CONTACTS], 0);
+            for touch in touches.iter().filter(is_lasting).take(MOST_CONTACTS) {
+                lasting[count] = *touch;
+                count += 1;
+            }
+            if count > 0 || hardest.is_none() {
+                // The last contact of a sweep is met exactly, so those that can crush go first.
+                lasting[..count].sort_by_key(|touch| self.context.mover(touch).is_none());
+                self.start_arc(slot, now, &lasting[..count], hardest.is_some());
+            }
+        }
+        self.flights.touches = touches;
+    }
+
+    /// A sphere in a pile has used up its give, and is put back on the surface.
+    pub(super) fn bounce_piled(&mut self, slot: usize, now: f64) {
+        let mut touches = std::mem::take(&mut self.flights.touches);
+        self.context.find_touches(slot, 0.0, now, &mut touches);
+        self.give_way(slot, &mut touches, 0.5);
+        self.context.push_out(slot, &touches);
+        for touch in &touches {
+            if touch.approach(self.context.bodies.motions[slot].velocity) > 0.0 {
+                self.bounce(slot, touch, now);
+            }
+        }
+        self.flights.touches = touches;
+    }
+
+    fn bounce(&mut self, slot: usize, touch: &Touch, now: f64) {
+        let flight = self.count_impact(slot, now, touch.approach(self.context.bodies.motions[slot].velocity));
+        let shortest =
+            if self.context.restitution(touch) < 1.0 { super::SHORT_FLIGHT } else { 1e-3 * TOUCHING };
+        let wedged = &mut self.flights.courses[slot].wedged;
+        *wedged = if flight < shortest { wedged.saturating_add(1) } else { 0 };
+        self.context.bounce(slot, touch);
+    }
+
+    /// Lets a sphere that is being crushed pass into the scenery that has moved, and drops those contacts.
+    fn give_way(&mut self, slot: usize, touches: &mut Vec<Touch>, depth: f64) {
+        let Motion { velocity, radius, .. } = self.context.bodies.motions[slot];
+        // The spheres of an elastic pile rattle too, but no faster than they would fall.
+        let is_driven = self.flights.courses[slot].rattles >= CRUSHING_RATTLES
+            && (self.mode(slot) == Mode::Piled
+                || velocity.length_squared() > 25.0 * self.pull(slot).length() * radius);
+        let crushing = touches.iter().filter(|touch| is_driven || touch.gap < -depth * radius);
+        if let Some(item) = crushing.filter_map(|touch| self.context.mover(touch)).next() {
+            self.context.scenery.let_pass(self.context.bodies.properties[slot].id, item);
+            touches.retain(|touch| self.context.mover(touch) != Some(item));
+            // The speed that it has gathered between the closing surfaces has no limit.
+            self.set_twist(slot, Twist { velocity: DVec3::ZERO, rim: DVec3::ZERO });
+            (self.flights.courses[slot].rattles, self.flights.courses[slot].wedged) = (0, 0);
+        }
+    }
+
+    /// The least speed of approach that makes a bounce, given how hard the sphere is pressed against the surface.
+    fn lowest_bounce(&self, slot: usize, touch: &Touch, all: &[Touch]) -> f64 {
+        let (Motion { velocity, radius, position, .. }, pull) =
+            (self.context.bodies.motions[slot], self.pull(slot));
+        let mut pressing = (-pull.dot(touch.normal)).max(0.0);
+        // Another surface may turn the pull this way, as a slope does toward the wall at its foot.
+        for other in all.iter().filter(|other| other.surface != touch.surface) {
+            let load = (-pull.dot(other.normal)).max(0.0);
+            pressing =
+                pressing.max(self.context.friction * load - (pull + other.normal * load).dot(touch.normal));
+        }
+        if touch.curve < 0.0 {
+            pressing += velocity.length_squared() / -touch.curve;
+        }
+        let hop = if self.context.restitution(touch) < 1.0 { LOWEST_HOP } else { LOWEST_ELASTIC_HOP };
+        let height = hop * radius + 1e-15 * position.abs().element_sum();
+        (2.0 * pressing * height).sqrt() + 1e-12 * (velocity.abs() + touch.velocity.abs()).element_sum()
+    }
+
+    /// How long an arc along a surface may last.
+    fn longest_arc(&self, slot: usize, touch: &Touch) -> f64 {
+        let Motion { velocity, radius, .. } = self.context.bodies.motions[slot];
+        let (speed, pull) = (velocity.distance(touch.velocity), self.pull(slot).length());
+        let to_travel = |length: f64| 2.0 * length / (speed + (speed * speed + 2.0 * pull * length).sqrt());
+        let on_convex = to_travel(if touch.curve.is_finite() {
+            ARC_ANGLE * (touch.curve.abs() * radius).sqrt()
+        } else {
+            ARC_LENGTH * radius
+        });
+        match touch.surface {
+            Surface::Wall(_) => {
+                ARC_ANGLE / ((speed * speed / touch.curve.abs() + pull) / touch.curve.abs()).sqrt()
+            }
+            Surface::Fixed(_) => on_convex,
+            Surface::Scenery(item, _) => {
+                on_convex.min(ARC_ANGLE / self.context.scenery.items[item as usize].turn_rate())
+            }
+        }
+    }
+
+    /// The first half of RATTLE: finds the constant contact forces with which the arc ends on its surfaces.
+    fn start_arc(&mut self, slot: usize, now: f64, touches: &[Touch], follows_bounce: bool) {
+        let (Motion { position, velocity, .. }, pull) = (self.context.bodies.motions[slot], self.pull(slot));
+        let (physics, friction) = (self.context.physics, self.context.friction);
+        let is_lossless = friction == 0.0
+            && physics.drag == 0.0
+            && self.context.accelerations.is_empty()
+            && touches
+                .iter()
+                .all(|touch| touch.velocity == DVec3::ZERO && self.context.restitution(touch) == 1.0);
+        let mut arc = Arc {
+            end: f64::INFINITY,
+            acceleration: pull,
+            follows_bounce,
+            start: now,
+            lossless_from: is_lossless.then_some((position, velocity.length_squared())),
+            ..Arc::default()
+        };
+        self.context.work += 30 * touches.len() as u64;
+        self.context.push_out(slot, touches);
+        let mut start = self.twist(slot);
+        start.constrain(touches, friction, |_, _| 0.0);
+        self.set_twist(slot, start);
+
+        let mut duration = self.flights.end - now;
+        for touch in touches {
+            let longest = self.longest_arc(slot, touch);
+            if longest < duration {
+                (duration, arc.end) = (longest, now + longest);
+            }
+            if let Surface::Wall(wall) = touch.surface {
+                arc.walls |= 1 << wall;
+            }
+        }
+        // What is left of a step can be too short to divide by.
+        let duration = duration.max(1e-9 * self.flights.end.min(arc.end - now)).max(f64::MIN_POSITIVE.sqrt());
+        let unforced = start.velocity + pull * (0.5 * duration);
+        let mut middle = Twist { velocity: unforced, ..start };
+        let pushes = middle.constrain(touches, friction, |touch, velocity| {
+            (touch.gap.max(0.0) - touch.bend(velocity * duration)) / duration
+        });
+        arc.acceleration = (middle.velocity - start.velocity) * (2.0 / duration);
+        if middle.velocity == unforced {
+            arc.acceleration = pull;
+        }
+        arc.rim_acceleration = (middle.rim - start.rim) * (2.0 / duration);
+        let pushing = touches.iter().zip(pushes).filter(|(_, push)| *push > 0.0);
+        arc.normals.iter_mut().zip(pushing).for_each(|(normal, (touch, _))| *normal = touch.normal);
+
+        let (course, arcs) = (&mut self.flights.courses[slot], &mut self.flights.arcs);
+        course.mode = Mode::Supported;
+        match course.arc {
+            Some(number) => arcs[number.get() as usize - 1] = arc,
+            None => {
+                arcs.push(arc);
+                course.arc = NonZeroU32::new(arcs.len() as u32);
+            }
+        }
+    }
+
+    /// The second half of RATTLE: the later half of each contact's impulse is replaced by one along its present normal,
+    /// which leaves no approach. Returns whether the sphere is still on a surface.
+    pub(super) fn end_arc(&mut self, slot: usize, now: f64) -> bool {
+        let arc = *self.arc(slot);
+        let mut touches = std::mem::take(&mut self.flights.touches);
+        self.context.find_touches(slot, self.following(slot, now), now, &mut touches);
+        touches.retain(|touch| arc.normals.iter().any(|normal| normal.dot(touch.normal) > SAME_CONTACT));
+        touches.truncate(MOST_CONTACTS);
+        touches.sort_by_key(|touch| self.context.mover(touch).is_none());
+        self.context.work += 10 + 20 * touches.len() as u64;
+        self.context.push_out(slot, &touches);
+
+        let (mut twist, half) = (self.twist(slot), 0.5 * (now - arc.start));
+        let is_supported = !touches.is_empty();
+        if is_supported {
+            twist.velocity -= (arc.acceleration - self.pull(slot)) * half;
+            twist.rim += arc.rim_acceleration * half;
+            twist.constrain(&touches, self.context.friction, |_, _| 0.0);
+        } else {
+            twist.rim += arc.rim_acceleration * (2.0 * half);
+        }
+        if let Some((start, speed2)) = arc.lossless_from {
+            // RATTLE keeps the energy only to second order, so the speed is set from the height that was lost.
+            let wanted =
+                speed2 + 2.0 * self.pull(slot).dot(self.context.bodies.motions[slot].position - start);
+            if twist.velocity.length_squared() > 0.0 {
+                twist.velocity *= (wanted / twist.velocity.length_squared()).clamp(0.01, 100.0).sqrt();
+            }
+        }
+        self.set_twist(slot, twist);
+        self.flights.touches = touches;
+        is_supported
+    }
+}

@@ -1,0 +1,350 @@
+//! Boxes, capsules and meshes that stand still or are moved by the caller.
+//!
+//! The hierarchy has two levels. Each item keeps a tree of its pieces in its own frame, which a move leaves as it is.
+//! Over those are two trees of items, so that one moving paddle does not have a thousand pegs sorted again.
+
+mod piece;
+mod shape;
+mod tree;
+
+pub use piece::{Nearest, enter_ball};
+pub use shape::{Pose, Shape};
+
+use crate::MAX_SCENERY_PIECES;
+use crate::bodies::turned;
+use crate::timing::{Gap, Path};
+use glam::{DMat3, DVec3};
+use motionlab_base::{Error, Result};
+use std::collections::BTreeSet;
+use tree::{Aabb, Sweep, Tree};
+
+/// A sphere that is passing through an item has left it when their gap is this many radii.
+const CLEAR: f64 = 0.1;
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub id: u32,
+    /// Only scenery that has been moved can crush a sphere.
+    pub has_moved: bool,
+    shape: Shape,
+    pieces: Tree,
+    /// In the item's own frame.
+    bounds: Aabb,
+    /// At the start of the step.
+    pose: Pose,
+    /// Where it is to be at the end of the next step.
+    target: Option<Pose>,
+    /// The velocity of its origin, and its angular velocity, during this step.
+    velocity: DVec3,
+    spin: DVec3,
+    /// Holds it throughout the step.
+    swept: Aabb,
+}
+
+impl Item {
+    pub fn is_moving(&self) -> bool {
+        self.velocity != DVec3::ZERO || self.spin != DVec3::ZERO
+    }
+
+    /// In radians for each unit of time.
+    pub fn turn_rate(&self) -> f64 {
+        self.spin.length()
+    }
+
+    pub fn velocity_at(&self, point: DVec3, time: f64) -> DVec3 {
+        self.velocity + self.spin.cross(point - self.pose.translation - self.velocity * time)
+    }
+
+    fn pose_at(&self, time: f64) -> Pose {
+        let Pose { translation, rotation } = self.pose;
+        Pose { translation: translation + self.velocity * time, rotation: turned(rotation, self.spin * time) }
+    }
+
+    fn bounds_at(&self, Pose { translation, rotation }: Pose) -> Aabb {
+        let half = DMat3::from_quat(rotation).abs() * self.bounds.half;
+        Aabb { center: rotation * self.bounds.center + translation, half }
+    }
+
+    /// Visits each piece that may be within `range` of a point, with its index, and returns the work done.
+    pub fn near(&self, point: DVec3, range: f64, time: f64, mut visit: impl FnMut(usize, Nearest)) -> u64 {
+        if !self.swept.meets(&Sweep::new(point, point, range)) {
+            return 1;
+        }
+        let pose = self.pose_at(time);
+        let local = pose.to_local(point);
+        self.pieces.visit(&Sweep::new(local, local, range), |index| {
+            let nearest = self.shape.piece(index).nearest(local);
+            if nearest.distance <= range {
+                visit(index, Nearest { normal: pose.rotation * nearest.normal, ..nearest });
+            }
+        })
+    }
+
+    /// Visits each piece that a sphere may meet within `horizon` of `now`, with a function that bounds their gap
+    /// from any later moment on. A piece is convex, so its tangent plane gives such a bound.
+    fn along(
+        &self,
+        path: &Path,
+        radius: f64,
+        now: f64,
+        horizon: f64,
+        visit: &mut impl FnMut(&dyn Fn(f64) -> Gap),
+    ) -> u64 {
+        // As seen from a turning item, the sphere has Coriolis and centrifugal accelerations, and its own turns too.
+        let (rate, pull) = (self.turn_rate(), path.acceleration.length());
+        let apparent = if rate > 0.0 {
+            let speed = path.velocity.distance(self.velocity) + pull * horizon;
+            let arm = path.position.distance(self.pose.translation + self.velocity * now) + speed * horizon;
+            rate * (2.0 * speed + rate * arm + pull * horizon)
+        } else {
+            0.0
+        };
+        let [from, to] =
+            [0.0, horizon].map(|delay| self.pose_at(now + delay).to_local(path.after(delay).position));
+        let sag = 0.125 * (pull + apparent) * horizon * horizon;
+        self.pieces.visit(&Sweep::new(from, to, radius + sag), |index| {
+            let piece = self.shape.piece(index);
+            visit(&|delay| {
+                let (path, pose) = (path.after(delay), self.pose_at(now + delay));
+                let nearest = piece.nearest(pose.to_local(path.position));
+                let normal = pose.rotation * nearest.normal;
+                Gap {
+                    size: nearest.distance - radius,
+                    rate: (path.velocity - self.velocity_at(path.position, now + delay)).dot(normal),
+                    bend: 0.5 * (path.acceleration.dot(normal) - apparent),
+                }
+            });
+        })
+    }
+
+    /// How far along a unit `direction` a ray first meets the item, and the normal there.
+    pub fn raycast(&self, origin: DVec3, direction: DVec3) -> Option<(f64, DVec3)> {
+        let (origin, direction) = (self.pose.to_local(origin), self.pose.rotation.conjugate() * direction);
+        let far = origin.distance(self.bounds.center) + self.bounds.half.length();
+        let mut first: Option<(f64, DVec3)> = None;
+        self.pieces.visit(&Sweep::new(origin, origin + direction * far, 1e-12 * far), |index| {
+            if let Some(hit) = self.shape.piece(index).raycast(origin, direction)
+                && first.is_none_or(|first| hit.0 < first.0)
+            {
+                first = Some(hit);
+            }
+        });
+        first.map(|(distance, normal)| (distance, self.pose.rotation * normal))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Scenery {
+    /// In order of id.
+    pub items: Vec<Item>,
+    /// The items that have never moved. `None` when the tree must be built again.
+    standing: Option<Tree>,
+    /// The other items.
+    moved: Tree,
+    /// The ids of each sphere and item that ignore each other until they have parted, because the sphere had no room.
+    passing: BTreeSet<(u32, u32)>,
+    /// The greatest speed of any point of the scenery in this step.
+    pub top_speed: f64,
+    pieces: usize,
+    next_id: u32,
+}
+
+impl Scenery {
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
+    fn index(&self, id: u32) -> Result<usize> {
+        let found = self.items.binary_search_by_key(&id, |item| item.id);
+        found.map_err(|_| Error::invalid("id", format_args!("{id} is not scenery of this world")))
+    }
+
+    pub fn add(&mut self, shape: Shape) -> Result<&Item> {
+        if self.pieces + shape.pieces() > MAX_SCENERY_PIECES || self.next_id == u32::MAX {
+            let problem =
+                format!("cannot be added: a world holds {MAX_SCENERY_PIECES} boxes, capsules and triangles");
+            return Err(Error::limit("shape", problem));
+        }
+        shape.check()?;
+        let boxes: Vec<_> =
+            (0..shape.pieces()).map(|index| (index as u32, shape.piece_bounds(index))).collect();
+        let bounds = Aabb::around(boxes.iter().flat_map(|(_, aabb)| aabb.corners()));
+        self.pieces += boxes.len();
+        self.items.push(Item {
+            id: self.next_id,
+            has_moved: false,
+            shape,
+            pieces: Tree::new(boxes),
+            bounds,
+            pose: Pose::default(),
+            target: None,
+            velocity: DVec3::ZERO,
+            spin: DVec3::ZERO,
+            swept: bounds,
+        });
+        self.next_id += 1;
+        self.standing = None;
+        Ok(&self.items[self.items.len() - 1])
+    }
+
+    pub fn remove(&mut self, id: u32) -> Result<()> {
+        self.pieces -= self.items.remove(self.index(id)?).shape.pieces();
+        self.passing.retain(|&(_, item)| item != id);
+        self.standing = None;
+        Ok(())
+    }
+
+    pub fn set_target(&mut self, id: u32, pose: Pose) -> Result<()> {
+        let (index, pose) = (self.index(id)?, pose.checked()?);
+        let item = &mut self.items[index];
+        item.target = (pose != item.pose).then_some(pose);
+        Ok(())
+    }
+
+    /// Brings the trees of items up to date. Queries need this after an item has been added or removed.
+    pub fn refresh(&mut self) {
+        if self.standing.is_none() {
+            (self.standing, self.moved) = (Some(self.tree_of(false)), self.tree_of(true));
+        }
+    }
+
+    fn tree_of(&self, has_moved: bool) -> Tree {
+        let items = self.items.iter().enumerate().filter(|(_, item)| item.has_moved == has_moved);
+        Tree::new(items.map(|(index, item)| (index as u32, item.swept)).collect())
+    }
+
+    /// Sets each item off toward its target, which it will reach after `dt`.
+    pub fn start_step(&mut self, dt: f64) {
+        for item in &mut self.items {
+            let Some(target) = item.target else { continue };
+            // Of the two quaternions for the turn, the one with a positive real part goes the shorter way round.
+            let turn = target.rotation * item.pose.rotation.conjugate();
+            let (axis, cosine) = (turn.xyz() * turn.w.signum(), turn.w.abs());
+            let angle = if target.rotation == item.pose.rotation {
+                0.0
+            } else {
+                2.0 * libm::atan2(axis.length(), cosine)
+            };
+            item.velocity = (target.translation - item.pose.translation) / dt;
+            item.spin = axis.normalize_or_zero() * (angle / dt);
+            let arm = item.bounds.center.length() + item.bounds.half.length();
+            let ends = [item.pose, target].map(|pose| item.bounds_at(pose).corners());
+            item.swept = Aabb::around(ends.into_iter().flatten()).padded(0.125 * arm * angle * angle);
+            self.top_speed = self.top_speed.max(item.velocity.length() + arm * angle / dt);
+            if !std::mem::replace(&mut item.has_moved, true) {
+                self.standing = None;
+            }
+        }
+        if self.standing.is_some() && self.top_speed > 0.0 {
+            self.moved = self.tree_of(true);
+        }
+        self.refresh();
+    }
+
+    /// Moves the items on by a part of the step.
+    pub fn advance(&mut self, time: f64) {
+        for item in self.items.iter_mut().filter(|item| item.is_moving()) {
+            item.pose = item.pose_at(time);
+        }
+    }
+
+    /// Stops the items. After a step that was cut short, they keep their targets for the next.
+    pub fn end_step(&mut self, is_whole: bool) {
+        for item in &mut self.items {
+            (item.velocity, item.spin) = (DVec3::ZERO, DVec3::ZERO);
+            if let Some(target) = item.target.take_if(|_| is_whole) {
+                item.pose = target;
+            }
+        }
+        self.top_speed = 0.0;
+    }
+
+    /// Has a sphere ignore an item until the two have parted.
+    pub fn let_pass(&mut self, sphere_id: u32, index: usize) {
+        self.passing.insert((sphere_id, self.items[index].id));
+    }
+
+    /// Ends the passing of spheres that are clear. `find` gives the centre and radius for a sphere's id.
+    pub fn end_passing(&mut self, find: impl Fn(u32) -> Option<(DVec3, f64)>) {
+        let mut passing = std::mem::take(&mut self.passing);
+        passing.retain(|&(sphere, item)| {
+            let (Some((center, radius)), Ok(index)) = (find(sphere), self.index(item)) else { return false };
+            let mut is_near = false;
+            self.items[index].near(center, (1.0 + CLEAR) * radius, 0.0, |_, _| is_near = true);
+            is_near
+        });
+        self.passing = passing;
+    }
+
+    /// Visits the items in a sweep that a sphere does not ignore. Those that have never moved come last.
+    fn visit(&self, sphere_id: u32, sweep: &Sweep, mut visit: impl FnMut(usize, &Item) -> u64) -> u64 {
+        let mut work = 0;
+        for tree in [&self.moved].into_iter().chain(&self.standing) {
+            let mut within = 0;
+            work += tree.visit(sweep, |index| {
+                let item = &self.items[index];
+                if item.swept.meets(sweep) && !self.passing.contains(&(sphere_id, item.id)) {
+                    within += visit(index, item);
+                }
+            });
+            work += within;
+        }
+        work
+    }
+
+    /// Visits each piece within `range` of a sphere's centre, with its item's index and its own. Returns the work done.
+    pub fn near(
+        &self,
+        sphere_id: u32,
+        center: DVec3,
+        range: f64,
+        time: f64,
+        mut visit: impl FnMut(usize, usize, Nearest),
+    ) -> u64 {
+        self.visit(sphere_id, &Sweep::new(center, center, range), |index, item| {
+            item.near(center, range, time, |piece, nearest| visit(index, piece, nearest))
+        })
+    }
+
+    /// [`Item::along`] for all the scenery. Returns the work done.
+    pub fn along(
+        &self,
+        sphere_id: u32,
+        path: &Path,
+        radius: f64,
+        now: f64,
+        horizon: f64,
+        mut visit: impl FnMut(&dyn Fn(f64) -> Gap),
+    ) -> u64 {
+        let sag = 0.125 * path.acceleration.length() * horizon * horizon;
+        let sweep = Sweep::new(path.position, path.after(horizon).position, radius + sag);
+        self.visit(sphere_id, &sweep, |_, item| 3 * item.along(path, radius, now, horizon, &mut visit))
+    }
+
+    /// The index of the item that a sphere is deepest in, and the nearest part of it, if that is deeper than `depth`.
+    pub fn deepest(
+        &self,
+        sphere_id: u32,
+        center: DVec3,
+        radius: f64,
+        depth: f64,
+        time: f64,
+    ) -> Option<(usize, Nearest)> {
+        let mut deepest: Option<(usize, Nearest)> = None;
+        self.near(sphere_id, center, radius - depth, time, |index, _, nearest| {
+            if deepest.is_none_or(|(_, old)| nearest.distance < old.distance) {
+                deepest = Some((index, nearest));
+            }
+        });
+        deepest
+    }
+
+    /// Whether a ball may be touched by scenery that moves in this step.
+    pub fn may_stir(&self, center: DVec3, radius: f64) -> bool {
+        let (sweep, mut found) = (Sweep::new(center, center, radius), false);
+        self.moved.visit(&sweep, |index| {
+            found |= self.items[index].is_moving() && self.items[index].swept.meets(&sweep)
+        });
+        found
+    }
+}
