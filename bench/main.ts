@@ -13,6 +13,7 @@ const suites: Record<string, () => Promise<Suite>> = {
   bands: () => import('./bands.js'),
   routes: () => import('./band-routes.js'),
   spheres: () => import('./spheres.js'),
+  piles: () => import('./piles.js'),
   forces: () => import('./forces.js'),
   thomson: () => import('./thomson.js'),
 };
