@@ -202,3 +202,61 @@ test("repulsion's positions state the radius that they lie on", async () => {
   const { about, distances } = await downloadPositions();
   for (const distance of distances) assertNear(distance, Number(/shell_radius=(\S+)/.exec(about)[1]), 1e-9);
 });
+
+const setUp = (parameters) =>
+  lab.evaluate((element, parameters) => {
+    element.scene = { ...element.scene, parameters };
+  }, parameters);
+
+test('the Galton board fills its bins about as widely as the binomial', async () => {
+  await open('collisions');
+  await setUp({ setup: 'galton' });
+  const { landed, spread } = await statsAfter(3000);
+  assert.equal(landed, 300);
+  assertNear(spread, 1, 0.15);
+  await lab.locator('figcaption', { hasText: 'binomial' }).waitFor();
+});
+
+test('a dragged piston squeezes the gas along the adiabat', async () => {
+  await open('collisions');
+  await setUp({ setup: 'piston' });
+  await statsAfter(1);
+  await drag(page, await pixels(lab, 'cyan'), { x: -250, y: 0 });
+  assert.equal(await camera(), undefined);
+  const { volume, pressure, temperature } = await statsAfter(800);
+  assert.ok(volume < 0.8);
+  assertNear(temperature * volume ** (2 / 3), 1, 0.1);
+  assertNear(pressure * volume ** (5 / 3), 1, 0.15);
+});
+
+test('the hourglass runs out, and keeps its grains when it is turned over', async () => {
+  await open('collisions');
+  await setUp({ setup: 'hourglass' });
+  const { above, count } = await statsAfter(200);
+  assert.ok(above > 0.3 * count && above < 0.9 * count, String(above));
+  await press('Turn over');
+  await statsAfter(160);
+  assert.ok(Math.max(...(await downloadPositions()).distances) < 5);
+});
+
+test('as many balls leave the cradle as were lifted', async () => {
+  await open('collisions');
+  for (const lifted of [1, 2, 3]) {
+    await setUp({ setup: 'cradle', lifted });
+    let stats;
+    do stats = await statsAfter(20);
+    while (stats.lastVelocity < 1);
+    stats = await statsAfter(10);
+    assert.ok(Math.abs(stats.firstVelocity) < 0.05, `${lifted}: ${stats.firstVelocity}`);
+    assert.equal(stats.middleVelocity > 1, lifted === 3);
+  }
+});
+
+test("the pit's paddle stirs it, is moved by keys, and stays in the scene", async () => {
+  await open('collisions');
+  await setUp({ setup: 'pit' });
+  await lab.locator('canvas').first().press('d');
+  const { kineticEnergy, overlap } = await statsAfter(200);
+  assert.ok(kineticEnergy > 0.1 && overlap < 0.01);
+  assert.ok((await lab.evaluate((element) => element.scene.edits.paddle.x)) > 0.1);
+});

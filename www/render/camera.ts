@@ -11,6 +11,8 @@ export interface Pose {
 
 /** The tangent of half the field of view: 45° across the shorter side. */
 const SPREAD = Math.tan(Math.PI / 8);
+/** The share of the picture that an outline fills. */
+const FILL = 0.95;
 const STEEPEST = Math.PI / 2 - 0.01;
 
 function clamp(value: number, min: number, max: number): number {
@@ -23,11 +25,19 @@ export class Camera {
   private readonly home: Pose;
   private size: Point = { x: 1, y: 1 };
 
-  /** It starts at `eye`, looking at `target`. */
-  constructor([x, y, z]: [number, number, number], target: Pose['target'] = [0, 0, 0]) {
+  /** The tangents of half the field of view that is needed across the picture, and down it. */
+  private readonly spread: Point = { x: SPREAD, y: SPREAD };
+
+  /** It starts at `eye`, looking at `target`. With an `outline`, it takes the lens with which that fills the picture. */
+  constructor([x, y, z]: [number, number, number], target: Pose['target'] = [0, 0, 0], outline: Point3[] = []) {
     const distance = Math.hypot(x, y, z);
     this.home = { azimuth: Math.atan2(y, x), elevation: Math.asin(z / distance), distance, target };
     this.pose = this.home;
+    if (outline.length === 0) return;
+    const seen = outline.map((point) => this.project(point));
+    const widest = (axis: 'x' | 'y'): number => Math.max(...seen.map((at) => Math.abs(at[axis] - 0.5)));
+    const scale = 1 / (FILL * this.focalLength());
+    this.spread = { x: widest('x') * scale, y: widest('y') * scale };
   }
 
   /** Takes the nearest pose from which the scene cannot be lost. */
@@ -106,6 +116,6 @@ export class Camera {
   }
 
   private focalLength(): number {
-    return Math.min(this.size.x, this.size.y) / 2 / SPREAD;
+    return Math.min(this.size.x / this.spread.x, this.size.y / this.spread.y) / 2;
   }
 }

@@ -29,9 +29,17 @@ export class Lines {
     this.data[at + 10] = width;
   }
 
-  /** The twelve edges of a cube round the origin. */
-  addCube(half: number, color: Rgb, opacity: number): void {
-    const corners = Array.from({ length: 24 }, (_, at) => ((Math.floor(at / 3) >> (at % 3)) & 1 ? half : -half));
+  /** Joins x, y, z triples in order. */
+  addPath(points: ArrayLike<number>, color: Rgb, opacity: number, width: number): void {
+    for (let to = 1; 3 * to < points.length; to++) this.add(points, to - 1, to, color, opacity, width);
+  }
+
+  /** The twelve edges of a box round the origin, by its half sides. */
+  addBox(half: number[], color: Rgb, opacity: number): void {
+    const corners = Array.from(
+      { length: 24 },
+      (_, at) => half[at % 3] * ((Math.floor(at / 3) >> (at % 3)) & 1 ? 1 : -1),
+    );
     for (let corner = 0; corner < 8; corner++) {
       for (const bit of [1, 2, 4]) if (!(corner & bit)) this.add(corners, corner, corner | bit, color, opacity, 1.25);
     }

@@ -52,12 +52,16 @@ const DISC = makeMesh(
   Array.from({ length: 12 }, (_, i) => [0, 1, 2, 3].map((corner) => 2 * i + corner)),
 );
 
+/** Paints a solid lit, or in one of the other looks. Only those need the size of the floor. */
+export function paintSolid(painter: Painter, solid: Solid, look = LOOKS.lit, floorSize = [0, 0]): void {
+  const { quads, color, model = mat4.create(), glow = 0 } = solid;
+  const uniforms = { model, look, paint: color, glow, floorSize };
+  painter.quads(meshShader, quads.length / QUAD, [{ data: quads, attributes: ATTRIBUTES }], uniforms);
+}
+
 function paintShot(painter: Painter, palette: Palette, { solids, balls, lines }: Shot, floorSize: number[]): void {
   const { gl } = painter;
-  const paint = ({ quads, color, model = mat4.create(), glow = 0 }: Solid, look: number): void => {
-    const uniforms = { model, look, paint: color, glow, floorSize };
-    painter.quads(meshShader, quads.length / QUAD, [{ data: quads, attributes: ATTRIBUTES }], uniforms);
-  };
+  const paint = (solid: Solid, look: number): void => paintSolid(painter, solid, look, floorSize);
   const floor = rgb(palette.floor);
   const shade = floor.map((part, i) => part * (palette.isDark ? 0.55 : 0.82 + 0.025 * i)) as Rgb;
 

@@ -1,9 +1,10 @@
-// Drawing in three dimensions: lit spheres and lines, over a floor.
+// Drawing in three dimensions: lit spheres, solids and lines, over a floor.
 
 import type { Camera } from './camera.js';
 import { paintWithGl, type Stream } from './gl.js';
 import type { Lines } from './lines.js';
 import { rgb } from './palette.js';
+import { paintSolid, type Solid } from './scenery.js';
 import floorShader from './shaders/floor.glsl';
 import lineShader from './shaders/line.glsl';
 import sphereShader from './shaders/sphere.glsl';
@@ -16,15 +17,19 @@ export interface Space {
   radii: Float32Array;
   /** Red, green, blue triples. */
   colors: Float32Array;
+  /** Quaternions. With them, the spheres are marked so that their spin shows. */
+  orientations?: Float32Array;
+  solids: Solid[];
   lines: Lines;
   /** How far the scene reaches from the origin. Things fade with depth across it. */
   extent: number;
-  /** The half side of a cube, whose floor takes shadows. */
-  floor?: number;
+  /** The half sides of a box, whose floor takes shadows. */
+  floor?: number[];
 }
 
 /** More shadows than this are a grey wash, at the price of much overdraw. */
 const MOST_SHADOWS = 600;
+const MARKED_SPHERE = `#define MARKED\n${sphereShader}`;
 
 export function drawSpace(surface: Surface, camera: Camera, space: Space): void {
   const { count, lines, extent, floor } = space;
@@ -44,16 +49,19 @@ export function drawSpace(surface: Surface, camera: Camera, space: Space): void 
     gl.enable(gl.BLEND);
     gl.disable(gl.DEPTH_TEST);
     if (floor !== undefined) {
-      painter.quads(floorShader, 1, shapes, { halfSide: floor, isShadow: false, tint: [...rgb(palette.floor), 1] });
+      painter.quads(floorShader, 1, shapes, { halfSides: floor, isShadow: false, tint: [...rgb(palette.floor), 1] });
       const tint = [0.01, 0.02, 0.08, palette.isDark ? 0.7 : 0.35];
-      if (count <= MOST_SHADOWS) painter.quads(floorShader, count, shapes, { halfSide: floor, isShadow: true, tint });
+      if (count <= MOST_SHADOWS) painter.quads(floorShader, count, shapes, { halfSides: floor, isShadow: true, tint });
     }
 
     // Coverage smooths the outlines without sorting the spheres, which blending would need.
     gl.disable(gl.BLEND);
     gl.enable(gl.DEPTH_TEST);
+    for (const solid of space.solids) paintSolid(painter, solid);
     gl.enable(gl.SAMPLE_ALPHA_TO_COVERAGE);
-    painter.quads(sphereShader, count, [...shapes, { data: space.colors, attributes: { color: 3 } }]);
+    const streams: Stream[] = [...shapes, { data: space.colors, attributes: { color: 3 } }];
+    if (space.orientations) streams.push({ data: space.orientations, attributes: { turn: 4 } });
+    painter.quads(space.orientations ? MARKED_SPHERE : sphereShader, count, streams);
     gl.disable(gl.SAMPLE_ALPHA_TO_COVERAGE);
 
     gl.enable(gl.BLEND);

@@ -90,6 +90,8 @@ export interface Run {
   readonly view?: View;
   /** What the pointer and the keys do to the scene. What it leaves alone goes to the view. */
   readonly input?: Input;
+  /** They replace the demo's own, which it must have too. */
+  readonly plots?: Plot[];
   step(): void;
   draw(surface: Surface): void;
   stats(): Record<string, number | string>;

@@ -47,7 +47,7 @@ export class Plots {
   }
 
   update(session: Session, palette: Palette): void {
-    const { plots } = session.demo;
+    const plots = session.run.plots ?? session.demo.plots;
     if (this.shown?.plots !== plots || this.shown?.palette !== palette) {
       this.clear();
       this.shown = { plots, palette };

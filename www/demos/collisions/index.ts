@@ -1,174 +1,28 @@
-import { type Sphere, SphereWorld } from '../../api/index.js';
-import { hue, type Palette, RAMP, rampTable, rgb } from '../../render/palette.js';
-import type { Surface } from '../../render/surface.js';
-import { type Action, defineDemo, type Host } from '../../widget/demo.js';
+import { defineDemo, type Run } from '../../widget/demo.js';
 import { formatPercent } from '../../widget/format.js';
-import { type Parameters, SEED, type Values } from '../../widget/parameters.js';
 import { CAMERA_HINTS } from '../shared/orbit.js';
-import {
-  bounceParameter,
-  countParameter,
-  cubeCamera,
-  ENERGY_PLOT,
-  ENERGY_READOUTS,
-  SphereRun,
-  STEPPER,
-  shuffleAction,
-} from '../shared/sphere-run.js';
-import { SpeedHistogram } from './speeds.js';
-import { Walk } from './walk.js';
+import { ENERGY_PLOT, ENERGY_READOUTS } from '../shared/sphere-run.js';
+import { Cradle } from './cradle.js';
+import { GaltonBoard } from './galton.js';
+import { Gas } from './gas.js';
+import { Hourglass } from './hourglass.js';
+import { type Controls, parameters, type Settings } from './parameters.js';
+import { Piston } from './piston.js';
+import { BallPit } from './pit.js';
 
-const parameters = {
-  count: countParameter(28, 2, 20_000),
-  restitution: bounceParameter(1, 'sphere'),
-  wallRestitution: bounceParameter(1, 'wall'),
-  gravity: {
-    kind: 'number',
-    label: 'Gravity',
-    about: 'The downward acceleration',
-    default: 0,
-    min: 0,
-    max: 10,
-    step: 0.1,
-  },
-  stepper: STEPPER,
-  color: {
-    kind: 'choice',
-    label: 'Colour',
-    about: 'What the colours show',
-    default: 'random',
-    options: { random: 'At random', speed: 'By speed' },
-  },
-  trace: { kind: 'toggle', label: 'Trace one sphere', about: 'Draws the path of one sphere', default: false },
-  seed: SEED,
-} as const satisfies Parameters;
-
-const SHADES = 64;
-const SPEED_COLORS = rampTable(SHADES);
-/** Steps between additions to the histogram. */
-const SAMPLING = 6;
-/** Above this count, the others are drawn small while one is traced, so that it can be seen. */
-const CROWD = 300;
-
-class Collisions extends SphereRun {
-  private readonly values: Values<typeof parameters>;
-  private readonly host: Host<typeof parameters>;
-  private readonly velocities = new Float32Array(3 * this.count);
-  private readonly speeds = new Float32Array(this.count);
-  private readonly hues = Float32Array.from(Array.from(this.radii, (_, i) => hue(i * 0.618034)).flat());
-  private readonly histogram = new SpeedHistogram(this.world.masses());
-  private readonly walk = new Walk();
-  /** The energy when the laws last changed, and the same with heights measured from the floor: all that can be lost. */
-  private reference = { energy: 0, aboveFloor: 0 };
-  private steps = 0;
-
-  constructor(values: Values<typeof parameters>, host: Host<typeof parameters>) {
-    super(cubeCamera(), SphereWorld.collisions({ count: values.count, seed: values.seed }));
-    this.values = values;
-    this.host = host;
-    this.configure();
-    this.sample();
-  }
-
-  configure(): void {
-    const { restitution, wallRestitution, gravity, stepper, trace } = this.values;
-    const before = JSON.stringify(this.world.physics);
-    this.world.configure({ restitution, wallRestitution, stepper, gravity: { x: 0, y: 0, z: -gravity } });
-    if (this.steps === 0 || before !== JSON.stringify(this.world.physics)) {
-      const { kineticEnergy, potentialEnergy, container } = this.world;
-      const weight = gravity * this.world.masses().reduce((sum, mass) => sum + mass);
-      const energy = kineticEnergy + potentialEnergy;
-      this.reference = { energy, aboveFloor: energy + weight * ('cube' in container ? container.cube : 0) };
-    }
-    if (!trace) this.walk.clear();
-    this.world.radii(this.radii);
-    if (trace && this.count > CROWD) for (let i = 1; i < this.count; i++) this.radii[i] *= 0.3;
-  }
-
-  override step(): void {
-    super.step();
-    if (this.traced) this.walk.record(this.traced.position);
-    if (++this.steps % SAMPLING === 0) this.sample();
-  }
-
-  override draw(surface: Surface): void {
-    super.draw(surface);
-    if (this.traced) this.walk.draw(surface, this.view, this.traced);
-  }
-
-  override stats(): Record<string, number> {
-    const [stats, { energy, aboveFloor }] = [super.stats(), this.reference];
-    return {
-      ...stats,
-      energyDrift: aboveFloor > 0 ? (stats.energy - energy) / aboveFloor : 0,
-      overlap: this.world.maxOverlap,
-      collisions: this.world.collisionCount,
-    };
-  }
-
-  table(): Record<string, number[]> {
-    return this.histogram.table();
-  }
-
-  legend(): { label: string; color: string }[] {
-    if (this.values.color !== 'speed') return [];
-    return ['slow', 'middling', 'fast'].map((label, i) => ({ label, color: RAMP[2 * i] }));
-  }
-
-  actions(): Action[] {
-    return [shuffleAction(this.host, this.values.seed), { label: 'Equal speeds', perform: () => this.equalize() }];
-  }
-
-  protected decorate(palette: Palette): void {
-    const grey = rgb(palette.muted);
-    if (this.values.color === 'speed') this.colorBySpeed();
-    else if (this.values.trace) for (let i = 0; i < this.count; i++) this.colors.set(grey, 3 * i);
-    else this.colors.set(this.hues);
-  }
-
-  private get traced(): Sphere | null {
-    return this.values.trace ? this.world.get(0) : null;
-  }
-
-  private colorBySpeed(): void {
-    this.measureSpeeds();
-    const shadesPerSpeed = SHADES / (0.6 * this.histogram.top);
-    for (let i = 0; i < this.count; i++) {
-      const shade = Math.min(SHADES - 1, Math.floor(this.speeds[i] * shadesPerSpeed));
-      for (let k = 0; k < 3; k++) this.colors[3 * i + k] = SPEED_COLORS[3 * shade + k];
-    }
-  }
-
-  private measureSpeeds(): void {
-    const v = this.world.velocities(this.velocities);
-    for (let i = 0; i < this.count; i++)
-      this.speeds[i] = Math.sqrt(v[3 * i] ** 2 + v[3 * i + 1] ** 2 + v[3 * i + 2] ** 2);
-  }
-
-  private sample(): void {
-    this.measureSpeeds();
-    this.histogram.add(this.speeds, this.world.kineticEnergy);
-  }
-
-  /** Gives every sphere the one speed that keeps the energy. */
-  private equalize(): void {
-    const speed = Math.sqrt((2 * this.world.kineticEnergy) / this.world.masses().reduce((sum, mass) => sum + mass));
-    const velocities = this.world.velocities();
-    for (let id = 0; id < this.count; id++) {
-      const [x, y, z] = velocities.subarray(3 * id, 3 * id + 3);
-      const scale = speed / Math.hypot(x, y, z);
-      const velocity = Number.isFinite(scale) ? { x: x * scale, y: y * scale, z: z * scale } : { x: 0, y: 0, z: speed };
-      this.world.change(id, { velocity });
-    }
-    this.histogram.clear();
-    this.sample();
-  }
-}
+const SETUPS: Record<Settings['setup'], new (values: Settings, host: Controls, edits: unknown) => Run> = {
+  gas: Gas,
+  galton: GaltonBoard,
+  piston: Piston,
+  hourglass: Hourglass,
+  cradle: Cradle,
+  pit: BallPit,
+};
 
 export default defineDemo({
   title: 'Collisions',
-  summary: 'A gas of hard spheres that never overlap and never lose energy, from two to twenty thousand.',
-  description: 'Coloured spheres of many sizes bounce off each other and the walls of a wireframe cube.',
+  summary: 'A gas of hard spheres that never loses energy, a Galton board, a piston, an hourglass and a ball pit.',
+  description: 'Coloured spheres bounce, roll and pile up in a wireframe cube, or in a piece of apparatus.',
   hints: CAMERA_HINTS,
   narrowAspect: 1,
   parameters,
@@ -177,6 +31,12 @@ export default defineDemo({
     { key: 'energyDrift', label: 'Energy change', format: formatPercent },
     { key: 'overlap', label: 'Deepest overlap', format: formatPercent },
     { key: 'collisions', label: 'Collisions' },
+    { key: 'landed', label: 'Landed' },
+    { key: 'spread', label: 'Spread ÷ binomial' },
+    { key: 'volume', label: 'Volume' },
+    { key: 'pressure', label: 'Pressure' },
+    { key: 'temperature', label: 'Temperature' },
+    { key: 'above', label: 'Still to fall' },
   ],
   plots: [
     {
@@ -191,5 +51,5 @@ export default defineDemo({
     },
     ENERGY_PLOT,
   ],
-  start: (values, host) => new Collisions(values, host),
+  start: (values, host, edits) => new SETUPS[values.setup](values, host, edits),
 });

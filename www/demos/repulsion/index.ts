@@ -3,13 +3,14 @@ import { DARK, type Palette, rgb } from '../../render/palette.js';
 import { type Action, defineDemo, type Host } from '../../widget/demo.js';
 import { formatPercent } from '../../widget/format.js';
 import { type Parameters, SEED, type Values } from '../../widget/parameters.js';
-import { CAMERA_HINTS, Orbit } from '../shared/orbit.js';
+import { CAMERA_HINTS } from '../shared/orbit.js';
 import {
   bounceParameter,
   countParameter,
   dragParameter,
   ENERGY_READOUTS,
   forcesFor,
+  globeCamera,
   SphereRun,
   shuffleAction,
 } from '../shared/sphere-run.js';
@@ -67,7 +68,7 @@ class Repulsion extends SphereRun {
     const { count, seed, layout } = values;
     // The search for the best layout runs a little in each frame, and starts its picture from the spiral.
     const first = layout === 'best' ? 'fibonacci' : layout === 'platonic' && !SOLIDS.has(count) ? 'random' : layout;
-    super(new Orbit([14, 15.3, 13.1]), SphereWorld.repulsion({ count, seed, layout: first }));
+    super(globeCamera(8), SphereWorld.repulsion({ count, seed, layout: first }));
     this.values = values;
     this.host = host;
     const { container } = this.world;

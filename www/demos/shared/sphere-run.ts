@@ -2,10 +2,21 @@
 
 import type { SphereWorld } from '../../api/index.js';
 import { Lines } from '../../render/lines.js';
+import { toPoint, toVector, type Vector } from '../../render/mesh.js';
 import { type Palette, rgb } from '../../render/palette.js';
+import type { Solid } from '../../render/scenery.js';
 import { drawSpace } from '../../render/space.js';
 import type { Surface } from '../../render/surface.js';
-import { type Action, type Download, type Host, type Plot, type Readout, type Run, STEP } from '../../widget/demo.js';
+import {
+  type Action,
+  type Download,
+  type Host,
+  type Plot,
+  type Readout,
+  type Run,
+  STEP,
+  type View,
+} from '../../widget/demo.js';
 import type { ChoiceParameter, NumberParameter } from '../../widget/parameters.js';
 import { Orbit } from './orbit.js';
 
@@ -38,7 +49,7 @@ export function dragParameter(usual: number): NumberParameter {
 export const STEPPER = {
   kind: 'choice',
   label: 'Stepper',
-  about: 'Leapfrog with exact collisions, or Euler steps that mend overlaps afterwards',
+  about: 'Velocity Verlet with exact collisions, or Euler steps that mend overlaps afterwards',
   default: 'careful',
   options: { careful: 'Careful', naive: 'Naive' },
 } as const satisfies ChoiceParameter;
@@ -60,8 +71,37 @@ export const ENERGY_PLOT: Plot = {
   ],
 };
 
+/** A view in which its subject fills the picture. A change to another subject starts from that one's own view. */
+export class FramedOrbit extends Orbit {
+  private readonly subject: string;
+
+  constructor(eye: Vector, target: Vector, outline: Vector[]) {
+    super(eye, target, outline.map(toPoint));
+    this.subject = JSON.stringify([eye, target]);
+  }
+
+  override continues(earlier?: View): boolean {
+    return earlier instanceof FramedOrbit && earlier.subject === this.subject;
+  }
+}
+
+/** The corners of a box round the origin, by its half sides. */
+export function corners([x, y, z]: Vector): Vector[] {
+  return Array.from({ length: 8 }, (_, i) => [i & 1 ? x : -x, i & 2 ? y : -y, i & 4 ? z : -z]);
+}
+
 export function cubeCamera(): Orbit {
-  return new Orbit([13.8, 16.1, 9.2], [0, 0, -0.5]);
+  return new FramedOrbit([13.8, 16.1, 9.2], [0, 0, -1.3], corners([5, 5, 5]));
+}
+
+/** Looks at a globe of this radius. */
+export function globeCamera(radius: number): Orbit {
+  const outline = Array.from({ length: 400 }, (_, i): Vector => {
+    const [z, angle] = [(2 * i + 1) / 400 - 1, 2.39996 * i];
+    const ring = radius * Math.sqrt(1 - z * z);
+    return [ring * Math.cos(angle), ring * Math.sin(angle), radius * z];
+  });
+  return new FramedOrbit([14, 15.3, 13.1], [0, 0, 0], outline);
 }
 
 /** The cheapest way to sum forces that is as good as the eye can tell. */
@@ -76,23 +116,28 @@ export function shuffleAction(host: Pick<Host, 'set'>, seed: number, also: objec
 export abstract class SphereRun implements Run {
   readonly view: Orbit;
   protected world: SphereWorld;
-  protected readonly count: number;
+  protected count: number;
   /** As of the last step or drawing. */
   protected readonly positions: Float32Array;
   protected readonly radii: Float32Array;
   protected readonly colors: Float32Array;
   protected readonly lines = new Lines();
+  protected solids: Solid[] = [];
+  protected showsSpin = false;
+  protected showsContainer = true;
+  private orientations: Float32Array | undefined;
 
-  constructor(view: Orbit, world: SphereWorld) {
+  /** `capacity` is the most spheres that the world will hold. */
+  constructor(view: Orbit, world: SphereWorld, capacity = world.count) {
     this.view = view;
     this.world = world;
     this.count = this.world.count;
-    this.positions = this.world.positions(new Float32Array(3 * this.count));
-    this.radii = this.world.radii(new Float32Array(this.count));
-    this.colors = new Float32Array(3 * this.count);
+    this.positions = this.world.positions(new Float32Array(3 * capacity));
+    this.radii = this.world.radii(new Float32Array(capacity));
+    this.colors = new Float32Array(3 * capacity);
   }
 
-  /** Sets `colors`, and adds to `lines`. */
+  /** Sets `colors` and `solids`, and adds to `lines`. */
   protected abstract decorate(palette: Palette): void;
 
   step(): void {
@@ -106,14 +151,21 @@ export abstract class SphereRun implements Run {
     this.world.positions(positions);
     lines.clear();
     this.decorate(surface.palette);
-    const space = { count, positions, radii, colors, lines };
-    if ('cube' in container) {
-      lines.addCube(container.cube, ink, 0.7);
-      drawSpace(surface, this.view, { ...space, extent: 1.6 * container.cube, floor: container.cube });
-    } else if ('sphere' in container) {
+    if (this.showsSpin) this.orientations ??= new Float32Array(4 * radii.length);
+    const orientations = this.showsSpin ? this.world.orientations(this.orientations) : undefined;
+    const space = { count, positions, radii, colors, orientations, solids: this.solids, lines };
+    if ('sphere' in container) {
       lines.addGlobe(container.sphere, ink, 0.4);
       drawSpace(surface, this.view, { ...space, extent: container.sphere });
+      return;
     }
+    const half = 'cube' in container ? Array(3).fill(container.cube) : toVector(container.box);
+    if (this.showsContainer) lines.addBox(half, ink, 0.7);
+    drawSpace(surface, this.view, {
+      ...space,
+      extent: 1.6 * Math.max(...half),
+      floor: this.showsContainer ? half : undefined,
+    });
   }
 
   stats(): Record<string, number> {
@@ -146,7 +198,7 @@ export abstract class SphereRun implements Run {
   private describeScale(): string {
     const { container } = this.world;
     if ('cube' in container) return `cube_half_side=${container.cube}`;
-    if (!('sphere' in container)) return '';
+    if ('box' in container) return `box_half_sides="${toVector(container.box).join(' ')}"`;
     return `globe_radius=${container.sphere} shell_radius=${container.sphere - this.world.radii()[0]}`;
   }
 }

@@ -3,11 +3,23 @@
 VARYING vec3 onQuad;
 VARYING vec4 ball;
 VARYING vec3 paint;
+#ifdef MARKED
+// Two of the sphere's own axes, in the camera's frame.
+VARYING vec3 ownX;
+VARYING vec3 ownY;
+#endif
 
 #ifdef VERTEX
 in vec3 center;
 in float radius;
 in vec3 color;
+#ifdef MARKED
+in vec4 turn;
+
+vec3 turned(vec3 axis) {
+  return mat3(view) * (axis + 2.0 * cross(turn.xyz, cross(turn.xyz, axis) + turn.w * axis));
+}
+#endif
 
 void main() {
   vec3 middle = (view * vec4(center, 1.0)).xyz;
@@ -18,6 +30,10 @@ void main() {
   onQuad = middle + (right * corner().x + cross(right, middle / away) * corner().y) * reach;
   ball = vec4(middle, radius);
   paint = color;
+#ifdef MARKED
+  ownX = turned(vec3(1.0, 0.0, 0.0));
+  ownY = turned(vec3(0.0, 1.0, 0.0));
+#endif
   // A sphere that holds the camera is left out.
   gl_Position = away > 1.05 * radius ? projection * vec4(onQuad, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
 }
@@ -38,7 +54,14 @@ void main() {
   float rim = pow(1.0 - clamp(dot(normal, -ray), 0.0, 1.0), 3.0);
   float shine = max(dot(normal, normalize(LIGHT - ray)), 0.0);
   vec3 ambient = 0.07 + 0.05 * normal.y + 0.17 * background;
-  vec3 light = paint * paint * (ambient + 0.85 * lit * lit + 0.3 * rim) + 0.55 * pow(shine, 90.0) + 0.04 * pow(shine, 12.0);
+  vec3 skin = paint;
+#ifdef MARKED
+  // Every other octant is paler, which shows a turn about any axis.
+  vec3 own = vec3(dot(normal, ownX), dot(normal, ownY), dot(normal, cross(ownX, ownY)));
+  vec3 sides = clamp(own * ball.w / max(fwidth(miss), 1e-9), -1.0, 1.0);
+  skin = mix(0.9 * paint, mix(paint, vec3(1.0), 0.6), 0.5 + 0.5 * sides.x * sides.y * sides.z);
+#endif
+  vec3 light = skin * skin * (ambient + 0.85 * lit * lit + 0.3 * rim) + 0.55 * pow(shine, 90.0) + 0.04 * pow(shine, 12.0);
   pixel = vec4(mix(sqrt(light), background, 0.5 * haze(-hit.z)), cover);
 
   vec4 clip = projection * vec4(hit, 1.0);
