@@ -81,7 +81,9 @@ impl Gap {
         if rate < 0.0 && discriminant >= 0.0 {
             2.0 * size / (discriminant.sqrt() - rate)
         } else if rate >= 0.0 && bend < 0.0 {
-            (rate + discriminant.sqrt()) / (-2.0 * bend)
+            // A bend that is only rounding would make the discriminant underflow, and the gap seem to close at once.
+            let to_peak = rate / (-2.0 * bend);
+            to_peak + (to_peak * to_peak - size / bend).sqrt()
         } else {
             f64::INFINITY
         }

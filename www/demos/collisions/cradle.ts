@@ -14,7 +14,7 @@ const RADIUS = 0.5;
 const SPACING = 2.004 * RADIUS;
 /** Half the length of the flat part of the rail, and the radius and the angle of each curve. */
 const [FLAT, CURVE, SWEEP] = [3, 4, 1.3];
-/** A ball loses a share of its energy at each crease that is about the square of the angle there. */
+/** A ball loses a little at each crease, and less the more of them there are. */
 const FACETS = 600;
 const LEVEL = -1.5;
 

@@ -231,6 +231,13 @@ impl Flying<'_, '_> {
         (2.0 * pressing * height).sqrt() + 1e-12 * (velocity.abs() + touch.velocity.abs()).element_sum()
     }
 
+    /// The approach that is allowed at either end of an arc. A sphere is always slightly off a curved surface, but a
+    /// flat face across a gap is one that it has yet to reach, such as the next facet of a smooth mesh.
+    fn approach_allowed(&self, slot: usize, now: f64) -> impl Fn(&Touch, DVec3) -> f64 + use<> {
+        let touching = self.touching(slot, now);
+        move |touch, _| if touch.curve.is_infinite() && touch.gap > touching { f64::INFINITY } else { 0.0 }
+    }
+
     /// How long an arc along a surface may last.
     fn longest_arc(&self, slot: usize, touch: &Touch) -> f64 {
         let Motion { velocity, radius, .. } = self.context.bodies.motions[slot];
@@ -273,7 +280,13 @@ impl Flying<'_, '_> {
         self.context.work += 30 * touches.len() as u64;
         self.context.push_out(slot, touches);
         let mut start = self.twist(slot);
-        start.constrain(touches, friction, |_, _| 0.0);
+        if is_lossless {
+            // An arc would stretch a tiny hop over its whole length, and so lift the sphere higher than it could go.
+            touches
+                .iter()
+                .for_each(|touch| start.velocity += touch.normal * touch.approach(start.velocity).min(0.0));
+        }
+        start.constrain(touches, friction, self.approach_allowed(slot, now));
         self.set_twist(slot, start);
 
         let mut duration = self.flights.end - now;
@@ -329,7 +342,7 @@ impl Flying<'_, '_> {
         if is_supported {
             twist.velocity -= (arc.acceleration - self.pull(slot)) * half;
             twist.rim += arc.rim_acceleration * half;
-            twist.constrain(&touches, self.context.friction, |_, _| 0.0);
+            twist.constrain(&touches, self.context.friction, self.approach_allowed(slot, now));
         } else {
             twist.rim += arc.rim_acceleration * (2.0 * half);
         }
