@@ -221,7 +221,8 @@ test('a dragged piston squeezes the gas along the adiabat', async () => {
   await open('collisions');
   await setUp({ setup: 'piston' });
   await statsAfter(1);
-  await drag(page, await pixels(lab, 'cyan'), { x: -250, y: 0 });
+  const { x, y, width, height } = await lab.locator('canvas').first().boundingBox();
+  await drag(page, { x: x + 0.86 * width, y: y + 0.53 * height }, { x: -250, y: 0 });
   assert.equal(await camera(), undefined);
   const { volume, pressure, temperature } = await statsAfter(800);
   assert.ok(volume < 0.8);
