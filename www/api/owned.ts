@@ -5,7 +5,7 @@ import { MotionlabError } from './error.js';
 
 interface Handle {
   /** Drops the core object. */
-  release?(): void;
+  release(): void;
   /** Drops the few bytes of the binding around it. */
   free(): void;
 }
@@ -44,7 +44,7 @@ export function replaceHandle(owner: Owned, handle: Handle | null): void {
   const holder = owner as Holder;
   const old = holder[HANDLE];
   holder[HANDLE] = handle;
-  old?.release?.();
+  old?.release();
   try {
     old?.free();
   } catch {

@@ -1,10 +1,8 @@
-//! What every motionlab core shares: one error type, argument checks, and portable maths and randomness.
+//! What every motionlab core shares: one error type, argument checks, and portable randomness.
 
 #[doc(hidden)]
 pub mod check;
 mod error;
-#[doc(hidden)]
-pub mod math;
 mod random;
 
 pub use error::{Error, ErrorKind, Result};

@@ -61,7 +61,6 @@ impl Drop for Writer<'_> {
 }
 
 /// Reads an object by the names of its fields. `check.options` has made it, so their types are right.
-#[allow(dead_code)]
 pub fn options<T: DeserializeOwned>(options: JsValue) -> Result<T> {
     serde_wasm_bindgen::from_value(options).map_err(|error| Error::invalid("options", error))
 }

@@ -9,7 +9,6 @@
 mod clock;
 mod convert;
 mod error;
-#[allow(dead_code, unused_macros, unused_imports)]
 mod guard;
 
 #[cfg(any(feature = "grid", feature = "maze"))]
