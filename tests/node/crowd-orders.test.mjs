@@ -204,3 +204,35 @@ test('a bad id, point or option is named, and changes nothing', () => {
   crowd.step(1);
   assert.deepEqual([...crowd.positions(), ...crowd.teams(), crowd.arrived], [2, 2, 5, 5, 0, 0, 0]);
 });
+
+test('a second order during the search for the first is the one that the party follows', () => {
+  const grid = Grid.generate(256, 256, { density: 0.12 });
+  const crowd = new Crowd(grid);
+  const places = Array.from({ length: 100 }, (_, i) =>
+    grid.nearestFit(at(123.5 + (i % 10), 123.5 + i / 10), { radius: 0.25 }),
+  );
+  const ids = crowd.spawn(
+    null,
+    places.flatMap(({ x, y }) => [x, y]),
+  );
+  crowd.moveTo(ids, at(250, 20));
+  crowd.step(1 / 60);
+  crowd.moveTo(ids, at(5, 128));
+  for (let step = 0; step < 360; step++) crowd.step(1 / 60);
+  const meanX = crowd.positions().reduce((sum, value, i) => sum + (i % 2 ? 0 : value / 100), 0);
+  assert.ok(meanX < 122, String(meanX));
+});
+
+test('an order that is repeated in every frame, to a still target or a moving one, does not hold an agent up', () => {
+  const grid = Grid.generate(256, 256, { density: 0.12 });
+  const start = grid.nearestFit(at(128, 128), { radius: 0.25 });
+  for (const drift of [0, 0.01]) {
+    const crowd = new Crowd(grid);
+    const ids = crowd.spawn(null, [start.x, start.y]);
+    for (let step = 0; step < 180; step++) {
+      crowd.moveTo(ids, at(250 - drift * step, 20));
+      crowd.step(1 / 60);
+    }
+    assert.ok(distance(crowd.get(ids[0]), start) > 5, `with a drift of ${drift}`);
+  }
+});

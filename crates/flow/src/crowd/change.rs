@@ -167,9 +167,16 @@ impl Agents {
 
     /// The agent keeps to its old way until the new one is found. Returns the rally that it is following.
     fn order(&mut self, slot: usize, to: DVec2, spread: f32, may_share: bool) -> Option<u32> {
+        let (id, target) = (self.agents.id.0[slot], Vec2::from(narrow(to)));
+        // A game may repeat an order in every frame, which must not start its search again each time.
+        let motive = self.agents.motive(slot);
+        let is_under_way =
+            |order: &Order| order.must_report && (order.target, order.spread) == (target, spread);
+        if motive.task == Task::Go && motive.order.as_deref().is_some_and(is_under_way) {
+            return None;
+        }
         self.assign(slot, Task::Go, 0);
         self.extremes = None;
-        let (id, target) = (self.agents.id.0[slot], Vec2::from(narrow(to)));
         let order = self.agents.motive(slot).order.get_or_insert_default();
         **order = Order {
             target,

@@ -74,6 +74,8 @@ pub struct Order {
     pub from: Vec2,
     /// What it is in the planner's queue for.
     pub need: Need,
+    /// Its search for the present target has begun, and it keeps to its old way meanwhile.
+    pub awaits_path: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

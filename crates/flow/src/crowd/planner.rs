@@ -65,12 +65,13 @@ pub struct Planner {
 impl Order {
     /// Whether the way leads to the present target.
     pub fn is_current(&self) -> bool {
-        self.need != Need::Search
+        self.need != Need::Search && !self.awaits_path
     }
 
     /// Drops the way. Returns whether the arrival must be reported.
     pub fn finish(&mut self) -> bool {
         (self.way, self.rally, self.need) = (Vec::new(), None, Need::Nothing);
+        self.awaits_path = false;
         std::mem::take(&mut self.must_report)
     }
 
@@ -302,13 +303,10 @@ impl Agents {
             (rally.party, rally.class, rally.is_stale) == (order.party, size_class(radius), false)
         };
         if let Some(rally) = self.planner.rallies.iter().find(is_ready).filter(|_| order.may_share) {
-            (order.rally, order.way) = (Some(rally.serial), Vec::new());
+            (order.rally, order.way, order.awaits_path) = (Some(rally.serial), Vec::new(), false);
             return Ok(work);
         }
-        if need == Need::Search {
-            // The agent must not arrive at the end of its old way while the search runs.
-            order.way.clear();
-        }
+        order.awaits_path |= need == Need::Search;
         self.planner.begin(grid, at, order.target, radius)?;
         self.planner.searching = Some(id);
         Ok(work)
@@ -322,7 +320,9 @@ impl Agents {
             return Ok(());
         };
         order.take_path(&path.points, at);
-        if order.may_share {
+        order.awaits_path = false;
+        // If a newer order has come meanwhile, this path leads to an old target, and must not gather the party there.
+        if order.may_share && order.is_current() {
             self.planner.rally_to(grid, order.party, size_class(radius), order.way[0].0)?;
             order.may_share = false;
         }

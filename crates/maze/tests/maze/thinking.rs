@@ -50,7 +50,8 @@ fn a_bot_finds_out_over_several_rounds_that_there_is_no_way() {
     for strategy in STRATEGIES {
         let (mut maze, mut bot) = (maze.clone(), Bot::new(start, end, strategy).unwrap());
         let mut finish = |maze: &Maze| {
-            let context = maze.full_context().unwrap();
+            let mut context = maze.full_context().unwrap();
+            context.surroundings.retain(|&cell| cell != start);
             (1..5000)
                 .find(|_| bot.run_round(&context).is_ok() && bot.status() != Status::Exploring)
                 .zip(Some(bot.status()))
