@@ -109,6 +109,8 @@ test("on a phone, every cell of the manual's tables and of a demo's is in sight,
 test('the examples run', async () => {
   const says = (pattern) => page.locator('output').filter({ hasText: pattern }).waitFor();
 
+  const click = (x, y) => page.locator('canvas').click({ position: { x, y } });
+
   page = await browser.open('examples/three-spheres/index.html');
   await says(/^[1-9]\d+ collisions/);
   assert.deepEqual(page.problems, []);

@@ -11,6 +11,7 @@ const PACKAGE = new URL('../../dist/package/esm/index.js', import.meta.url);
 /** `calls` is sent as text. For each function that it returns: the error's code, and how far the memory grew. */
 function underCaps(megabytes, calls) {
   const script = `import * as api from '${PACKAGE}';
+    await api.init();
     console.log(JSON.stringify((${calls})(api).map((call) => {
       const before = api.memorySize();
       try {
@@ -29,7 +30,7 @@ function underCaps(megabytes, calls) {
 test('the limits that the TypeScript checks are those of the cores', () => {
   const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
   const mirrors = [...read('www/api/limits.ts').matchAll(/const (\w+) = \{(.*?)\}/gs)];
-  assert.equal(mirrors.length, 6);
+  assert.equal(mirrors.length, 7);
   for (const [, crate, fields] of mirrors) {
     const files = readdirSync(new URL(`../../crates/${crate}/src`, import.meta.url), { recursive: true });
     const source = files.filter((path) => path.endsWith('.rs')).map((path) => read(`crates/${crate}/src/${path}`));

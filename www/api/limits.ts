@@ -6,4 +6,5 @@ export const flow = { MAX_AGENTS: 2_000_000 };
 export const grid = { MAX_CELLS: 16_777_216, MAX_SIDE: 16_384, MAX_TEXT_BYTES: 150_994_944 };
 export const maze = { MAX_CONTEXT_CELLS: 4_194_304 };
 export const spacepath = { MAX_OBSTACLES: 1000 };
-export const spheres = { MAX_SPHERES: 200_000, MAX_KINDS: 64, MAX_CHARGES: 2000 };
+export const spheres = { MAX_SPHERES: 200_000, MAX_KINDS: 64 };
+export const thomson = { MAX_CHARGES: 2000 };

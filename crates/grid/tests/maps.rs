@@ -177,6 +177,7 @@ fn what_could_be_read_in_two_ways_is_refused_with_the_cause() {
     assert_eq!(picture("3/010/010/000", &walls), ".#./.#./...");
     assert_refused("111/101/1111", &walls, &["4 cells"]);
     assert_refused("[[\"0101\"],[\"0110\"]]", &walls, &["one number"]);
+    assert_eq!(Grid::parse("1,2\n3,4").unwrap().costs(), [1, 2, 3, 4]);
     assert_eq!(Grid::parse("1\n20\n255").unwrap().costs(), [1, 20, 255]);
 }
 

@@ -55,5 +55,5 @@ export class ThomsonSearch extends Owned {
  */
 export function hullEdges(positions: ArrayLike<number>): Uint32Array {
   const { Thomson } = wasm('spheres');
-  return Thomson.hullEdges(check.numbers('positions', positions, 3 * limits.spheres.MAX_CHARGES));
+  return Thomson.hullEdges(check.numbers('positions', positions, 3 * limits.thomson.MAX_CHARGES));
 }

@@ -18,7 +18,7 @@ pub(super) struct Meaning<'a> {
 /// Whether these costs, written as a table, would be refused as ambiguous.
 pub(super) fn is_ambiguous(width: usize, costs: &[u8]) -> bool {
     let may_start_with_size =
-        width == 2 && is_size([costs[0].into(), costs[1].into()], 2, costs.len() / 2 - 1);
+        width == 2 && costs.len() > 4 && is_size([costs[0].into(), costs[1].into()], 2, costs.len() / 2 - 1);
     may_start_with_size || is_zeros_and_ones(costs)
 }
 
@@ -113,9 +113,9 @@ impl<'a, 'm> Table<'a, 'm> {
         self.height
     }
 
-    /// Only in a table that is two wide can a line with its size pass for a row.
+    /// Only in a table that is two wide can a line with its size pass for a row. No map of one row has such a line.
     pub fn refuse_size_as_row(&self) -> Result<()> {
-        let is_unclear = self.width == 2 && *self.meaning.numbers != Numbers::Costs;
+        let is_unclear = self.width == 2 && self.height > 2 && *self.meaning.numbers != Numbers::Costs;
         match self.first.map(value_of) {
             [Some(a), Some(b)] if is_unclear && is_size([a, b], 2, self.height - 1) => Err(self.error(
                 self.first[0],
