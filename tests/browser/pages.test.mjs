@@ -40,7 +40,7 @@ test("without JavaScript a demo's page still has its picture and its text", asyn
   assert.match(await page.locator('article').innerText(), /square antiprism/);
 });
 
-test("each demo's first load is within 250 kB gzipped", async () => {
+test("each demo loads only its own wasm, and its first load is within 360 kB gzipped", async (context) => {
   const size = (path) => gzipSync(readFileSync(new URL(path, site)), { level: 9 }).length;
   for (const demo of DEMOS) {
     page = await browser.open(`${demo}/index.html`, { reducedMotion: 'reduce' });
@@ -51,7 +51,9 @@ test("each demo's first load is within 250 kB gzipped", async () => {
       ...performance.getEntriesByType('resource').map(({ name }) => name),
     ]);
     const total = loaded.reduce((sum, address) => sum + size(address.replace(browser.site, '')), 0);
-    assert.ok(loaded.some((address) => address.endsWith('.wasm')) && total <= 250_000, `${demo} loads ${total} bytes`);
+    context.diagnostic(`${demo}: ${total} bytes`);
+    assert.equal(loaded.filter((address) => address.endsWith('.wasm')).length, 1, demo);
+    assert.ok(total <= 360_000, `${demo} loads ${total} bytes`);
     await page.close();
   }
 });

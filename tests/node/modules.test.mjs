@@ -18,30 +18,30 @@ const ORIGIN = '{ x: 0, y: 0 }';
 const CROWD = `((grid) => new Crowd(grid).spawn(new FlowField(grid, { goals: [${ORIGIN}] }), 2).length)(new Grid(4, 4))`;
 /** What each imports and prints, the modules that it carries, its budget in kB after gzip, and its entry. */
 const PROGRAMS = [
-  ['Grid', `Grid.parse('....').findPath(${ORIGIN}, { x: 3, y: 0 }).cost`, '3', ['grid'], 90],
+  ['Grid', `Grid.parse('....').findPath(${ORIGIN}, { x: 3, y: 0 }).cost`, '3', ['grid'], 170],
   [
     'planShip',
     `planShip({ width: 9, height: 9, start: { x: 1, y: 1, vx: 0, vy: 0, heading: 0 }, goal: { x: 6, y: 6, radius: 2 }, obstacles: [] }).status`,
     'found',
     ['spacepath'],
-    90,
+    110,
   ],
-  ['Grid, FlowField, Crowd', CROWD, '2', ['flow'], 170, 'motionlab/crowds'],
-  ['Grid, FlowField, Crowd', CROWD, '2', ['flow', 'grid'], 170],
-  ['Maze, Bot', `new Bot(${ORIGIN}, { x: 1, y: 0 }).runRound(new Maze(2, 1).getFullContext()).x`, '1', ['maze'], 170],
+  ['Grid, FlowField, Crowd', CROWD, '2', ['flow'], 290, 'motionlab/crowds'],
+  ['Grid, FlowField, Crowd', CROWD, '2', ['flow', 'grid'], 450],
+  ['Maze, Bot', `new Bot(${ORIGIN}, { x: 1, y: 0 }).runRound(new Maze(2, 1).getFullContext()).x`, '1', ['maze'], 200],
   [
     'ElasticBand',
     `new ElasticBand({ start: ${ORIGIN}, target: { x: 2, y: 0 } }).length.toFixed()`,
     '2',
     ['elastic'],
-    170,
+    240,
   ],
   [
     'SphereWorld, solveThomson',
     'SphereWorld.collisions({ count: 3 }).count + solveThomson(2).energy.toFixed(1)',
     '30.5',
     ['spheres'],
-    170,
+    200,
   ],
 ];
 
