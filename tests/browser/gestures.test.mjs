@@ -17,6 +17,21 @@ async function spot(across, down) {
   return { x: x + across * width, y: y + down * height };
 }
 
+/** A point near the top of the picture where there is nothing to grab. */
+async function emptySpot() {
+  for (let across = 0.94; ; across -= 0.04) {
+    const at = await spot(across, 0.06);
+    await v.page.mouse.move(at.x, at.y);
+    if (
+      await v.lab
+        .locator('canvas')
+        .first()
+        .evaluate((canvas) => canvas.style.cursor !== 'grab')
+    )
+      return at;
+  }
+}
+
 for (const demo of DEMOS) {
   test(`${demo}: a pinch zooms in one step, and the wheel and a swipe only scroll`, async () => {
     await v.open(`demo="${demo}" ${demo === 'flow-field' ? 'count="200"' : ''}`, PHONE);
@@ -31,7 +46,7 @@ for (const demo of DEMOS) {
     await v.page.mouse.move(middle.x, middle.y);
     await v.page.mouse.wheel(0, 60);
     await scrolled();
-    const from = await spot(0.98, 0.03);
+    const from = await emptySpot();
     await swipe(v.page, [from, { x: from.x + 6, y: from.y - 120 }]);
     await scrolled();
     assert.deepEqual(await v.scene(), zoomed);
@@ -57,8 +72,9 @@ test('with greedy gestures, and in full screen, the wheel zooms and a swipe pans
     }
     const [first, at] = [await v.scene(), await spot(0.5, 0.1)];
     await v.page.mouse.move(at.x, at.y);
-    await v.page.mouse.wheel(0, -200);
-    await v.page.waitForFunction(() => document.querySelector('motion-lab').scene.edits.focus);
+    // Far enough in for the scene to overflow a tall picture, or there would be nothing to pan to.
+    for (let turn = 0; turn < 5; turn++) await v.page.mouse.wheel(0, -200);
+    await v.page.waitForFunction(() => document.querySelector('motion-lab').scene.edits.focus?.zoom > 2.7);
     const { focus, obstacles } = await v.edits();
     await swipe(v.page, [at, { x: at.x, y: at.y - 30 }]);
     assert.ok((await v.edits()).focus.y > focus.y);

@@ -40,7 +40,7 @@ test("without JavaScript a demo's page still has its picture and its text", asyn
   assert.match(await page.locator('article').innerText(), /square antiprism/);
 });
 
-test("each demo loads only its own wasm, and its first load is within 360 kB gzipped", async (context) => {
+test('each demo loads only its own wasm, and its first load is within 360 kB gzipped', async (context) => {
   const size = (path) => gzipSync(readFileSync(new URL(path, site)), { level: 9 }).length;
   for (const demo of DEMOS) {
     page = await browser.open(`${demo}/index.html`, { reducedMotion: 'reduce' });
