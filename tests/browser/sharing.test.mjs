@@ -93,15 +93,8 @@ test('a link, a file and an offline page each give the same scene and the same r
   lab = await widget(page);
   const text = `\ufeff${JSON.stringify(edited, null, 2).replaceAll('\n', '\r\n')}\r\n`;
   const wide = Buffer.from(text, 'utf16le');
-  for (const bytes of [
-    readFileSync(file),
-    text,
-    wide,
-    Buffer.from(wide).swap16(),
-    wide.subarray(2),
-    link,
-    readFileSync(offline),
-  ]) {
+  assert.match(await drop(wide.subarray(2)), /byte order mark/);
+  for (const bytes of [readFileSync(file), text, wide, Buffer.from(wide).swap16(), link, readFileSync(offline)]) {
     assert.equal(await drop(bytes), '');
     assert.deepEqual([await scene(), await outcome()], [edited, run]);
     await lab.evaluate((element) =>

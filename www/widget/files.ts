@@ -44,6 +44,9 @@ export function downloadNotice(file: string): string {
 /** The text of a scene file, a scene link or a saved page. Anything else, such as a map, gives nothing. */
 export function sceneIn(content: Uint8Array | string): string | undefined {
   const text = check.text('file', content).trim();
+  if (text.slice(0, 2).replace('\0', '') === '{' && text.includes('\0')) {
+    throw new MotionlabError('parse', 'Save the file as UTF-8, or as UTF-16 with a byte order mark');
+  }
   // A Tiled map has a version too.
   if (text.startsWith('{'))
     return /"(demo|version|parameters)"/.test(text) && !text.includes('"tilewidth"') ? text : undefined;
