@@ -107,6 +107,8 @@ export class MazeRun implements Run {
   }
 
   legend(): { label: string; color: string }[] {
+    // The result takes the legend's place, since both together would push the picture up.
+    if (!this.tape.journey.isUnderWay) return [];
     return legendOf(this.picture.palette ?? LIGHT, this.values.strategy !== 'replan');
   }
 
