@@ -53,7 +53,10 @@ for (const demo of DEMOS) {
       return { wasm, script: usedSize + backingStorageSize, ...(await session.send('Memory.getDOMCounters')) };
     };
     assert.equal(await dropFile(lab, sample(demo)), '');
-    const [early, late] = [await measureAfter(4), await measureAfter(12)];
+    let [early, late] = [await measureAfter(4), await measureAfter(12)];
+    // A search's large block may not fit in the gaps that earlier ones left, so the memory can take one more step
+    // before it settles. A leak goes on growing.
+    for (let again = 0; again < 2 && late.wasm > early.wasm; again++) [early, late] = [late, await measureAfter(12)];
     assert.deepEqual({ ...late, script: 0 }, { ...early, script: 0 });
     // Compiled code counts too.
     assert.ok(late.script - early.script < 500_000, `${late.script - early.script} bytes more`);
