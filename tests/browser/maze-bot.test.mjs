@@ -204,7 +204,7 @@ test('a saved scene stays readable', async () => {
     element.scene = { version: 1, demo: 'maze-bot', parameters: {}, edits };
   }, saved);
   assert.deepEqual(await edits(), saved);
-  assert.equal(await download(/^Maze/), '-x-\n-x-\n---\n');
+  assert.equal(await download(/^Maze/), 'SxE\n-x-\n---\n');
 });
 
 test('left alone, it goes on to other mazes', async () => {
