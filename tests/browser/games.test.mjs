@@ -59,7 +59,12 @@ test('a finger draws a box round the army, makes it hold, and sends it on', asyn
   const at = await locator(32);
   await swipe(page, [at(4, 5), at(12, 15)]);
   await says(/selected 24/);
-  await page.getByRole('button', { name: 'Hold' }).tap();
+  // A tap soon after a quick swipe only stops the browser's fling, and is no click.
+  const hold = page.getByRole('button', { name: 'Hold' });
+  for (let taps = 0; taps < 5 && !/holding 24/.test(await page.locator('output').textContent()); taps++) {
+    await hold.tap();
+    await page.waitForTimeout(500);
+  }
   await says(/holding 24/);
   await tap(page, at(14, 15));
   await says(/holding 0/);
