@@ -1,18 +1,10 @@
 // A crowd in recast-navigation (DetourCrowd), with its default steering, on a mesh made from a map of costs.
 
+import { floorOf } from './navmesh.mjs';
+
 export async function recastCrowd(recast, generators, { side, costs, goal, starts, radius, speed, dt }) {
   await recast.init();
-  const [corners, triangles] = [[], []];
-  for (let y = 0; y < side; y++) {
-    for (let x = 0, from = 0; x <= side; x++) {
-      if (x < side && costs[y * side + x] !== 255) continue;
-      if (x > from) {
-        triangles.push(...[0, 1, 2, 0, 2, 3].map((corner) => corners.length / 3 + corner));
-        corners.push(from, 0, y, from, 0, y + 1, x, 0, y + 1, x, 0, y);
-      }
-      from = x + 1;
-    }
-  }
+  const { corners, triangles } = floorOf({ width: side, height: side, costs });
   const { navMesh, error } = generators.generateSoloNavMesh(corners, triangles, { cs: 0.5, walkableRadius: 0 });
   if (!navMesh) throw new Error(error);
 

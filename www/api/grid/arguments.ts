@@ -47,8 +47,3 @@ export function point(name: string, value: Point, index?: number): Point {
   if (typeof x === 'number' && typeof y === 'number') return { x, y };
   return check.point(index === undefined ? name : `${name}[${index}]`, value);
 }
-
-/** A cell as the bindings pack it. */
-export function unpack(cell: number): Point {
-  return { x: cell & 0xffff, y: cell >> 16 };
-}
