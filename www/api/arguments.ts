@@ -4,6 +4,8 @@ import { MotionlabError } from './error.js';
 import * as limits from './limits.js';
 import type { Floats, Point, Point3 } from './types.js';
 
+const MAX_SNAPSHOT_BYTES = 2 ** 29;
+
 export function invalid(name: string, problem: string): MotionlabError {
   return new MotionlabError('invalid-argument', `${name} ${problem}`);
 }
@@ -145,6 +147,13 @@ export function text(name: string, value: unknown): string {
   const encoding = mark === 0xfeff ? 'utf-16be' : mark === 0xfffe ? 'utf-16le' : 'utf-8';
   // Some engines refuse to decode shared or detached memory.
   return value.length > 0 ? new TextDecoder(encoding).decode(value.slice()) : '';
+}
+
+/** The bytes of a snapshot. Detached ones count as none, which the core calls cut short. */
+export function snapshot(value: unknown): Uint8Array {
+  if (!isA(Uint8Array, value)) throw mistyped('snapshot', 'a Uint8Array', value);
+  checkLength('snapshot', value.length, MAX_SNAPSHOT_BYTES, 'bytes');
+  return value.length > 0 ? value : new Uint8Array();
 }
 
 /** Any array-like of numbers. */

@@ -15,6 +15,8 @@ pub enum ErrorKind {
         /// Counted from 1, in characters.
         column: usize,
     },
+    /// A snapshot is cut short, damaged, of another class, or from a newer release.
+    Snapshot,
 }
 
 /// Why a call was refused. A refused call changes nothing.
@@ -47,6 +49,11 @@ impl Error {
     /// An [`ErrorKind::Parse`] that reads "line `line`, column `column`: `problem`".
     pub fn parse(line: usize, column: usize, problem: impl Display) -> Self {
         Self::new(ErrorKind::Parse { line, column }, &"", &problem)
+    }
+
+    /// An [`ErrorKind::Snapshot`] that reads "snapshot `problem`".
+    pub(crate) fn snapshot(problem: impl Display) -> Self {
+        Self::new(ErrorKind::Snapshot, &"snapshot", &problem)
     }
 
     /// Makes an error about a named part of a text an [`ErrorKind::Parse`], which reads

@@ -1,6 +1,7 @@
 use glam::DVec3;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
+use serde::{Deserialize, Serialize};
 
 /// A seeded generator that gives the same numbers on every target.
 ///
@@ -8,18 +9,45 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 /// use motionlab_base::Random;
 /// assert_eq!(Random::new(7).unit(), Random::new(7).unit());
 /// ```
-#[derive(Clone, Debug)]
-pub struct Random(Pcg32);
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "Position", into = "Position")]
+pub struct Random {
+    generator: Pcg32,
+    position: Position,
+}
+
+/// How a generator is stored. Every position is a sound one, while some raw states give only zeros.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Position {
+    seed: u64,
+    draws: u64,
+}
+
+impl From<Position> for Random {
+    fn from(position: Position) -> Self {
+        let mut generator = Pcg32::seed_from_u64(position.seed);
+        // A draw takes two of the generator's 32-bit outputs.
+        generator.advance(position.draws.wrapping_mul(2));
+        Self { generator, position }
+    }
+}
+
+impl From<Random> for Position {
+    fn from(random: Random) -> Self {
+        random.position
+    }
+}
 
 impl Random {
     /// The stream for `seed`.
     pub fn new(seed: u64) -> Self {
-        Self(Pcg32::seed_from_u64(seed))
+        Position { seed, draws: 0 }.into()
     }
 
     /// Uniform in `0..1`.
     pub fn unit(&mut self) -> f64 {
-        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+        self.position.draws = self.position.draws.wrapping_add(1);
+        (self.generator.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
 
     /// Uniform in `min..max`.
@@ -50,5 +78,19 @@ impl Random {
     /// Uniform on the unit sphere.
     pub fn direction(&mut self) -> DVec3 {
         self.in_ball().normalize()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stored_generator_goes_on_where_it_was() {
+        let mut random = Random::new(3);
+        for _ in 0..100 {
+            let mut copy: Random = postcard::from_bytes(&postcard::to_allocvec(&random).unwrap()).unwrap();
+            assert_eq!(copy.direction(), random.direction());
+        }
     }
 }
