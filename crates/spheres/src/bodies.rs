@@ -141,7 +141,7 @@ impl Bodies {
         self.motions.len()
     }
 
-    /// Adds a sphere in the last slot. `id` is higher than any before.
+    /// Adds a sphere in the last slot. Unless `id` is higher than any before, `index_ids` must follow.
     pub fn push(&mut self, id: u32, sphere: &Sphere) {
         let &Sphere { position, velocity, radius, mass, kind } = sphere;
         let velocity = if mass.is_finite() { velocity } else { DVec3::ZERO };
@@ -163,6 +163,23 @@ impl Bodies {
         if self.can_spin {
             self.spins.push(Spin::default());
         }
+    }
+
+    /// Orders the index of ids, and returns whether they all differ.
+    pub fn index_ids(&mut self) -> bool {
+        let mut ids: Vec<u32> = self.properties.iter().map(|properties| properties.id).collect();
+        ids.sort_unstable();
+        for (slot, &Properties { id, .. }) in self.properties.iter().enumerate() {
+            // Until a sphere is removed, an id is its own rank.
+            let is_own_rank = ids.get(id as usize) == Some(&id);
+            self.by_id[if is_own_rank { id as usize } else { ids.partition_point(|&other| other < id) }] =
+                slot as u32;
+        }
+        ids.is_sorted_by(|a, b| a < b)
+    }
+
+    pub fn can_spin(&self) -> bool {
+        self.can_spin
     }
 
     /// Makes room for spins. A world that has never had friction or a spin goes without.

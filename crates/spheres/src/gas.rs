@@ -16,6 +16,7 @@ const FLATTEST: f64 = 1e-4;
 /// Flies for `duration`, or until the work passes `work_limit`. Returns the time flown.
 pub fn step(context: &mut Context, calendar: &mut Calendar, duration: f64, work_limit: u64) -> f64 {
     let count = context.bodies.len();
+    context.neighbors.neglect_order();
     let gas = &mut Gas(context);
     calendar.fill(gas, count);
     calendar.handle_virtual_events(gas, duration);
@@ -52,7 +53,9 @@ impl Dynamics for Gas<'_, '_> {
                 let other = some[candidates.trailing_zeros() as usize];
                 candidates &= candidates - 1;
                 if let Some(impact) = Impact::of(this, &motions[other as usize])
-                    && impact.delay < soonest
+                    // The list is in no order, so a tie goes to the lower slot.
+                    && (impact.delay < soonest
+                        || impact.delay == soonest && matches!(event, Event::Sphere(rival) if other < rival))
                 {
                     (soonest, event) = (impact.delay, Event::Sphere(other));
                 }

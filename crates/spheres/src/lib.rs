@@ -28,6 +28,7 @@ pub mod presets;
 mod scenery;
 mod separate;
 mod sphere;
+mod stored;
 mod surfaces;
 mod timing;
 mod world;

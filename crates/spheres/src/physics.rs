@@ -108,4 +108,10 @@ impl Physics {
     pub(crate) fn dissipates(&self, friction: f64) -> bool {
         self.restitution < 1.0 || self.wall_restitution < 1.0 || self.drag > 0.0 || friction > 0.0
     }
+
+    /// Only uniform gravity lets spheres sleep, since other forces change from afar, and only a world that loses
+    /// energy, since sleep takes away the last of it.
+    pub(crate) fn lets_sleep(&self, friction: f64) -> bool {
+        self.gravity != DVec3::ZERO && self.dissipates(friction) && !self.is_coupled()
+    }
 }

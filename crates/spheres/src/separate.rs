@@ -2,7 +2,7 @@
 
 use crate::Container;
 use crate::bodies::{Bodies, Motion, line_of_centers};
-use crate::neighbors::Neighbors;
+use crate::neighbors::{Bound, Neighbors};
 use crate::scenery::Scenery;
 use glam::DVec3;
 use motionlab_base::Random;
@@ -34,7 +34,7 @@ pub enum Aim {
     RoomForScenery,
 }
 
-/// There was no room. The spheres are where they were, except after [`Separator::insert_all`].
+/// There was no room. The spheres and their lists are as they were, except after [`Separator::insert_all`].
 pub struct NoRoom;
 
 pub struct Separator<'a> {
@@ -46,6 +46,8 @@ pub struct Separator<'a> {
     tolerance: f64,
     random: Random,
     work: usize,
+    /// The count of renewed lists at the start.
+    renewals: u32,
     /// Whether the last relaxation moved a sphere.
     pub has_pushed: bool,
 }
@@ -58,8 +60,19 @@ impl<'a> Separator<'a> {
         container: Container,
         tolerance: f64,
     ) -> Self {
-        let random = Random::new(bodies.len() as u64);
-        Self { bodies, neighbors, scenery, container, tolerance, random, work: 0, has_pushed: false }
+        neighbors.keep_order();
+        let (random, renewals) = (Random::new(bodies.len() as u64), neighbors.renewals);
+        Self {
+            bodies,
+            neighbors,
+            scenery,
+            container,
+            tolerance,
+            random,
+            work: 0,
+            renewals,
+            has_pushed: false,
+        }
     }
 
     fn is_spent(&self) -> bool {
@@ -146,16 +159,17 @@ impl<'a> Separator<'a> {
     }
 
     fn put(&mut self, slot: usize, place: DVec3, moves: &mut Moves) {
-        moves.note(slot, self.bodies.motions[slot].position, self.bodies.len());
+        moves.note(slot, self.bodies, self.neighbors);
         self.bodies.motions[slot].position = place;
         self.work += self.neighbors.follow(self.bodies, slot);
     }
 
     fn undo(&mut self, moves: Moves) -> Result<(), NoRoom> {
-        for (slot, position) in moves.origins {
+        for (slot, position, bound) in moves.origins {
             self.bodies.motions[slot as usize].position = position;
-            self.neighbors.follow(self.bodies, slot as usize);
+            self.neighbors.put_back(self.bodies, slot as usize, bound);
         }
+        self.neighbors.renewals = self.renewals;
         Err(NoRoom)
     }
 
@@ -264,7 +278,7 @@ impl<'a> Separator<'a> {
             for (slot, share) in [(a, -share), (b, 1.0 - share)] {
                 if share != 0.0 {
                     let Motion { position, radius, .. } = self.bodies.motions[slot];
-                    moves.note(slot, position, self.bodies.len());
+                    moves.note(slot, self.bodies, self.neighbors);
                     // A push of less than a radius cannot take a centre through a mesh.
                     let most = if self.scenery.is_empty() { f64::INFINITY } else { 0.5 * radius };
                     let wish = position + normal * (push * share).clamp(-most, most);
@@ -279,18 +293,18 @@ impl<'a> Separator<'a> {
 /// Which spheres have been pushed, and from where.
 #[derive(Default)]
 struct Moves {
-    origins: Vec<(u32, DVec3)>,
+    origins: Vec<(u32, DVec3, Bound)>,
     recent: Vec<u32>,
     /// By slot: `None` if it never moved, else whether it is in `recent`.
     states: Vec<Option<bool>>,
 }
 
 impl Moves {
-    fn note(&mut self, slot: usize, position: DVec3, count: usize) {
-        self.states.resize(count, None);
+    fn note(&mut self, slot: usize, bodies: &Bodies, neighbors: &Neighbors) {
+        self.states.resize(bodies.len(), None);
         let state = self.states[slot].replace(true);
         if state.is_none() {
-            self.origins.push((slot as u32, position));
+            self.origins.push((slot as u32, bodies.motions[slot].position, neighbors.bound(slot)));
         }
         if state != Some(true) {
             self.recent.push(slot as u32);

@@ -121,10 +121,10 @@ impl Context<'_> {
         }
     }
 
-    /// The index of the scenery in a contact, if it has ever moved, and so may be crushing the sphere.
+    /// The index of the scenery in a contact, if it is on the move, and so may be crushing the sphere.
     pub fn mover(&self, touch: &Touch) -> Option<usize> {
         match touch.surface {
-            Surface::Scenery(item, _) if self.scenery.items[item as usize].has_moved => Some(item as usize),
+            Surface::Scenery(item, _) if self.scenery.items[item as usize].can_crush() => Some(item as usize),
             _ => None,
         }
     }
@@ -154,7 +154,7 @@ impl Context<'_> {
         }
     }
 
-    /// Moves a sphere out of the surfaces that it is in. Where they leave it no room, scenery that has moved gives way
+    /// Moves a sphere out of the surfaces that it is in. Where they leave it no room, moving scenery gives way
     /// to the rest, and the container to nothing.
     pub fn push_out(&mut self, slot: usize, touches: &[Touch]) {
         let Motion { position, radius, .. } = self.bodies.motions[slot];

@@ -55,6 +55,7 @@ export const CLASSES = {
           { from: spot(r, 3), to: spot(r, 3), radius: r.real(0, 1) },
           { vertices: r.list(9, 9, () => r.real(-4, 4)), ...r.some({ triangles: [0, 2, 1] }) },
         ),
+        ...(r.flag() ? [{ translation: spot(r, 1), rotation: [r.real(-1, 1), 0, 0, 1] }] : []),
       ],
       moveScenery: (r) => [
         r.whole(0, 1),

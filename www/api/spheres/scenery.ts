@@ -25,20 +25,21 @@ export interface RayHit {
 }
 
 /** @internal Returns the new id. */
-export function addShape(world: Spheres, shape: unknown): number {
+export function addShape(world: Spheres, shape: unknown, givenPose: unknown): number {
   const given = check.object('shape', shape) as Record<string, unknown>;
   const has = (...keys: string[]): boolean => keys.some((key) => given[key] !== undefined);
   const [isBox, isCapsule, isMesh] = [has('min', 'max'), has('from', 'to'), has('vertices', 'triangles', 'attributes')];
   if ([isBox, isCapsule, isMesh].filter(Boolean).length !== 1) {
     throw check.invalid('shape', 'must be one of { min, max }, { from, to, radius } and { vertices, triangles }');
   }
-  if (isBox) return world.addBox({ min: point3('shape.min', given.min), max: point3('shape.max', given.max) });
+  const pose = givenPose === undefined ? undefined : readPose(givenPose);
+  if (isBox) return world.addBox({ min: point3('shape.min', given.min), max: point3('shape.max', given.max) }, pose);
   if (isCapsule) {
     const [from, to] = [point3('shape.from', given.from), point3('shape.to', given.to)];
-    return world.addCapsule({ from, to, radius: check.number('shape.radius', given.radius) });
+    return world.addCapsule({ from, to, radius: check.number('shape.radius', given.radius) }, pose);
   }
   const [vertices, triangles] = readMesh('shape', given);
-  return world.addMesh(vertices, Uint32Array.from(triangles));
+  return world.addMesh(vertices, Uint32Array.from(triangles), pose);
 }
 
 /** @internal */

@@ -58,7 +58,7 @@ const CHANGE = { position: point3, velocity: point3, impulse: point3, spin: poin
  */
 export class SphereWorld extends Owned {
   constructor(options: SphereOptions) {
-    // The presets pass a finished binding.
+    // The presets and `fromSnapshot` pass a finished binding.
     super(options instanceof wasm('spheres').Spheres ? options : create(options));
   }
 
@@ -86,6 +86,21 @@ export class SphereWorld extends Owned {
   ): SphereWorld {
     const layout = check.oneOf('random', 'fibonacci', 'platonic', 'best');
     return preset('repulsion', check.options('options', options, { ...PRESET, layout }));
+  }
+
+  /** A new, independent world, whose steps give the same bits as those that followed the snapshot. */
+  static fromSnapshot(snapshot: Uint8Array): SphereWorld {
+    return wrap(wasm('spheres').Spheres.fromSnapshot(check.snapshot(snapshot)));
+  }
+
+  /** All that decides what happens next, with ids, scenery and contacts not yet taken. Equal states give equal bytes. */
+  snapshot(): Uint8Array {
+    return core(this).snapshot();
+  }
+
+  /** Rewinds this world. The steps that follow give the same bits as they did. A bad snapshot changes nothing. */
+  restore(snapshot: Uint8Array): void {
+    core(this).restore(check.snapshot(snapshot));
   }
 
   /** Returns the time simulated, which is less than `dt` only when the step's work limit was reached. */
@@ -130,10 +145,11 @@ export class SphereWorld extends Owned {
 
   /**
    * Returns the scenery's id. Those ids are counted apart from the spheres'. Spheres bounce off it by
-   * `wallRestitution`, and those in its way are moved out. It may reach outside the container.
+   * `wallRestitution`, and those in its way are moved out. It may reach outside the container. With a `pose`, it
+   * appears there at rest.
    */
-  addScenery(shape: Scenery | MeshGeometry): number {
-    return addShape(core(this), shape);
+  addScenery(shape: Scenery | MeshGeometry, pose?: ObstaclePose<Point3> | QuaternionPose): number {
+    return addShape(core(this), shape, pose);
   }
 
   /**
@@ -271,5 +287,9 @@ function create(options: SphereOptions): Spheres {
 }
 
 function preset(name: SpherePreset, options: object): SphereWorld {
-  return new SphereWorld(wasm('spheres').Spheres.preset(name, options) as unknown as SphereOptions);
+  return wrap(wasm('spheres').Spheres.preset(name, options));
+}
+
+function wrap(binding: Spheres): SphereWorld {
+  return new SphereWorld(binding as unknown as SphereOptions);
 }

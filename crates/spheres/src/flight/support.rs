@@ -195,7 +195,7 @@ impl Flying<'_, '_> {
         self.context.bounce(slot, touch);
     }
 
-    /// Lets a sphere that is being crushed pass into the scenery that has moved, and drops those contacts.
+    /// Lets a sphere that is being crushed pass into the moving scenery, and drops those contacts.
     fn give_way(&mut self, slot: usize, touches: &mut Vec<Touch>, depth: f64) {
         let Motion { velocity, radius, .. } = self.context.bodies.motions[slot];
         // The spheres of an elastic pile rattle too, but no faster than they would fall.

@@ -22,6 +22,8 @@ pub struct Ball([f32; 4]);
 impl Ball {
     /// Rounds outward, so that balls which touch in f64 also touch here.
     pub fn new(center: DVec3, radius: f64) -> Self {
+        // A centre that has overflowed would fit no level.
+        let center = if center.length_squared() < 1e12 { center } else { DVec3::ZERO };
         let radius = radius + 1e-6 * radius + 3e-7 * center.abs().max_element();
         Self([center.x as f32, center.y as f32, center.z as f32, radius as f32])
     }
@@ -137,8 +139,10 @@ impl Level {
         }
     }
 
-    fn query(&self, ball: Ball, found: &mut Vec<u32>) -> usize {
-        let reach = ball.radius() + self.radius;
+    /// Returns an estimate of the work that does not depend on the layout, and adds the true number of blocks to `tests`.
+    fn query(&self, ball: Ball, found: &mut Vec<u32>, tests: &mut u64) -> usize {
+        // The margin covers the rounding of the test below, so that the layout never decides what is found.
+        let reach = 1.000_001 * (ball.radius() + self.radius);
         let (first, last) = (self.cell(ball.center() - reach), self.cell(ball.center() + reach));
         // Once round the wrap is enough, and visits no bucket twice.
         let span = |axis: usize| {
@@ -148,12 +152,11 @@ impl Level {
         };
         let (Ball([x, y, z, radius]), splat) = (ball, f32x4::splat);
         let (x, y, z, radius) = (splat(x), splat(y), splat(z), splat(radius));
-        let mut work = 0;
         for cz in span(2) {
             for cy in span(1) {
                 for cx in span(0) {
                     let blocks = &self.buckets[self.index([cx, cy, cz])].blocks;
-                    work += 1 + blocks.len() / 2;
+                    *tests += 1 + blocks.len() as u64;
                     for block in blocks {
                         let lane = |field: usize| wide::bytemuck::cast::<_, f32x4>(block.lanes[field]);
                         // An unused lane's radius is NOWHERE too, but it lies √3 times farther than that.
@@ -167,7 +170,8 @@ impl Level {
                 }
             }
         }
-        work
+        let cells: f32 = (0..3).map(|axis| last[axis].saturating_sub(first[axis]) as f32 + 1.0).product();
+        3 * (cells as usize).min(1 + self.population / 8)
     }
 }
 
@@ -176,12 +180,14 @@ pub struct Grid {
     /// Each level's radius is this times a power of two.
     base: f64,
     levels: Vec<Level>,
+    /// How many buckets and blocks of four balls the queries have looked at.
+    pub tests: u64,
 }
 
 impl Grid {
     /// Balls of about the `typical` radius will share a level.
     pub fn new(typical: f64) -> Self {
-        Self { base: 1.4 * typical, levels: vec![] }
+        Self { base: 1.4 * typical, levels: vec![], tests: 0 }
     }
 
     fn level(&mut self, ball: Ball) -> &mut Level {
@@ -221,12 +227,13 @@ impl Grid {
         self.levels.iter_mut().filter(|level| level.population > FEW).for_each(Level::lay_out);
     }
 
-    /// Replaces `found` with the slots whose balls touch `ball`, and returns the work done.
-    pub fn query(&self, ball: Ball, found: &mut Vec<u32>) -> usize {
+    /// Replaces `found` with the slots whose balls touch `ball`, and returns the work done. Only the order of the
+    /// slots depends on how the balls came to be where they are.
+    pub fn query(&mut self, ball: Ball, found: &mut Vec<u32>) -> usize {
         found.clear();
         let mut work = 0;
         for level in self.levels.iter().filter(|level| level.population > 0) {
-            work += level.query(ball, found);
+            work += level.query(ball, found, &mut self.tests);
         }
         work
     }

@@ -4,8 +4,11 @@
 //! touch are neighbours, and no others can collide. A list is renewed only when its own sphere has used up its skin
 //! (Donev, Torquato and Stillinger's near-neighbour lists). Each skin grows in the open and shrinks in a crowd, so
 //! that a sphere has about a dozen neighbours in a thin gas and in a pile alike.
+//!
+//! The lists follow from the bounding spheres alone, whatever their history, which is what lets a snapshot omit them.
 
 mod grid;
+mod snapshot;
 
 use crate::Container;
 use crate::bodies::{Bodies, Motion};
@@ -18,6 +21,8 @@ use grid::{Ball, Grid};
 const THINNEST_SKIN: f64 = 0.15;
 /// The thickest first skin, in radii. The mean spacing says little about a sphere in a clump.
 const THICKEST_FIRST_SKIN: f64 = 4.0;
+/// The thickest skin, in the container's largest half sides.
+const THICKEST_SKIN: f64 = 4.0;
 /// The neighbour counts between which a skin is left as it is.
 const COMFORTABLE: std::ops::RangeInclusive<usize> = 11..=16;
 /// With more neighbours than this, the list is made again at once with a thinner skin.
@@ -28,7 +33,7 @@ const LEAD: f64 = 0.6;
 const MOST_SAG: f64 = 0.3;
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Bound {
+pub struct Bound {
     center: DVec3,
     skin: f64,
 }
@@ -37,16 +42,19 @@ struct Bound {
 pub struct Neighbors {
     bounds: Vec<Bound>,
     lists: Vec<Vec<u32>>,
+    /// Whether each list is kept in order of slot.
+    is_ordered: bool,
     grid: Grid,
     /// The container's largest half side.
     size: f64,
     /// The bounding radius that gives a dozen neighbours where spheres are spread evenly.
     even_bound: f64,
     typical_radius: f64,
+    typical_bound: f64,
     found: Vec<u32>,
     marked: Vec<bool>,
     /// How many lists have been renewed since the last rebuild.
-    pub renewals: usize,
+    pub renewals: u32,
 }
 
 impl Neighbors {
@@ -61,27 +69,35 @@ impl Neighbors {
         let typical_radius = geometric_mean(&|slot| bodies.motions[slot].radius);
         let (low, high) = bodies.bounds();
         let spanned = ((high - low).max(DVec3::ZERO) + 2.0 * typical_radius).element_product();
-        let mut neighbors = Self {
+        let even_bound = 0.73 * cube_root(spanned / count.max(1) as f64);
+        let mut neighbors = Self { even_bound, typical_radius, ..Self::unfitted(count, size) };
+        neighbors.typical_bound =
+            geometric_mean(&|slot| bodies.motions[slot].radius + neighbors.skin(bodies, slot));
+        neighbors.grid = Grid::new(neighbors.typical_bound / size);
+        neighbors
+    }
+
+    /// With room for `count` spheres, and tuned to none.
+    fn unfitted(count: usize, size: f64) -> Self {
+        Self {
             bounds: vec![Bound::default(); count],
             lists: vec![vec![]; count],
+            is_ordered: false,
             grid: Grid::new(1.0),
             size,
-            even_bound: 0.73 * cube_root(spanned / count.max(1) as f64),
-            typical_radius,
+            even_bound: size,
+            typical_radius: size,
+            typical_bound: size,
             found: vec![],
             marked: vec![false; count],
             renewals: 0,
-        };
-        let typical_bound =
-            geometric_mean(&|slot| bodies.motions[slot].radius + neighbors.skin(bodies, slot));
-        neighbors.grid = Grid::new(typical_bound / size);
-        neighbors
+        }
     }
 
     /// Makes every list afresh, after the slots have been sorted.
     pub fn rebuild(&mut self, bodies: &mut Bodies, container: Container) {
         // Free the old lists first, so that the new ones can take their place.
-        (self.bounds, self.lists, self.grid) = (vec![], vec![], Grid::new(1.0));
+        *self = Self::unfitted(0, self.size);
         *self = Self::new(bodies, container);
         for slot in 0..bodies.len() {
             self.insert(bodies, slot);
@@ -92,6 +108,18 @@ impl Neighbors {
     /// Tunes the lookup after many spheres have been inserted.
     pub fn finish_inserting(&mut self) {
         self.grid.lay_out();
+    }
+
+    /// Puts each list in order of slot, and keeps it so. Whatever rounds by the order of a list must call this first.
+    pub fn keep_order(&mut self) {
+        if !std::mem::replace(&mut self.is_ordered, true) {
+            self.lists.iter_mut().for_each(|list| list.sort_unstable());
+        }
+    }
+
+    /// Spares the work of `keep_order` until it is next called.
+    pub fn neglect_order(&mut self) {
+        self.is_ordered = false;
     }
 
     pub fn of(&self, slot: usize) -> &[u32] {
@@ -144,7 +172,7 @@ impl Neighbors {
         let wish = match properties.skin {
             _ if properties.is_fixed() => return 0.0,
             0.0 => (self.even_bound - radius).min(THICKEST_FIRST_SKIN * radius),
-            skin => skin.min(4.0 * self.size),
+            skin => skin.min(THICKEST_SKIN * self.size),
         };
         wish.max(self.thinnest_skin(radius))
     }
@@ -168,13 +196,35 @@ impl Neighbors {
             }
             skin = thinnest.max(0.5 * skin);
         }
+        self.enter(bodies, slot);
+        work
+    }
+
+    /// Gives this bounding sphere, and so a list, to a sphere that is not in the grid.
+    fn link(&mut self, bodies: &mut Bodies, slot: usize, bound: Bound) {
+        self.bounds[slot] = bound;
+        self.grid.query(self.bounding_ball(slot, bodies.motions[slot].radius), &mut self.found);
+        self.enter(bodies, slot);
+    }
+
+    /// Puts a sphere in the grid, with `found` as its neighbours. Two fixed spheres are never neighbours.
+    fn enter(&mut self, bodies: &mut Bodies, slot: usize) {
         if bodies.properties[slot].is_fixed() {
             self.found.retain(|&other| !bodies.properties[other as usize].is_fixed());
         }
-        bodies.properties[slot].skin = skin;
-        self.grid.insert(slot as u32, self.bounding_ball(slot, radius));
+        bodies.properties[slot].skin = self.bounds[slot].skin;
+        self.grid.insert(slot as u32, self.bounding_ball(slot, bodies.motions[slot].radius));
         self.adopt_found(slot);
-        work
+    }
+
+    pub fn bound(&self, slot: usize) -> Bound {
+        self.bounds[slot]
+    }
+
+    /// Gives a sphere back a bounding sphere that it had, as if it had never left it.
+    pub fn put_back(&mut self, bodies: &mut Bodies, slot: usize, bound: Bound) {
+        self.grid.remove(slot as u32, self.bounding_ball(slot, bodies.motions[slot].radius));
+        self.link(bodies, slot, bound);
     }
 
     /// Renews a sphere's list from where it now is, and returns the work done.
@@ -186,7 +236,7 @@ impl Neighbors {
             count if count > *COMFORTABLE.end() => 0.85,
             _ => 1.0,
         };
-        self.renewals += 1;
+        self.renewals = self.renewals.saturating_add(1);
         self.insert(bodies, slot)
     }
 
@@ -224,20 +274,28 @@ impl Neighbors {
             if !std::mem::take(&mut self.marked[new as usize]) {
                 let theirs = &mut self.lists[new as usize];
                 make_room(theirs, theirs.len() + 1);
-                theirs.push(slot as u32);
+                let index = if self.is_ordered {
+                    theirs.iter().rposition(|&other| (other as usize) < slot).map_or(0, |index| index + 1)
+                } else {
+                    theirs.len()
+                };
+                theirs.insert(index, slot as u32);
             }
         }
         for &old in &list {
             if std::mem::take(&mut self.marked[old as usize]) {
                 let theirs = &mut self.lists[old as usize];
                 if let Some(index) = theirs.iter().position(|&other| other as usize == slot) {
-                    theirs.swap_remove(index);
+                    _ = if self.is_ordered { theirs.remove(index) } else { theirs.swap_remove(index) };
                 }
             }
         }
         list.clear();
         make_room(&mut list, self.found.len());
         list.extend_from_slice(&self.found);
+        if self.is_ordered {
+            list.sort_unstable();
+        }
         self.lists[slot] = list;
     }
 }

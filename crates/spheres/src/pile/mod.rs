@@ -11,8 +11,11 @@ mod solver;
 
 use crate::bodies::{Bodies, Motion, State, line_of_centers};
 use crate::context::Context;
+use crate::stored::StoredWarmStart;
 use crate::surfaces::{Surface, Touch};
 use glam::DVec3;
+use motionlab_base::Result;
+use motionlab_base::snapshot::require;
 use solver::{Effort, Row, Solver};
 
 /// Overlap, in radii, that is left alone, so that a tight pack is not pushed against itself for ever.
@@ -107,6 +110,21 @@ fn may_meet(this: &Motion, other: &Motion, margin: f64, h: f64) -> Option<f64> {
 }
 
 impl Pile {
+    pub fn store(&self, bodies: &Bodies) -> Vec<StoredWarmStart> {
+        let held = bodies.properties.iter().flat_map(|properties| &self.memory[properties.held()]);
+        held.map(|&Remembered { key, acceleration }| StoredWarmStart { key, acceleration }).collect()
+    }
+
+    /// Each sphere already says which of `stored` it holds.
+    pub fn from_stored(stored: Vec<StoredWarmStart>, bodies: &Bodies) -> Result<Self> {
+        let held = bodies.properties.last().map_or(0, |properties| properties.held().end);
+        require(stored.len() == held, "its warm starts are not those of its spheres")?;
+        let are_finite = stored.iter().flat_map(|start| start.acceleration).all(f32::is_finite);
+        require(are_finite, "a warm start is not finite")?;
+        let remembered = |StoredWarmStart { key, acceleration }| Remembered { key, acceleration };
+        Ok(Self { memory: stored.into_iter().map(remembered).collect() })
+    }
+
     /// Gives the piled spheres their velocities for a straight flight of `h`. `kick` gives one the step's forces.
     pub fn solve(&mut self, context: &mut Context, h: f64, kick: impl Fn(&mut Context, usize)) {
         let has_sleepers = context.bodies.properties.iter().any(|properties| properties.is_asleep);

@@ -4,35 +4,30 @@
 //! nearly always slipping into a hollow, so those few stay awake, and lean on the sleepers as if these were fixed. A weak
 //! disturbance wakes a patch round itself, and a strong one the whole island.
 //!
-//! Only uniform gravity lets spheres sleep, since other forces change from afar, and only a world that loses energy,
-//! since sleep takes away the last of it.
+//! A sphere that spins like a top, with nothing to slow it, goes on spinning in its sleep.
 
 use super::solver::Solver;
 use super::{Member, Members, may_meet};
-use crate::bodies::{Motion, State};
+use crate::bodies::{Motion, State, line_of_centers};
 use crate::context::Context;
 use glam::DVec3;
 
 /// A sphere in a pile is quiet below this share of √(g r), which is about the speed of a fall through its radius.
 const QUIET_IN_A_PILE: f64 = 0.02;
-/// A sphere on its own could glide or spin for ever, so it is quiet only when its motion is rounding.
+/// A sphere on its own could glide for ever, so it is quiet only when its motion is rounding.
 const QUIET_ALONE: f64 = 1e-9;
 /// A sphere may sleep after it has been quiet for this many times √(r / g).
 const QUIET_TIME: f32 = 4.0;
 /// Waking spreads across gaps of up to this many radii.
 const WAKING_GAP: f64 = 0.1;
+/// A spinning sphere may be rubbing on whatever is within this many radii.
+const RUBBING_GAP: f64 = 1e-3;
 /// How many spheres a weak disturbance wakes.
 const PATCH: usize = 16;
 /// An island may fall asleep with one restless sphere in this many.
 const QUIET_FOR_EACH_RESTLESS: i32 = 50;
 
 impl Context<'_> {
-    fn can_sleep(&self) -> bool {
-        self.accelerations.is_empty()
-            && self.physics.gravity != DVec3::ZERO
-            && self.physics.dissipates(self.friction)
-    }
-
     fn quiet_speed2(&self, radius: f64, limit: f64) -> f64 {
         limit * limit * self.physics.gravity.length() * radius
     }
@@ -50,17 +45,47 @@ impl Context<'_> {
         *quiet >= QUIET_TIME
     }
 
-    fn put_to_sleep(&mut self, slot: usize) {
-        self.bodies.properties[slot].is_asleep = true;
-        self.bodies.motions[slot].velocity = DVec3::ZERO;
-        if let Some(spin) = self.bodies.spins.get_mut(slot) {
+    /// Puts a quiet sphere to sleep, unless it has a spin above `limit` that friction or drag is still taking away.
+    fn try_to_sleep(&mut self, slot: usize, limit: f64) -> bool {
+        let radius = self.bodies.motions[slot].radius;
+        let (rim, quiet2) = (self.bodies.spin(slot) * radius, self.quiet_speed2(radius, limit));
+        if rim.length_squared() > quiet2 {
+            if self.physics.drag > 0.0 || (self.friction > 0.0 && self.rubs(slot, rim, quiet2)) {
+                return false;
+            }
+        } else if let Some(spin) = self.bodies.spins.get_mut(slot) {
             spin.velocity = DVec3::ZERO;
         }
+        self.bodies.properties[slot].is_asleep = true;
+        self.bodies.motions[slot].velocity = DVec3::ZERO;
+        true
+    }
+
+    /// Whether a spin moves a sphere's skin, where it touches anything, at more than the root of `speed2`.
+    fn rubs(&mut self, slot: usize, rim: DVec3, speed2: f64) -> bool {
+        let (this, mut touches) = (self.bodies.motions[slot], vec![]);
+        let margin = RUBBING_GAP * this.radius;
+        self.find_touches(slot, margin, 0.0, &mut touches);
+        let others = self.neighbors.of(slot).iter().map(|&other| &self.bodies.motions[other as usize]);
+        others
+            .map(|other| line_of_centers(&this, other))
+            .chain(touches.iter().map(|touch| (touch.normal, touch.gap)))
+            .any(|(normal, gap)| gap <= margin && rim.cross(normal).length_squared() > speed2)
     }
 
     /// Wakes a sphere, and the islands that it touches.
     pub fn wake_around(&mut self, slot: usize) {
         self.wake_nearest(slot, usize::MAX);
+    }
+
+    /// Wakes the islands that a sphere touched before it was moved away.
+    pub fn wake_near(&mut self, old: &Motion) {
+        for slot in self.neighbors.near(old.position, (1.0 + WAKING_GAP) * old.radius).0.to_vec() {
+            let slot = slot as usize;
+            if self.bodies.properties[slot].is_asleep && is_in_waking_reach(old, &self.bodies.motions[slot]) {
+                self.wake_around(slot);
+            }
+        }
     }
 
     /// Wakes a sleeper that another sphere is disturbing. The disturbance is strong if that sphere has the momentum
@@ -80,12 +105,7 @@ impl Context<'_> {
         while next < woken.len() && woken.len() < count {
             let a = woken[next] as usize;
             for b in self.neighbors.of(a).iter().map(|&b| b as usize) {
-                let reach = motions[a].radius
-                    + motions[b].radius
-                    + WAKING_GAP * motions[a].radius.min(motions[b].radius);
-                if properties[b].is_asleep
-                    && motions[a].position.distance_squared(motions[b].position) <= reach * reach
-                {
+                if properties[b].is_asleep && is_in_waking_reach(&motions[a], &motions[b]) {
                     properties[b].wake();
                     woken.push(b as u32);
                 }
@@ -94,6 +114,11 @@ impl Context<'_> {
             next += 1;
         }
     }
+}
+
+fn is_in_waking_reach(a: &Motion, b: &Motion) -> bool {
+    let reach = a.radius + b.radius + WAKING_GAP * a.radius.min(b.radius);
+    a.position.distance_squared(b.position) <= reach * reach
 }
 
 /// Wakes the spheres that moving scenery touches, or may within a step of `h`.
@@ -139,7 +164,7 @@ pub(super) fn wake_neighbors_of_the_restless(context: &mut Context, h: f64) {
 
 /// Puts to sleep the quiet spheres of each island of a solve that has very few others.
 pub(super) fn settle_islands(context: &mut Context, members: &Members, solver: &Solver, h: f64) {
-    if !context.can_sleep() {
+    if !context.physics.lets_sleep(context.friction) {
         return;
     }
     let mut is_quiet = vec![false];
@@ -175,16 +200,15 @@ pub(super) fn settle_islands(context: &mut Context, members: &Members, solver: &
     }
     for body in (1..parents.len()).filter(|&body| is_quiet[body]) {
         let island = root(&mut parents, body);
-        if island != 0 && votes[island] > 0 {
+        if island != 0 && votes[island] > 0 && context.try_to_sleep(members.slot(body), QUIET_IN_A_PILE) {
             context.bodies.properties[members.slot(body)].state = State::Piled;
-            context.put_to_sleep(members.slot(body));
         }
     }
 }
 
 /// Puts to sleep each sphere that has been lying on a surface by itself, after a step of `h`.
 pub fn settle_lone_spheres(context: &mut Context, h: f64) {
-    if !context.can_sleep() {
+    if !context.physics.lets_sleep(context.friction) {
         return;
     }
     for slot in 0..context.bodies.len() {
@@ -198,13 +222,9 @@ pub fn settle_lone_spheres(context: &mut Context, h: f64) {
                     let other = &context.bodies.properties[other as usize];
                     other.is_asleep && other.state == State::Piled
                 });
-                let (rim, limit) = if is_in_pile {
-                    (DVec3::ZERO, QUIET_IN_A_PILE)
-                } else {
-                    (context.bodies.spin(slot) * radius, QUIET_ALONE)
-                };
-                if context.stays_quiet(slot, velocity.length_squared() + rim.length_squared(), limit, h) {
-                    context.put_to_sleep(slot);
+                let limit = if is_in_pile { QUIET_IN_A_PILE } else { QUIET_ALONE };
+                if context.stays_quiet(slot, velocity.length_squared(), limit, h) {
+                    context.try_to_sleep(slot, limit);
                 }
             }
             State::Piled => {}

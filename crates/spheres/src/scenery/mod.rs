@@ -5,6 +5,7 @@
 
 mod piece;
 mod shape;
+mod snapshot;
 mod tree;
 
 pub use piece::{Nearest, enter_ball};
@@ -24,8 +25,9 @@ const CLEAR: f64 = 0.1;
 #[derive(Clone, Debug)]
 pub struct Item {
     pub id: u32,
-    /// Only scenery that has been moved can crush a sphere.
-    pub has_moved: bool,
+    /// Decides which of the two trees it is in.
+    has_ever_moved: bool,
+    moved_in_last_step: bool,
     shape: Shape,
     pieces: Tree,
     /// In the item's own frame.
@@ -37,13 +39,18 @@ pub struct Item {
     /// The velocity of its origin, and its angular velocity, during this step.
     velocity: DVec3,
     spin: DVec3,
-    /// Holds it throughout the step.
+    /// Holds it throughout the step, and between steps where it stands.
     swept: Aabb,
 }
 
 impl Item {
     pub fn is_moving(&self) -> bool {
         self.velocity != DVec3::ZERO || self.spin != DVec3::ZERO
+    }
+
+    /// Only a move leaves a sphere no room. The step after it counts too, since the squeeze may have come at its end.
+    pub fn can_crush(&self) -> bool {
+        self.is_moving() || self.moved_in_last_step
     }
 
     /// In radians for each unit of time.
@@ -139,8 +146,8 @@ pub struct Scenery {
     pub items: Vec<Item>,
     /// The items that have never moved. `None` when the tree must be built again.
     standing: Option<Tree>,
-    /// The other items.
-    moved: Tree,
+    /// The same for the other items.
+    moved: Option<Tree>,
     /// The ids of each sphere and item that ignore each other until they have parted, because the sphere had no room.
     passing: BTreeSet<(u32, u32)>,
     /// The greatest speed of any point of the scenery in this step.
@@ -159,7 +166,8 @@ impl Scenery {
         found.map_err(|_| Error::invalid("id", format_args!("{id} is not scenery of this world")))
     }
 
-    pub fn add(&mut self, shape: Shape) -> Result<&Item> {
+    /// `pose` has been checked.
+    pub fn add(&mut self, shape: Shape, pose: Pose) -> Result<&mut Item> {
         if self.pieces + shape.pieces() > MAX_SCENERY_PIECES || self.next_id == u32::MAX {
             let problem =
                 format!("cannot be added: a world holds {MAX_SCENERY_PIECES} boxes, capsules and triangles");
@@ -172,11 +180,12 @@ impl Scenery {
         self.pieces += boxes.len();
         self.items.push(Item {
             id: self.next_id,
-            has_moved: false,
+            has_ever_moved: false,
+            moved_in_last_step: false,
             shape,
             pieces: Tree::new(boxes),
             bounds,
-            pose: Pose::default(),
+            pose,
             target: None,
             velocity: DVec3::ZERO,
             spin: DVec3::ZERO,
@@ -184,13 +193,15 @@ impl Scenery {
         });
         self.next_id += 1;
         self.standing = None;
-        Ok(&self.items[self.items.len() - 1])
+        let item = self.items.last_mut().expect("one was just added");
+        item.swept = item.bounds_at(pose);
+        Ok(item)
     }
 
     pub fn remove(&mut self, id: u32) -> Result<()> {
         self.pieces -= self.items.remove(self.index(id)?).shape.pieces();
         self.passing.retain(|&(_, item)| item != id);
-        self.standing = None;
+        (self.standing, self.moved) = (None, None);
         Ok(())
     }
 
@@ -201,15 +212,18 @@ impl Scenery {
         Ok(())
     }
 
-    /// Brings the trees of items up to date. Queries need this after an item has been added or removed.
+    /// Brings the trees of items up to date. Queries need this after an item has been added, moved or removed.
     pub fn refresh(&mut self) {
         if self.standing.is_none() {
-            (self.standing, self.moved) = (Some(self.tree_of(false)), self.tree_of(true));
+            self.standing = Some(self.tree_of(false));
+        }
+        if self.moved.is_none() {
+            self.moved = Some(self.tree_of(true));
         }
     }
 
-    fn tree_of(&self, has_moved: bool) -> Tree {
-        let items = self.items.iter().enumerate().filter(|(_, item)| item.has_moved == has_moved);
+    fn tree_of(&self, has_ever_moved: bool) -> Tree {
+        let items = self.items.iter().enumerate().filter(|(_, item)| item.has_ever_moved == has_ever_moved);
         Tree::new(items.map(|(index, item)| (index as u32, item.swept)).collect())
     }
 
@@ -231,12 +245,10 @@ impl Scenery {
             let ends = [item.pose, target].map(|pose| item.bounds_at(pose).corners());
             item.swept = Aabb::around(ends.into_iter().flatten()).padded(0.125 * arm * angle * angle);
             self.top_speed = self.top_speed.max(item.velocity.length() + arm * angle / dt);
-            if !std::mem::replace(&mut item.has_moved, true) {
+            self.moved = None;
+            if !std::mem::replace(&mut item.has_ever_moved, true) {
                 self.standing = None;
             }
-        }
-        if self.standing.is_some() && self.top_speed > 0.0 {
-            self.moved = self.tree_of(true);
         }
         self.refresh();
     }
@@ -251,10 +263,13 @@ impl Scenery {
     /// Stops the items. After a step that was cut short, they keep their targets for the next.
     pub fn end_step(&mut self, is_whole: bool) {
         for item in &mut self.items {
+            item.moved_in_last_step = item.is_moving();
             (item.velocity, item.spin) = (DVec3::ZERO, DVec3::ZERO);
-            if let Some(target) = item.target.take_if(|_| is_whole) {
-                item.pose = target;
+            let Some(target) = item.target else { continue };
+            if is_whole {
+                (item.pose, item.target) = (target, None);
             }
+            (item.swept, self.moved) = (item.bounds_at(item.pose), None);
         }
         self.top_speed = 0.0;
     }
@@ -279,7 +294,7 @@ impl Scenery {
     /// Visits the items in a sweep that a sphere does not ignore. Those that have never moved come last.
     fn visit(&self, sphere_id: u32, sweep: &Sweep, mut visit: impl FnMut(usize, &Item) -> u64) -> u64 {
         let mut work = 0;
-        for tree in [&self.moved].into_iter().chain(&self.standing) {
+        for tree in self.moved.iter().chain(&self.standing) {
             let mut within = 0;
             work += tree.visit(sweep, |index| {
                 let item = &self.items[index];
@@ -342,9 +357,11 @@ impl Scenery {
     /// Whether a ball may be touched by scenery that moves in this step.
     pub fn may_stir(&self, center: DVec3, radius: f64) -> bool {
         let (sweep, mut found) = (Sweep::new(center, center, radius), false);
-        self.moved.visit(&sweep, |index| {
-            found |= self.items[index].is_moving() && self.items[index].swept.meets(&sweep)
-        });
+        if let Some(moved) = &self.moved {
+            moved.visit(&sweep, |index| {
+                found |= self.items[index].is_moving() && self.items[index].swept.meets(&sweep)
+            });
+        }
         found
     }
 }

@@ -1,6 +1,7 @@
 //! A world: how it is made, edited and read. `step` advances it.
 
 mod scenery;
+mod snapshot;
 mod step;
 
 pub use scenery::{RayHit, Target};
@@ -37,6 +38,9 @@ pub struct World {
     bodies: Bodies,
     neighbors: Neighbors,
     forces: Forces,
+    /// Whether `forces` holds the sum that the last step ended with. That step went on to set spheres exactly on their
+    /// surfaces, so a new sum would differ slightly.
+    carries_forces: bool,
     friction: f64,
     scenery: Scenery,
     /// The predictions of a plain gas, which last from step to step.
@@ -87,6 +91,7 @@ impl World {
             bodies,
             neighbors,
             forces: Forces::default(),
+            carries_forces: false,
             friction: 0.0,
             scenery,
             calendar: Calendar::default(),
@@ -96,7 +101,7 @@ impl World {
             recording: false,
             next_id: count as u32,
             filled,
-            renewals_per_sort: 4,
+            renewals_per_sort: *step::RENEWALS_PER_SORT.start(),
         })
     }
 
@@ -208,13 +213,12 @@ impl World {
             self.bodies.swap_remove(slot);
             return Err(full());
         }
-        self.moved();
         if self.make_room_for(slot).is_err() {
             self.neighbors.swap_remove(&mut self.bodies, slot);
             return Err(full());
         }
         // A new sphere takes the last slot. Counting it as renewals brings on a sort before half are out of order.
-        self.neighbors.renewals += 2 * self.renewals_per_sort;
+        self.neighbors.renewals = self.neighbors.renewals.saturating_add(2 * self.renewals_per_sort as u32);
         self.filled = filled;
         self.next_id += 1;
         Ok(self.next_id - 1)
@@ -247,14 +251,14 @@ impl World {
                 self.separator().find_clear_place(slot, position)
             };
             let place = place.map_err(|NoRoom| no_room())?;
-            self.context(0).wake_around(slot);
+            let bound = self.neighbors.bound(slot);
             self.bodies.motions[slot].position = place;
-            self.moved();
             if self.make_room_for(slot).is_err() {
                 self.bodies.motions[slot].position = old.position;
-                self.neighbors.follow(&mut self.bodies, slot);
+                self.neighbors.put_back(&mut self.bodies, slot, bound);
                 return Err(no_room());
             }
+            self.context(0).wake_near(&old);
         }
         if !properties.is_fixed() {
             self.bodies.motions[slot].velocity = velocity + impulse * properties.inverse_mass;
@@ -282,6 +286,7 @@ impl World {
         if separator.has_pushed {
             self.wake_all();
         }
+        self.moved();
         Ok(())
     }
 
@@ -314,7 +319,7 @@ impl World {
 
     fn moved(&mut self) {
         self.calendar.clear();
-        self.forces.fresh = false;
+        (self.forces.fresh, self.carries_forces) = (false, false);
     }
 
     /// Starts or stops recording impacts for [`World::take_contacts`].

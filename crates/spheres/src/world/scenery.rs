@@ -48,7 +48,12 @@ impl World {
     /// # Ok::<(), motionlab_spheres::Error>(())
     /// ```
     pub fn add_scenery(&mut self, shape: Shape) -> Result<u32> {
-        let item = self.scenery.add(shape)?;
+        self.add_scenery_at(shape, Pose::default())
+    }
+
+    /// [`World::add_scenery`] in a pose. It appears there at rest, and sweeps through nothing on the way.
+    pub fn add_scenery_at(&mut self, shape: Shape, pose: Pose) -> Result<u32> {
+        let item = self.scenery.add(shape, pose.checked()?)?;
         let is_in_the_way = |&slot: &usize| {
             let (Motion { position, radius, .. }, mut overlaps) = (self.bodies.motions[slot], false);
             item.near(position, (1.0 - TOUCHING) * radius, 0.0, |_, _| overlaps = true);

@@ -8,6 +8,7 @@ use crate::pile::{overlap, sleep};
 use crate::{LARGEST, MAX_PENDING_CONTACTS, Stepper, gas, naive};
 use glam::DVec3;
 use motionlab_base::{Error, Result, check};
+use std::ops::RangeInclusive;
 
 /// The work that one call may do, in tests of a pair.
 const WORK: u64 = 42_000_000;
@@ -22,7 +23,8 @@ const MOST_PIECES: (f64, f64) = (15.5, 63.5);
 const LONGEST_TURN: f64 = 0.1;
 /// Shorter steps than this are not taken. Dividing by one would overflow.
 const SHORTEST_STEP: f64 = 1e-100;
-const MOST_RENEWALS_PER_SORT: usize = 64;
+/// How often each Verlet list is renewed, on average, before the first sort and between the last ones.
+pub(super) const RENEWALS_PER_SORT: RangeInclusive<usize> = 4..=64;
 
 /// How drag and a constant acceleration act over a step. Splitting them like this is exact for the velocity, so any
 /// drag is stable and gives the true terminal speed.
@@ -85,15 +87,17 @@ impl World {
         }
         if self.scenery.top_speed == 0.0 && self.bodies.properties.iter().all(|p| p.is_asleep || p.is_fixed())
         {
+            self.turn(|_| dt);
             return dt;
         }
         self.calendar = Default::default();
+        self.neighbors.keep_order();
         self.refresh_coupling();
         self.forces.work = 0;
         if self.physics.stepper == Stepper::Naive {
             naive::step(&mut self.context(0), dt);
             self.turn(|_| dt);
-            self.forces.fresh = false;
+            self.moved();
             return dt;
         }
 
@@ -116,8 +120,8 @@ impl World {
 
     /// Spheres wander away from those beside them in memory. Sorting again also refits the neighbour lookup.
     fn sort_when_due(&mut self) {
-        if self.neighbors.renewals > self.renewals_per_sort * self.len() {
-            self.renewals_per_sort = MOST_RENEWALS_PER_SORT.min(4 * self.renewals_per_sort);
+        if self.neighbors.renewals as usize > self.renewals_per_sort * self.len() {
+            self.renewals_per_sort = (4 * self.renewals_per_sort).min(*RENEWALS_PER_SORT.end());
             self.bodies.sort();
             self.neighbors.rebuild(&mut self.bodies, self.container);
             self.moved();
@@ -203,6 +207,7 @@ impl World {
         self.pile = pile;
         self.forces.fresh = false;
         self.refresh_coupling();
+        self.carries_forces = self.physics.is_coupled();
         let context = &mut self.context(*work);
         if exchanged > 0.0 {
             moving().for_each(|slot| context.bodies.damp(slot, 1.0, context.pull(slot) * exchanged));

@@ -9,4 +9,5 @@ mod gravity;
 mod piles;
 mod resting;
 mod scenery;
+mod snapshots;
 mod support;

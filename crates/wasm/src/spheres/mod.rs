@@ -6,7 +6,7 @@ use crate::guard::{Guarded, releases};
 use motionlab_base::{Error, check};
 use motionlab_spheres::presets::{self, Layout};
 use motionlab_spheres::{
-    Change, ContactEvent, DQuat, DVec3, MAX_SPHERES, MAX_SPIN, Physics, Pose, Shape, Sphere, World,
+    Change, ContactEvent, DVec3, MAX_SPHERES, MAX_SPIN, Physics, Pose, Shape, Sphere, World,
 };
 use objects::{
     BoxObject, CapsuleObject, ChangeObject, ContainerObject, Laws, Point3, PoseObject, PresetOptions,
@@ -30,6 +30,12 @@ fn check_room(name: &str, spheres: usize) -> Result<()> {
     Ok(convert::check_room(name, if spheres > MAX_SPHERES { 0 } else { 200 * spheres })?)
 }
 
+/// A world takes about three times the memory of its snapshot.
+fn open(snapshot: &[u8]) -> Result<World> {
+    convert::check_room("snapshot", 3 * snapshot.len())?;
+    Ok(World::from_snapshot(snapshot)?)
+}
+
 /// A spin is set after the rest of an edit, so it is checked before, or a refusal would leave half of the edit made.
 fn checked_spin(spin: Option<Point3>) -> Result<Option<DVec3>> {
     Ok(spin.map(|spin| check::vector3("spin", spin.into(), MAX_SPIN)).transpose()?)
@@ -50,6 +56,12 @@ pub struct Spheres(Guarded<World>);
 releases!(Spheres: 0);
 
 impl Spheres {
+    /// `pose` may be undefined.
+    fn add_scenery(&self, shape: Shape, pose: JsValue) -> Result<u32> {
+        let pose = convert::options::<Option<PoseObject>>(pose)?.map(Pose::from).unwrap_or_default();
+        Ok(self.0.write()?.add_scenery_at(shape, pose)?)
+    }
+
     /// Writes some numbers for each sphere, in order of id.
     fn write_each<const N: usize>(&self, out: &Out, numbers: impl Fn(u32, Sphere) -> [f64; N]) -> Result<()> {
         let mut writer = Writer::new(out);
@@ -119,6 +131,21 @@ impl Spheres {
         }?)))
     }
 
+    #[wasm_bindgen(js_name = fromSnapshot)]
+    pub fn from_snapshot(bytes: &[u8]) -> Result<Spheres> {
+        Ok(Self(Guarded::new(open(bytes)?)))
+    }
+
+    pub fn snapshot(&self) -> Result<Vec<u8>> {
+        Ok(self.0.read()?.snapshot())
+    }
+
+    pub fn restore(&self, bytes: &[u8]) -> Result<()> {
+        let world = open(bytes)?;
+        *self.0.write()? = world;
+        Ok(())
+    }
+
     pub fn physics(&self) -> Result<JsValue> {
         let world = self.0.read()?;
         Ok(to_js(&Laws::of(world.physics(), world.friction())))
@@ -171,22 +198,27 @@ impl Spheres {
     }
 
     #[wasm_bindgen(js_name = addBox)]
-    pub fn add_box(&self, #[wasm_bindgen(unchecked_param_type = "object")] shape: JsValue) -> Result<u32> {
+    pub fn add_box(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "object")] shape: JsValue,
+        pose: JsValue,
+    ) -> Result<u32> {
         let BoxObject { min, max } = convert::options(shape)?;
-        Ok(self.0.write()?.add_scenery(Shape::Box { min: min.into(), max: max.into() })?)
+        self.add_scenery(Shape::Box { min: min.into(), max: max.into() }, pose)
     }
 
     #[wasm_bindgen(js_name = addCapsule)]
     pub fn add_capsule(
         &self,
         #[wasm_bindgen(unchecked_param_type = "object")] shape: JsValue,
+        pose: JsValue,
     ) -> Result<u32> {
         let CapsuleObject { from, to, radius } = convert::options(shape)?;
-        Ok(self.0.write()?.add_scenery(Shape::Capsule { from: from.into(), to: to.into(), radius })?)
+        self.add_scenery(Shape::Capsule { from: from.into(), to: to.into(), radius }, pose)
     }
 
     #[wasm_bindgen(js_name = addMesh)]
-    pub fn add_mesh(&self, vertices: &[f64], triangles: &[u32]) -> Result<u32> {
+    pub fn add_mesh(&self, vertices: &[f64], triangles: &[u32], pose: JsValue) -> Result<u32> {
         let (vertices, []) = vertices.as_chunks::<3>() else {
             return Err(Error::invalid("shape.vertices", "must hold x, y, z triples").into());
         };
@@ -195,7 +227,7 @@ impl Spheres {
         };
         convert::check_room("shape", 24 * vertices.len() + 200 * triangles.len())?;
         let vertices = vertices.iter().copied().map(DVec3::from).collect();
-        Ok(self.0.write()?.add_scenery(Shape::Mesh { vertices, triangles: triangles.to_vec() })?)
+        self.add_scenery(Shape::Mesh { vertices, triangles: triangles.to_vec() }, pose)
     }
 
     #[wasm_bindgen(js_name = moveScenery)]
@@ -204,11 +236,7 @@ impl Spheres {
         id: f64,
         #[wasm_bindgen(unchecked_param_type = "object")] pose: JsValue,
     ) -> Result<()> {
-        let PoseObject { translation, rotation } = convert::options(pose)?;
-        let pose = Pose {
-            translation: translation.into(),
-            rotation: rotation.map_or(DQuat::IDENTITY, DQuat::from_array),
-        };
+        let pose = convert::options::<PoseObject>(pose)?.into();
         Ok(self.0.write()?.move_scenery(convert::id(id)?, pose)?)
     }
 

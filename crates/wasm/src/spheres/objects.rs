@@ -1,7 +1,9 @@
 //! The plain objects that a sphere world takes and gives, by the names that JavaScript uses.
 
 use motionlab_spheres::presets::Layout;
-use motionlab_spheres::{Container, DVec3, ForceMethod, Physics, RayHit, Sphere, Stepper, Target};
+use motionlab_spheres::{
+    Container, DQuat, DVec3, ForceMethod, Physics, Pose, RayHit, Sphere, Stepper, Target,
+};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 
@@ -178,8 +180,17 @@ pub struct CapsuleObject {
 
 #[derive(Deserialize)]
 pub struct PoseObject {
-    pub translation: Point3,
-    pub rotation: Option<[f64; 4]>,
+    translation: Point3,
+    rotation: Option<[f64; 4]>,
+}
+
+impl From<PoseObject> for Pose {
+    fn from(PoseObject { translation, rotation }: PoseObject) -> Self {
+        Self {
+            translation: translation.into(),
+            rotation: rotation.map_or(DQuat::IDENTITY, DQuat::from_array),
+        }
+    }
 }
 
 #[derive(Serialize)]

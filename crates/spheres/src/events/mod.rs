@@ -3,6 +3,8 @@
 //! Every sphere knows its own next event. Only those that fall within the step enter the queue, which so stays
 //! small enough for the cache. An event whose partner has since changed course is dropped when its turn comes.
 
+mod snapshot;
+
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
