@@ -12,6 +12,8 @@ use glam::DVec3;
 /// The flattest angle, in radians, at which a sphere leaves a curved wall. One that only grazed the wall would
 /// hit it again at once, for ever.
 const FLATTEST: f64 = 1e-4;
+/// Up to this many spheres, prefetching costs more than it saves.
+const FIT_IN_CACHE: usize = 16_000;
 
 /// Flies for `duration`, or until the work passes `work_limit`. Returns the time flown.
 pub fn step(context: &mut Context, calendar: &mut Calendar, duration: f64, work_limit: u64) -> f64 {
@@ -75,6 +77,27 @@ impl Dynamics for Gas<'_, '_> {
             Event::Surface(side) => self.hit_wall(slot, side.into()),
             Event::ListExpiry | Event::ArcEnd => self.0.renew_list(slot),
         }
+    }
+
+    /// Events come in no order of place, so in a large gas each would wait for one load after another. Wasm has no
+    /// prefetch instruction, but the processor overlaps loads that do not depend on each other.
+    fn prefetch(&self, slots: &[u32]) {
+        let (Bodies { motions, properties, .. }, neighbors) = (&*self.0.bodies, &*self.0.neighbors);
+        if motions.len() <= FIT_IN_CACHE {
+            return;
+        }
+        let (slots, mut sink) = (slots.iter().map(|&slot| slot as usize), 0);
+        for slot in slots.clone() {
+            sink ^= motions[slot].time.to_bits() ^ properties[slot].inverse_mass.to_bits();
+            sink ^= neighbors.bound(slot).skin.to_bits() ^ neighbors.of(slot).len() as u64;
+        }
+        for others in slots.clone().map(|slot| neighbors.of(slot)) {
+            sink ^= u64::from(others.first().unwrap_or(&0) ^ others.last().unwrap_or(&0));
+        }
+        for slot in slots {
+            neighbors.of(slot).iter().for_each(|&other| sink ^= motions[other as usize].time.to_bits());
+        }
+        std::hint::black_box(sink);
     }
 
     fn is_fixed(&self, slot: usize) -> bool {

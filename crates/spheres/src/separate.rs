@@ -60,7 +60,6 @@ impl<'a> Separator<'a> {
         container: Container,
         tolerance: f64,
     ) -> Self {
-        neighbors.keep_order();
         let (random, renewals) = (Random::new(bodies.len() as u64), neighbors.renewals);
         Self {
             bodies,

@@ -7,6 +7,8 @@ use glam::DVec3;
 
 /// The most contacts that are kept for one sphere. The nearest come first.
 const MOST_TOUCHES: usize = 12;
+/// The most contacts, kept or dropped, that are asked whether they hide an edge.
+const MOST_HIDERS: usize = 32;
 /// A point that stands less than this many radii out of a surface is flush with it.
 /// That is more than the rounding of a mesh's vertices in single precision.
 const FLUSH: f64 = 1e-4;
@@ -183,10 +185,12 @@ fn drop_ghost_contacts(touches: &mut Vec<Touch>, radius: f64) {
             let closing = (touch.velocity - nearer.velocity).dot(nearer.normal);
             height <= FLUSH * radius && closing <= 0.05 * touch.velocity.length()
         };
+        // In a hollow, the edges farther off stand above the face underfoot. Each is behind the one before it.
+        let nearer = &touches[..if touch.curve.is_finite() { index.min(MOST_HIDERS) } else { kept }];
         if !matches!(touch.surface, Surface::Scenery(..))
-            || (kept < MOST_TOUCHES && !touches[..kept].iter().any(hides))
+            || (kept < MOST_TOUCHES && !nearer.iter().any(hides))
         {
-            touches[kept] = touch;
+            touches.swap(kept, index);
             kept += 1;
         }
     }

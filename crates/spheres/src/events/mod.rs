@@ -8,6 +8,9 @@ mod snapshot;
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
+/// How many events have their memory fetched together.
+const BATCH: usize = 32;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub enum Event {
     /// The sphere has used up the skin of its Verlet list.
@@ -33,6 +36,8 @@ pub trait Dynamics {
     fn advance(&mut self, slot: usize, now: f64);
     /// Handles an event of a sphere that is up to date, and brings its partner up to date.
     fn handle(&mut self, slot: usize, event: Event, now: f64);
+    /// Brings into the cache what the events of these spheres will read. It changes nothing.
+    fn prefetch(&self, _slots: &[u32]) {}
     fn is_fixed(&self, slot: usize) -> bool;
     /// The work done so far, in tests of a pair or their equivalent.
     fn work(&self) -> u64;
@@ -80,6 +85,8 @@ pub struct Calendar {
     times: Vec<f64>,
     predictions: Vec<Prediction>,
     queue: BinaryHeap<Entry>,
+    /// The next entries, which have been taken from the queue to be prefetched. The earliest is last.
+    batch: Vec<Entry>,
 }
 
 impl Calendar {
@@ -105,16 +112,28 @@ impl Calendar {
     /// Most events are virtual: they renew a Verlet list or drop a stale prediction, and change no course.
     /// Handling those before `end` at once, in the order of memory, spares the queue and the cache.
     pub fn handle_virtual_events(&mut self, dynamics: &mut impl Dynamics, end: f64) {
-        for slot in 0..self.times.len() {
-            if self.times[slot] > end {
-                continue;
+        let (mut slots, mut next) = ([0; BATCH], 0);
+        while next < self.times.len() {
+            let mut count = 0;
+            while count < BATCH && next < self.times.len() {
+                slots[count] = next as u32;
+                count += usize::from(self.times[next] <= end && self.is_virtual(next));
+                next += 1;
             }
-            match self.predictions[slot].event {
-                Event::ListExpiry => dynamics.handle(slot, Event::ListExpiry, 0.0),
-                Event::Sphere(other) if self.is_stale(slot, other) => {}
-                _ => continue,
+            dynamics.prefetch(&slots[..count]);
+            for slot in slots[..count].iter().map(|&slot| slot as usize) {
+                if matches!(self.predictions[slot].event, Event::ListExpiry) {
+                    dynamics.handle(slot, Event::ListExpiry, 0.0);
+                }
+                self.predict(dynamics, slot, 0.0);
             }
-            self.predict(dynamics, slot, 0.0);
+        }
+    }
+
+    fn is_virtual(&self, slot: usize) -> bool {
+        match self.predictions[slot].event {
+            Event::Sphere(other) => self.is_stale(slot, other),
+            event => matches!(event, Event::ListExpiry),
         }
     }
 
@@ -123,7 +142,7 @@ impl Calendar {
     pub fn run(&mut self, dynamics: &mut impl Dynamics, end: f64, work_limit: u64) -> f64 {
         self.refill_queue(end);
         let mut reached = end;
-        while let Some(Entry { time, slot }) = self.queue.pop() {
+        while let Some(Entry { time, slot }) = self.pop(dynamics) {
             let (slot, now) = (slot as usize, f64::from_bits(time));
             if self.times[slot].to_bits() != time {
                 continue;
@@ -156,6 +175,22 @@ impl Calendar {
         reached
     }
 
+    fn pop(&mut self, dynamics: &impl Dynamics) -> Option<Entry> {
+        if self.batch.is_empty() {
+            self.batch.extend(std::iter::from_fn(|| self.queue.pop()).take(BATCH));
+            self.batch.reverse();
+            let (mut slots, mut count) = ([0; BATCH], 0);
+            for &Entry { time, slot } in &self.batch {
+                // Most impacts have been predicted by both spheres, so the partner has an entry of its own.
+                let is_due = self.times[slot as usize].to_bits() == time;
+                slots[count] = slot;
+                count += usize::from(is_due);
+            }
+            dynamics.prefetch(&slots[..count]);
+        }
+        if self.queue.peek() > self.batch.last() { self.queue.pop() } else { self.batch.pop() }
+    }
+
     fn is_stale(&self, slot: usize, other: u32) -> bool {
         self.predictions[other as usize].version != self.predictions[slot].partner_version
     }
@@ -183,6 +218,7 @@ impl Calendar {
     fn refill_queue(&mut self, end: f64) {
         let mut entries = std::mem::take(&mut self.queue).into_vec();
         entries.clear();
+        self.batch.clear();
         let due = self.times.iter().enumerate().filter(|(_, time)| **time <= end);
         entries.extend(due.map(|(slot, time)| Entry { time: time.to_bits(), slot: slot as u32 }));
         self.queue = entries.into();

@@ -21,6 +21,9 @@ use support::Arc;
 /// A sphere in a pile may sink this many radii into another, or into a surface, before that is an impact.
 /// The pile undoes such overlap at the end of the step, far more cheaply than events would prevent it.
 const PILE_GIVE: f64 = 0.2;
+/// One that is fast enough to bounce off its neighbours may sink only this far into a surface. The pile has left its
+/// blows to the flight, which must therefore pass them on to the floor.
+const BOUNCING_GIVE: f64 = 0.004;
 /// A sphere that would sink less than this many radii into scenery only grazes it, as at a seam of a mesh.
 const GRAZE: f64 = 1e-4;
 /// The same for a fixed sphere.
@@ -176,6 +179,13 @@ impl<'a, 'w> Flying<'a, 'w> {
         flight
     }
 
+    /// Whether a sphere in a pile is fast enough to bounce off another that is no faster.
+    fn may_bounce(&self, slot: usize) -> bool {
+        let rebound =
+            2.0 * self.context.physics.restitution * self.context.bodies.motions[slot].velocity.length();
+        rebound > self.context.pile_speed(slot, self.flights.end)
+    }
+
     /// When a sphere meets the container, if that is within `horizon`.
     fn time_to_wall(&self, slot: usize, path: &Path, radius: f64, horizon: f64) -> Option<f64> {
         let supports = if self.mode(slot) == Mode::Supported { self.arc(slot).walls } else { 0 };
@@ -240,7 +250,11 @@ impl<'a, 'w> Flying<'a, 'w> {
             next = ((self.arc(slot).end - now).max(0.0), Event::ArcEnd);
         }
         let mut work = 4;
-        let core = if mode == Mode::Piled { (1.0 - PILE_GIVE) * radius } else { radius };
+        let core = match mode {
+            Mode::Piled if self.may_bounce(slot) => (1.0 - BOUNCING_GIVE) * radius,
+            Mode::Piled => (1.0 - PILE_GIVE) * radius,
+            _ => radius,
+        };
         let horizon = |next: (f64, Event)| if next.0 < left { next.0 } else { left };
         if tests_spheres {
             if let Some(time) = self.time_to_wall(slot, &path, core, horizon(next)) {
@@ -295,15 +309,13 @@ impl Dynamics for Flying<'_, '_> {
         self.next_event(slot, now, true)
     }
 
-    /// Two slow spheres in a pile cannot use up their give, and a faster neighbour predicts its own impacts.
+    /// Two slow spheres in a pile can neither use up their give nor bounce, and a faster neighbour predicts its own impacts.
     /// That leaves nothing to test for most of a pile.
     fn predict_first(&mut self, slot: usize) -> (f64, Event) {
         let Motion { velocity, radius, .. } = self.context.bodies.motions[slot];
-        let mut slow = 0.4 * PILE_GIVE * radius / self.flights.end;
-        if self.context.physics.restitution == 1.0 {
-            slow = slow.min(0.5 * self.context.pile_speed(slot, self.flights.end));
-        }
-        self.next_event(slot, 0.0, self.mode(slot) != Mode::Piled || velocity.length_squared() > slow * slow)
+        let is_slow =
+            velocity.length() * self.flights.end <= 0.4 * PILE_GIVE * radius && !self.may_bounce(slot);
+        self.next_event(slot, 0.0, self.mode(slot) != Mode::Piled || !is_slow)
     }
 
     fn advance(&mut self, slot: usize, now: f64) {

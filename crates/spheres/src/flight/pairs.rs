@@ -77,7 +77,7 @@ impl Flying<'_, '_> {
         // The floor under the allowance ends an inelastic collapse in a finite number of impacts.
         let allowed = (give - impact.depth).max(0.1 * give);
         impact.speed * (end - now - impact.delay) < allowed
-            && (self.context.physics.restitution < 1.0 || impact.speed <= self.context.pile_speed(a, end))
+            && self.context.physics.restitution * impact.speed <= self.context.pile_speed(a, end)
     }
 
     pub(super) fn collide(&mut self, a: usize, b: usize, now: f64) {

@@ -44,6 +44,14 @@ struct Block {
     slots: [u32; 4],
 }
 
+/// The slots of a block, and a bit for each that a query has hit. Which are hit is a coin toss, so a query writes every
+/// candidate down and only counts the hits, where a branch would often be mispredicted.
+#[derive(Clone, Copy, Debug, Default)]
+struct Hits {
+    slots: [u32; 4],
+    lanes: u32,
+}
+
 #[derive(Clone, Debug, Default)]
 struct Bucket {
     blocks: Vec<Block>,
@@ -139,8 +147,9 @@ impl Level {
         }
     }
 
+    /// Adds to the first `count` of `hits`.
     /// Returns an estimate of the work that does not depend on the layout, and adds the true number of blocks to `tests`.
-    fn query(&self, ball: Ball, found: &mut Vec<u32>, tests: &mut u64) -> usize {
+    fn query(&self, ball: Ball, hits: &mut Vec<Hits>, count: &mut usize, tests: &mut u64) -> usize {
         // The margin covers the rounding of the test below, so that the layout never decides what is found.
         let reach = 1.000_001 * (ball.radius() + self.radius);
         let (first, last) = (self.cell(ball.center() - reach), self.cell(ball.center() + reach));
@@ -157,16 +166,19 @@ impl Level {
                 for cx in span(0) {
                     let blocks = &self.buckets[self.index([cx, cy, cz])].blocks;
                     *tests += 1 + blocks.len() as u64;
+                    if hits.len() < *count + blocks.len() {
+                        hits.resize(*count + blocks.len(), Hits::default());
+                    }
+                    let (hits, mut kept) = (&mut hits[..], *count);
                     for block in blocks {
                         let lane = |field: usize| wide::bytemuck::cast::<_, f32x4>(block.lanes[field]);
                         // An unused lane's radius is NOWHERE too, but it lies √3 times farther than that.
                         let (dx, dy, dz, reach) = (lane(0) - x, lane(1) - y, lane(2) - z, lane(3) + radius);
-                        let mut hits = (dx * dx + dy * dy + dz * dz).simd_le(reach * reach).to_bitmask();
-                        while hits != 0 {
-                            found.push(block.slots[hits.trailing_zeros() as usize % 4]);
-                            hits &= hits - 1;
-                        }
+                        let lanes = (dx * dx + dy * dy + dz * dz).simd_le(reach * reach).to_bitmask();
+                        hits[kept] = Hits { slots: block.slots, lanes };
+                        kept += usize::from(lanes != 0);
                     }
+                    *count = kept;
                 }
             }
         }
@@ -182,12 +194,13 @@ pub struct Grid {
     levels: Vec<Level>,
     /// How many buckets and blocks of four balls the queries have looked at.
     pub tests: u64,
+    hits: Vec<Hits>,
 }
 
 impl Grid {
     /// Balls of about the `typical` radius will share a level.
     pub fn new(typical: f64) -> Self {
-        Self { base: 1.4 * typical, levels: vec![], tests: 0 }
+        Self { base: 1.4 * typical, levels: vec![], tests: 0, hits: vec![] }
     }
 
     fn level(&mut self, ball: Ball) -> &mut Level {
@@ -230,11 +243,19 @@ impl Grid {
     /// Replaces `found` with the slots whose balls touch `ball`, and returns the work done. Only the order of the
     /// slots depends on how the balls came to be where they are.
     pub fn query(&mut self, ball: Ball, found: &mut Vec<u32>) -> usize {
-        found.clear();
-        let mut work = 0;
+        let (mut work, mut count) = (0, 0);
         for level in self.levels.iter().filter(|level| level.population > 0) {
-            work += level.query(ball, found, &mut self.tests);
+            work += level.query(ball, &mut self.hits, &mut count, &mut self.tests);
         }
+        found.resize(4 * count, 0);
+        let (slots, mut kept) = (&mut found[..], 0);
+        for hits in &self.hits[..count] {
+            for lane in 0..4 {
+                slots[kept] = hits.slots[lane];
+                kept += (hits.lanes >> lane & 1) as usize;
+            }
+        }
+        found.truncate(kept);
         work
     }
 }

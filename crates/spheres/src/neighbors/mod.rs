@@ -35,7 +35,7 @@ const MOST_SAG: f64 = 0.3;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Bound {
     center: DVec3,
-    skin: f64,
+    pub skin: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -110,7 +110,8 @@ impl Neighbors {
         self.grid.lay_out();
     }
 
-    /// Puts each list in order of slot, and keeps it so. Whatever rounds by the order of a list must call this first.
+    /// Puts each list in order of slot, and keeps it so. Whatever rounds by the order of a list must call this first,
+    /// except in making a world, whose lists have no history yet.
     pub fn keep_order(&mut self) {
         if !std::mem::replace(&mut self.is_ordered, true) {
             self.lists.iter_mut().for_each(|list| list.sort_unstable());
@@ -300,10 +301,10 @@ impl Neighbors {
     }
 }
 
-/// Grows a list by half, where a `Vec` would double: these lists are a third of a world's memory.
+/// Grows a list by a quarter, where a `Vec` would double: these lists are a third of a world's memory.
 fn make_room(list: &mut Vec<u32>, len: usize) {
     if len > list.capacity() {
-        list.reserve_exact(len.max(19).max(list.capacity() * 3 / 2) - list.len());
+        list.reserve_exact((len.max(15).max(list.capacity() * 5 / 4) | 1) - list.len());
     }
 }
 

@@ -5,6 +5,7 @@
 //! with which a straight flight presses nothing into anything (speculative contacts). Flight catches whatever fast
 //! impacts those miss, and `overlap` undoes the slow remainder.
 
+mod gather;
 pub mod overlap;
 pub mod sleep;
 mod solver;
@@ -70,7 +71,7 @@ impl Members {
 }
 
 impl Context<'_> {
-    /// The speed of approach up to which a sphere in a pile is only settling, in a step of `h`, and does not bounce.
+    /// A sphere in a pile that would rebound at up to this speed, in a step of `h`, is only settling, and does not bounce.
     pub fn pile_speed(&self, slot: usize, h: f64) -> f64 {
         2.0 * self.pull(slot).abs().max_element() * h + NEAR * self.bodies.motions[slot].radius / h
     }
@@ -99,14 +100,13 @@ fn effort(count: usize) -> Effort {
     Effort { tolerance: (5e-7 * count as f32).min(1e-3), most_sweeps: (40_000 / count).clamp(20, 400) }
 }
 
-/// If two spheres may come within `margin` in a step of `h`, their speed of approach times their distance.
-fn may_meet(this: &Motion, other: &Motion, margin: f64, h: f64) -> Option<f64> {
+/// Two spheres' speed of approach times their distance, and whether they may come within `margin` in a step of `h`.
+fn may_meet(this: &Motion, other: &Motion, margin: f64, h: f64) -> (f64, bool) {
     let (offset, relative) = (other.position - this.position, this.velocity - other.velocity);
     let (distance2, closing) = (offset.length_squared(), offset.dot(relative));
     // The squared distance falls by at most twice `closing` for each unit of time.
     let reach = this.radius + other.radius + margin;
-    let extra = if closing > 0.0 { 2.0 * closing * h } else { 0.0 };
-    (distance2 - extra <= reach * reach).then_some(closing)
+    (closing, distance2 - (closing + closing.abs()) * h <= reach * reach)
 }
 
 impl Pile {
@@ -143,7 +143,7 @@ impl Pile {
             .map(|&slot| context.bodies.motions[slot as usize].radius)
             .fold(f64::INFINITY, f64::min);
         let mut members = Members { slots, touches: vec![], unit };
-        let pairs = gather(context, &mut members, has_sleepers, h);
+        let pairs = gather::gather(self, context, &mut members, has_sleepers, h);
         members.slots.iter().for_each(|&slot| kick(context, slot as usize));
 
         let (bodies, scale) = (&*context.bodies, h / unit);
@@ -151,12 +151,10 @@ impl Pile {
             let Motion { velocity, radius, .. } = bodies.motions[slot as usize];
             [velocity * scale, bodies.spin(slot as usize) * (radius * scale)]
         });
-        let mut solver = Solver::new(
-            spheres.chain(members.touches.iter().map(|touch| [touch.velocity * scale, DVec3::ZERO])),
-        );
-        solver.add_rows(&pairs, |[a, b]| self.row(context, &members, a as usize, b as usize, h));
+        let surfaces = members.touches.iter().map(|touch| [touch.velocity * scale, DVec3::ZERO]);
         let rows = pairs.len();
-        drop(pairs);
+        let mut solver =
+            Solver::new(pairs, spheres.chain(surfaces), |a, b| self.row(context, &members, a, b, h));
         let sweeps = solver.solve(context.friction, &effort(context.bodies.len()));
         context.work += (rows * (8 + sweeps / 2)) as u64;
 
@@ -293,69 +291,4 @@ impl Pile {
             }
         });
     }
-}
-
-/// Finds the contacts that may push in a step of `h`, as pairs of the solver's bodies.
-fn gather(context: &mut Context, members: &mut Members, has_sleepers: bool, h: f64) -> Vec<[u32; 2]> {
-    let mut bodies_by_slot = vec![0; context.bodies.len()];
-    members.slots.iter().zip(1..).for_each(|(&slot, body)| bodies_by_slot[slot as usize] = body);
-    let (mut on_surfaces, mut touches) = (vec![], vec![]);
-    for (&slot, body) in members.slots.iter().zip(1..) {
-        let slot = slot as usize;
-        let Motion { position, velocity, radius, .. } = context.bodies.motions[slot];
-        let (margin, scenery) = (context.contact_margin(slot, h), &context.scenery);
-        let is_stirred = scenery.top_speed > 0.0 && scenery.may_stir(position, 2.0 * radius);
-        let speed = velocity.abs().element_sum() + if is_stirred { scenery.top_speed } else { 0.0 };
-        context.find_touches(slot, (margin + speed * h).min(2.0 * radius), 0.0, &mut touches);
-        for touch in &touches {
-            let approach = touch.approach(context.bodies.motions[slot].velocity);
-            if touch.gap > margin + approach.max(0.0) * h {
-                continue;
-            }
-            if approach * h > touch.gap && approach * context.restitution(touch) > context.pile_speed(slot, h)
-            {
-                context.bounce(slot, touch);
-            }
-            members.touches.push(*touch);
-            on_surfaces.push([body, (members.slots.len() + members.touches.len()) as u32]);
-        }
-        let Bodies { motions, properties, .. } = &*context.bodies;
-        for &other in if has_sleepers { context.neighbors.of(slot) } else { &[] } {
-            let (this, sleeper) = (&motions[slot], &motions[other as usize]);
-            if properties[other as usize].is_asleep && may_meet(this, sleeper, margin, h).is_some() {
-                let (normal, gap) = line_of_centers(sleeper, this);
-                let curve = this.radius + sleeper.radius;
-                members.touches.push(Touch {
-                    surface: Surface::Fixed(other),
-                    normal,
-                    gap,
-                    velocity: DVec3::ZERO,
-                    curve,
-                });
-                on_surfaces.push([body, (members.slots.len() + members.touches.len()) as u32]);
-            }
-        }
-    }
-
-    let mut pairs = Vec::with_capacity(3 * members.slots.len() + on_surfaces.len());
-    let mut on_surfaces = on_surfaces.into_iter().peekable();
-    let (motions, is_elastic) = (&context.bodies.motions, context.physics.restitution == 1.0);
-    for (&a, body) in members.slots.iter().zip(1..) {
-        let (this, margin) = (&motions[a as usize], context.contact_margin(a as usize, h));
-        for &b in context.neighbors.of(a as usize) {
-            let other = &motions[b as usize];
-            // The smaller sphere holds the contact, so that none holds more than about a dozen.
-            let holds = (this.radius < other.radius) | ((this.radius == other.radius) & (a < b));
-            if let Some(closing) = may_meet(this, other, margin, h).filter(|_| holds)
-                && bodies_by_slot[b as usize] != 0
-                // A blow between elastic spheres is left to the flight, which passes it on without loss.
-                && !(is_elastic && closing > (this.radius + other.radius) * context.pile_speed(a as usize, h))
-            {
-                pairs.push([body, bodies_by_slot[b as usize]]);
-            }
-        }
-        pairs.extend(std::iter::from_fn(|| on_surfaces.next_if(|pair| pair[0] == body)));
-        context.work += 8 + context.neighbors.of(a as usize).len() as u64;
-    }
-    pairs
 }

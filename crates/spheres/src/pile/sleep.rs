@@ -154,7 +154,7 @@ pub(super) fn wake_neighbors_of_the_restless(context: &mut Context, h: f64) {
         for index in 0..context.neighbors.of(a).len() {
             let (b, motions) = (context.neighbors.of(a)[index] as usize, &context.bodies.motions);
             if context.bodies.properties[b].is_asleep
-                && may_meet(&motions[a], &motions[b], context.contact_margin(a, h), h).is_some()
+                && may_meet(&motions[a], &motions[b], context.contact_margin(a, h), h).1
             {
                 context.disturb(b, a);
             }

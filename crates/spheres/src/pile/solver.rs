@@ -103,11 +103,12 @@ pub struct Row {
     pub impulse: DVec3,
 }
 
-/// Four rows. An unused lane joins body 0, which is nothing, to itself.
+/// The first and the second bodies of four rows. An unused lane joins body 0, which is nothing, to itself.
+type Ends = [[u32; 4]; 2];
+
+/// The rest of four rows.
 #[derive(Clone, Debug, Default)]
 struct Batch {
-    a: [u32; 4],
-    b: [u32; 4],
     normal: Vectors,
     share: f32x4,
     target: f32x4,
@@ -121,10 +122,11 @@ impl Batch {
     #[inline(always)]
     fn exchange<const SPINS: bool>(
         &mut self,
+        &[a, b]: &Ends,
         bodies: &mut [Body],
         impulse: impl FnOnce(&mut Self, Vectors) -> Vectors,
     ) {
-        let (a, b, normal) = (self.a, self.b, self.normal);
+        let normal = self.normal;
         let (share_a, share_b) = (self.share, f32x4::ONE - self.share);
         let (velocity_a, velocity_b) =
             (Vectors::gather(bodies, a, VELOCITY), Vectors::gather(bodies, b, VELOCITY));
@@ -143,6 +145,30 @@ impl Batch {
     }
 }
 
+/// Deals pairs of bodies into batches, in which no body is twice.
+fn deal(pairs: Vec<[u32; 2]>) -> Vec<Ends> {
+    let length = pairs.len().div_ceil(STREAMS).max(1);
+    let mut streams: [&[[u32; 2]]; STREAMS] = Default::default();
+    streams.iter_mut().zip(pairs.chunks(length)).for_each(|(stream, part)| *stream = part);
+    let mut batches = Vec::with_capacity(pairs.len() / 4 + pairs.len() / 256 + 16);
+    while streams.iter().any(|stream| !stream.is_empty()) {
+        for four in streams.chunks_mut(4) {
+            let (mut firsts, mut seconds) = ([0; 4], [0; 4]);
+            for (lane, stream) in four.iter_mut().enumerate() {
+                if let Some((pair @ &[a, b], rest)) = stream.split_first()
+                    && !(0..lane).any(|used| pair.contains(&firsts[used]) || pair.contains(&seconds[used]))
+                {
+                    (*stream, firsts[lane], seconds[lane]) = (rest, a, b);
+                }
+            }
+            if firsts != [0; 4] {
+                batches.push([firsts, seconds]);
+            }
+        }
+    }
+    batches
+}
+
 /// When the sweeps end.
 pub struct Effort {
     /// A sweep that changes no impulse by more than this is the last.
@@ -153,46 +179,34 @@ pub struct Effort {
 #[derive(Debug)]
 pub struct Solver {
     bodies: Vec<Body>,
+    ends: Vec<Ends>,
     batches: Vec<Batch>,
 }
 
 impl Solver {
-    /// Each body is a velocity, and an angular velocity times its radius. The first is number 1.
-    pub fn new(bodies: impl Iterator<Item = [DVec3; 2]>) -> Self {
+    /// Makes a row for each pair of bodies. Each body is a velocity, and an angular velocity times its radius. The first
+    /// is number 1.
+    pub fn new(
+        pairs: Vec<[u32; 2]>,
+        bodies: impl Iterator<Item = [DVec3; 2]>,
+        row: impl Fn(usize, usize) -> Row,
+    ) -> Self {
+        // A world's memory peaks here, so the pairs are freed before the rest is allocated.
+        let ends = deal(pairs);
         let pack = |DVec3 { x, y, z }| f32x4::from([narrow(x), narrow(y), narrow(z), 0.0]);
         let bodies = [[DVec3::ZERO; 2]].into_iter().chain(bodies).map(|body| body.map(pack)).collect();
-        Self { bodies, batches: vec![] }
-    }
-
-    /// Adds a row for each pair of bodies.
-    pub fn add_rows(&mut self, pairs: &[[u32; 2]], mut row: impl FnMut([u32; 2]) -> Row) {
-        let length = pairs.len().div_ceil(STREAMS).max(1);
-        let mut streams: [&[[u32; 2]]; STREAMS] = Default::default();
-        streams.iter_mut().zip(pairs.chunks(length)).for_each(|(stream, part)| *stream = part);
-        self.batches.reserve_exact(pairs.len() / 4 + pairs.len() / 256 + 16);
-        while streams.iter().any(|stream| !stream.is_empty()) {
-            for four in streams.chunks_mut(4) {
-                let mut batch = Batch::default();
-                for (lane, stream) in four.iter_mut().enumerate() {
-                    let Some((&[a, b], rest)) = stream.split_first() else { continue };
-                    if (0..lane)
-                        .any(|used| [a, b].contains(&batch.a[used]) || [a, b].contains(&batch.b[used]))
-                    {
-                        continue;
-                    }
-                    *stream = rest;
-                    let Row { normal, share, target, impulse } = row([a, b]);
-                    (batch.a[lane], batch.b[lane]) = (a, b);
-                    batch.normal.set(lane, normal);
-                    batch.impulse.set(lane, impulse);
-                    (batch.share.as_mut_array()[lane], batch.target.as_mut_array()[lane]) =
-                        (share as f32, narrow(target));
-                }
-                if batch.a != [0; 4] {
-                    self.batches.push(batch);
-                }
+        let batch = |[a, b]: &Ends| {
+            let mut batch = Batch::default();
+            for lane in (0..4).filter(|&lane| a[lane] != 0) {
+                let Row { normal, share, target, impulse } = row(a[lane] as usize, b[lane] as usize);
+                batch.normal.set(lane, normal);
+                batch.impulse.set(lane, impulse);
+                (batch.share.as_mut_array()[lane], batch.target.as_mut_array()[lane]) =
+                    (share as f32, narrow(target));
             }
-        }
+            batch
+        };
+        Self { bodies, batches: ends.iter().map(batch).collect(), ends }
     }
 
     /// Returns the number of sweeps.
@@ -205,8 +219,8 @@ impl Solver {
     }
 
     fn iterate<const SPINS: bool>(&mut self, friction: f32, effort: &Effort) -> usize {
-        for batch in &mut self.batches {
-            batch.exchange::<SPINS>(&mut self.bodies, |batch, _| batch.impulse);
+        for (batch, ends) in self.batches.iter_mut().zip(&self.ends) {
+            batch.exchange::<SPINS>(ends, &mut self.bodies, |batch, _| batch.impulse);
         }
         let mut earlier = self.bodies.clone();
         let (mut streak, mut least) = (0.0, f32::INFINITY);
@@ -232,8 +246,8 @@ impl Solver {
     fn sweep<const SPINS: bool>(&mut self, friction: f32x4, momentum: f32x4) -> (f32, f32) {
         let (mut sum, mut largest) = (f32x4::ZERO, f32x4::ZERO);
         let (slip_share, tiny) = (f32x4::splat(1.0 / SLIP_GAIN as f32), f32x4::splat(1e-30));
-        for batch in &mut self.batches {
-            batch.exchange::<SPINS>(&mut self.bodies, |batch, relative| {
+        for (batch, ends) in self.batches.iter_mut().zip(&self.ends) {
+            batch.exchange::<SPINS>(ends, &mut self.bodies, |batch, relative| {
                 let (normal, guess) =
                     (batch.normal, batch.impulse + (batch.impulse - batch.earlier) * momentum);
                 let (along, parting) = (guess.dot(normal), relative.dot(normal));
@@ -258,9 +272,9 @@ impl Solver {
 
     /// Visits the two bodies and the impulse of each row.
     pub fn for_each_row(&self, mut visit: impl FnMut(usize, usize, DVec3)) {
-        for batch in &self.batches {
-            for lane in (0..4).filter(|&lane| batch.a[lane] != 0) {
-                visit(batch.a[lane] as usize, batch.b[lane] as usize, batch.impulse.get(lane));
+        for (batch, [a, b]) in self.batches.iter().zip(&self.ends) {
+            for lane in (0..4).filter(|&lane| a[lane] != 0) {
+                visit(a[lane] as usize, b[lane] as usize, batch.impulse.get(lane));
             }
         }
     }

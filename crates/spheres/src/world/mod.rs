@@ -174,6 +174,7 @@ impl World {
         if after < before {
             // If a jam keeps the overlap from being undone, it at least grows no deeper.
             self.scenery.refresh();
+            self.neighbors.keep_order();
             let (all, tolerance) =
                 ((0..self.len() as u32).collect(), if can_pile { overlap::DEEPEST } else { ROUNDING });
             let _ = Separator::new(
@@ -314,6 +315,7 @@ impl World {
         let can_rest = self.physics.has_forces() || self.physics.dissipates(self.friction);
         let tolerance = if can_rest { overlap::DEEPEST } else { ROUNDING };
         self.scenery.refresh();
+        self.neighbors.keep_order();
         Separator::new(&mut self.bodies, &mut self.neighbors, &self.scenery, self.container, tolerance)
     }
 

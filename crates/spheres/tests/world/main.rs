@@ -7,6 +7,7 @@ mod friction;
 mod gas;
 mod gravity;
 mod piles;
+mod ramps;
 mod resting;
 mod scenery;
 mod snapshots;

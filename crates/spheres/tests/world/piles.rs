@@ -124,3 +124,58 @@ proptest! {
         }
     }
 }
+
+/// The speed at which the top ball of a column leaves, by one impact after another between neighbours. The floor is first.
+fn rebound_off_a_column(masses: &[f64], speed: f64, restitution: f64) -> f64 {
+    let inverses: Vec<f64> = [0.0].into_iter().chain(masses.iter().map(|mass| 1.0 / mass)).collect();
+    let mut speeds = vec![0.0; inverses.len()];
+    speeds[masses.len()] = -speed;
+    while let Some(i) = (1..speeds.len()).rfind(|&i| speeds[i] < speeds[i - 1] - 1e-9) {
+        let impulse = (1.0 + restitution) * (speeds[i - 1] - speeds[i]) / (inverses[i - 1] + inverses[i]);
+        speeds[i - 1] -= impulse * inverses[i - 1];
+        speeds[i] += impulse * inverses[i];
+    }
+    speeds[masses.len()]
+}
+
+#[test]
+fn a_bouncy_ball_bounces_off_a_sleeping_stack_whenever_it_lands() {
+    for (count, restitution) in [(2, 0.8), (2, 0.95), (4, 0.9), (6, 0.97)] {
+        let stack = (0..count).map(|i| Sphere::new(DVec3::Z * (f64::from(i) - 49.5), 0.5));
+        let mut resting =
+            World::new(Container::Box(DVec3::new(0.5, 0.5, 50.0)), falling(0.0), stack).unwrap();
+        run(&mut resting, 30);
+        resting.configure(falling(restitution)).unwrap();
+        run(&mut resting, 200);
+        assert_eq!(top_speed(&resting), 0.0);
+        let expected = rebound_off_a_column(&vec![1.0; count as usize + 1], 20.0, restitution);
+        for share in [0.01, 0.3, 0.6, 0.99] {
+            let (mut world, height) = (resting.clone(), f64::from(count) - 49.5 + 20.0 * DT * share);
+            let id = world
+                .add(Sphere { velocity: DVec3::Z * -20.0, ..Sphere::new(DVec3::Z * height, 0.5) })
+                .unwrap();
+            let speeds = (0..6).map(|_| (run_checked(&mut world, 1), world.get(id).unwrap().velocity.z).1);
+            assert_near(speeds.fold(0.0, f64::max) / expected, 1.0, 0.1);
+        }
+    }
+}
+
+#[test]
+fn sleep_keeps_a_spin_that_nothing_slows() {
+    let shaft = Container::Box(DVec3::new(0.51, 0.51, 5.0));
+    for (count, friction, spin) in [(1, 0.5, DVec3::Z), (3, 0.5, DVec3::Z), (3, 0.0, DVec3::X)] {
+        let stack = (0..count).map(|i| Sphere::new(DVec3::Z * (f64::from(i) - 4.5), 0.5));
+        let mut world = World::new(shaft, falling(0.0), stack).unwrap();
+        world.set_friction(friction).unwrap();
+        world.set_spin(0, spin * 3.0).unwrap();
+        run(&mut world, 600);
+        assert_eq!(top_speed(&world), 0.0);
+        assert!(world.spins().next().unwrap().distance(spin * 3.0) < 1e-3, "{count} {friction}");
+        // It has turned by 30 radians.
+        assert_near(world.orientations().next().unwrap().w, libm::cos(15.0), 1e-2);
+
+        world.configure(Physics { drag: 0.2, ..falling(0.0) }).unwrap();
+        run(&mut world, 300);
+        assert_near(world.spins().next().unwrap().length(), 3.0 * libm::exp(-1.0), 1e-3);
+    }
+}

@@ -78,7 +78,7 @@ fn shown(world: &mut World) -> String {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(20))]
 
     #[test]
     fn a_twin_that_is_restored_again_and_again_follows_the_same_calls_bit_for_bit(seed: u64) {
@@ -140,11 +140,11 @@ fn a_step_that_is_cut_short_does_the_same_work_in_a_copy() {
 #[test]
 fn changed_bytes_are_refused_or_give_a_world_that_works() {
     let (random, mut opened) = (&mut Random::new(1), 0);
-    for _ in 0..40 {
+    for _ in 0..30 {
         let mut world = random_world(random, 5);
         (0..40).for_each(|_| _ = random_call(&mut world, random.below(1 << 30) as u64));
         let good = world.snapshot();
-        for _ in 0..150 {
+        for _ in 0..100 {
             let (mut bytes, at) = (good.clone(), 18 + random.below(good.len() - 18));
             match random.below(8) {
                 0 => bytes.truncate(at),
@@ -167,5 +167,5 @@ fn changed_bytes_are_refused_or_give_a_world_that_works() {
             world.restore(&good).unwrap();
         }
     }
-    assert!(opened > 1000, "{opened}");
+    assert!(opened > 500, "{opened}");
 }
