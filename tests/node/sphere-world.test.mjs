@@ -228,3 +228,32 @@ test('a bad shape, pose or ray is named, and changes nothing', () => {
   assertRefused(() => world.raycast(point(0), point(0)), 'direction');
   assertRefused(() => world.raycast(point(Number.NaN), point(1)), 'origin.x');
 });
+
+test('scenery of each kind can be added in a pose, and a bad pose adds none', () => {
+  const pose = { translation: point(4), rotation: [0, 0, 1, 1] };
+  for (const shape of [
+    { min: point(-1, -1, -1), max: point(1, 1, 1) },
+    { from: point(-1), to: point(1), radius: 1 },
+    { vertices: [-1, 1, -1, 1, 1, -1, 0, 1, 1] },
+  ]) {
+    const world = new SphereWorld({ container: { cube: 5 }, positions: [], radii: [] });
+    assertRefused(() => world.addScenery(shape, { ...pose, rotation: [0, 0, 0, 0] }), 'pose.rotation');
+    assert.equal(world.addScenery(shape, pose), 0);
+    assert.ok(Math.abs(world.raycast(point(0), point(1)).distance - 3) < 1e-9);
+  }
+});
+
+test('a snapshot holds scenery on its way, spins, and contacts not yet taken', () => {
+  const world = new SphereWorld({ ...PAIR, friction: 0.3, gravity: point(0, 0, -9.8), recordContacts: true });
+  const bat = world.addScenery({ from: point(0, -9, -4), to: point(0, 9, -4), radius: 0.5 });
+  world.change(0, { spin: point(1, 2, 3) });
+  run(world, 30).moveScenery(bat, { translation: point(1) });
+  const saved = world.snapshot();
+  const goOn = (each) => [run(each, 30).takeContacts(), each.orientations(), each.positions(), each.snapshot()];
+  const [copy, first] = [SphereWorld.fromSnapshot(saved), goOn(world)];
+  assert.ok(first[0].length > 10);
+  assertRefused(() => copy.restore(saved.slice(0, -1)), 'snapshot is cut short', 'parse');
+  assert.deepEqual(goOn(copy), first);
+  world.restore(saved);
+  assert.deepEqual(goOn(world), first);
+});

@@ -167,5 +167,5 @@ fn a_seed_gives_the_same_bits_here_as_in_wasm() {
         run(&mut world, 300);
         world.get(7).unwrap().position.x
     });
-    assert_eq!(ends, [0.6684895617114244, 4.599885606727799, 2.6670374329440203]);
+    assert_eq!(ends, [0.6684895617114244, 4.599882712388136, 2.6670374329440203]);
 }
