@@ -243,6 +243,12 @@ impl RawShipRules {
     pub fn has_arrived(&self, state: JsValue) -> Result<bool> {
         Ok(self.rules.read()?.has_arrived(&read_state("state", state, self.model)?)?)
     }
+
+    /// Infinity stands for a shadow that cannot stop in the goal.
+    #[wasm_bindgen(js_name = shadowSteps)]
+    pub fn shadow_steps(&self) -> Result<Vec<f64>> {
+        Ok(self.rules.read()?.shadow_steps()?.map(|steps| steps.map_or(f64::INFINITY, f64::from)).to_vec())
+    }
 }
 
 /// A generated scene. JavaScript reads its parts, and frees it.

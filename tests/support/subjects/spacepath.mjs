@@ -35,6 +35,7 @@ export const CLASSES = {
     calls: {
       step: (r) => [ship(r), { burn: r.flag(), turn: r.whole(-1, 1) }, r.whole(0, 9)],
       hasArrived: (r) => [ship(r)],
+      shadowSteps: () => [],
     },
   },
 };

@@ -39,6 +39,14 @@ export class ShipRules extends Owned {
   hasArrived(state: ShipState): boolean {
     return core(this).hasArrived(checkState('state', state));
   }
+
+  /**
+   * The parts of the planner's first estimate: the fewest steps in which the ship's shadows on the lines along (1, 0),
+   * (0, 1), (1, 1) and (1, −1) can stop in the goal, from the scene's start. Infinity for one that cannot.
+   */
+  shadowSteps(): number[] {
+    return Array.from(core(this).shadowSteps());
+  }
 }
 
 function core(rules: ShipRules): RawShipRules {

@@ -7,6 +7,7 @@
 mod braking;
 mod detours;
 mod enclosure;
+mod estimate;
 mod goal;
 mod shadows;
 mod sweep;
