@@ -98,25 +98,38 @@ export async function run(motionlab: Motionlab, options: Record<string, string |
     row({
       work: `A step of a collapsing pile of ${figure(count)}`,
       measured: `${figure(moving)} ms, at worst ${figure(Math.max(...ours))}; overlap ${figure(deepest[0])} radii`,
+      target: 'Overlap under 0.01',
+      met: deepest[0] < 0.01,
     });
     row({
       work: '… against Rapier SIMD',
       measured: `${figure(mean(theirs) / moving)}× faster than its ${figure(mean(theirs))} ms; it has overlap ${figure(deepest[1])} radii`,
+      target: '2× faster',
+      met: mean(theirs) >= 2 * moving,
     });
     time(() => world.step(DT), SETTLED - STEPS);
     const resting = time(() => world.step(DT), 120);
     row({
       work: '… at rest, after 15 s',
       measured: `${figure(resting)} ms, ${figure(resting / moving)}× the collapsing pile`,
+      target: '0.1×',
+      met: resting <= 0.1 * moving,
     });
     const stirred = stirring(world, scene.container.cube);
-    row({ work: '… stirred', measured: `${figure(stirred)} ms, ${figure(stirred / moving)}× the collapsing pile` });
+    row({
+      work: '… stirred',
+      measured: `${figure(stirred)} ms, ${figure(stirred / moving)}× the collapsing pile`,
+      target: '2×',
+      met: stirred <= 2 * moving,
+    });
     world.free();
     const settle = ({ SphereWorld }: Motionlab, given: Options): void => {
       const pile = new SphereWorld(given);
       for (let step = 0; step < 150; step++) pile.step(1 / 60);
     };
-    if (count >= 10_000)
-      row({ work: '… peak memory', measured: `${figure(memoryGrowth(settle, scene) / count)} bytes a sphere` });
+    // In a small pile, the memory's fixed costs would hide those of the spheres.
+    if (count < 10_000) continue;
+    const bytes = memoryGrowth(settle, scene) / count;
+    row({ work: '… peak memory', measured: `${figure(bytes)} bytes a sphere`, target: '600', met: bytes <= 600 });
   }
 }

@@ -47,7 +47,8 @@ export async function run(motionlab: Motionlab): Promise<void> {
     peer: await rapier(loadPeer('@dimforge/rapier3d-simd-compat'), scene),
   };
   const { exact, grid, peer } = engines;
-  const times = race({ exact: exact.step, grid: grid.step, peer: peer.step, large: engines.large.step }, 9, 20);
+  const rivals = { exact: exact.step, grid: grid.step, peer: peer.step, large: engines.large.step };
+  const times = race({ ...rivals, largeGrid: jsGrid(large).step }, 9, 20);
   row({
     work: 'A step of 10,000',
     measured: `${figure(times.exact)} ms; ${quality(scene, exact)}`,
@@ -64,6 +65,12 @@ export async function run(motionlab: Motionlab): Promise<void> {
   row({
     work: 'A step of 100,000',
     measured: `${figure(times.large)} ms, ${figure(scaling)}× the time for each sphere; ${quality(large, engines.large)}`,
+  });
+  row({
+    work: '… against the JavaScript grid',
+    measured: `${figure(times.large / times.largeGrid)}× its ${figure(times.largeGrid)} ms`,
+    target: '1×',
+    met: times.large <= times.largeGrid,
   });
   const bytes = bytesForEach(large);
   row({
