@@ -2,6 +2,7 @@
 
 import type { Point } from '../api/index.js';
 import { paintWithGl } from './gl.js';
+import { Glow } from './glow.js';
 import type { Rgb } from './palette.js';
 import cellShader from './shaders/cells.glsl';
 import dotShader from './shaders/dot.glsl';
@@ -21,9 +22,11 @@ export interface Dots {
   /** x, y pairs, in cells. */
   positions: Float32Array;
   /** Each dot's place in `colors`, which holds up to eight. */
-  kinds: Uint16Array;
+  kinds: Uint8Array | Uint16Array;
   colors: Rgb[];
   radius: number;
+  /** Small dots glow where they are dense, which would hide a picture under them. */
+  glows?: boolean;
 }
 
 /** What the page's context needs for dots. */
@@ -34,25 +37,37 @@ interface DotTools {
 
 const dotTools = new WeakMap<WebGL2RenderingContext, DotTools>();
 
+/** The glow fades out as the radius of a dot grows from the first of these to the second, in CSS pixels. */
+const GLOW_RADII = [1.5, 3];
+
 export class CellPainter {
+  private readonly glow = new Glow();
   private sent: { gl: WebGL2RenderingContext; texture: WebGLTexture; version: number } | undefined;
 
   /** `origin` is where the map's top-left corner goes, and `scale` the side of a cell, in CSS pixels. */
-  draw(surface: Surface, origin: Point, scale: number, image: CellImage, dots: Dots): void {
+  draw(surface: Surface, origin: Point, scale: number, image: CellImage | undefined, dots: Dots): void {
     const place = [origin.x, origin.y, scale].map((length) => length * surface.ratio);
     paintWithGl(surface, (painter) => {
       const { gl } = painter;
       gl.disable(gl.DEPTH_TEST);
       gl.disable(gl.BLEND);
-      gl.bindTexture(gl.TEXTURE_2D, this.texture(gl, image));
-      painter.quads(cellShader, 1, [], { place, size: [image.width, image.height] });
+      if (image) {
+        gl.bindTexture(gl.TEXTURE_2D, this.texture(gl, image));
+        painter.quads(cellShader, 1, [], { place, size: [image.width, image.height] });
+      }
       gl.enable(gl.BLEND);
-      painter.use(dotShader, { place, radius: dots.radius * place[2], colors: dots.colors.flat() });
-      drawDots(gl, dots);
+      const draw = (): void => {
+        painter.use(dotShader, { place, radius: dots.radius * place[2], colors: dots.colors.flat() });
+        drawDots(gl, dots);
+      };
+      const strength = Math.min(1, (GLOW_RADII[1] - dots.radius * scale) / (GLOW_RADII[1] - GLOW_RADII[0]));
+      if (dots.glows && strength > 0) this.glow.paint(painter, surface, strength, draw);
+      else draw();
     });
   }
 
   free(): void {
+    this.glow.free();
     this.sent?.gl.deleteTexture(this.sent.texture);
     this.sent = undefined;
   }
@@ -83,7 +98,7 @@ function drawDots(gl: WebGL2RenderingContext, { count, positions, kinds }: Dots)
     gl.vertexAttribPointer(location, size, type, false, 0, 0);
   };
   send(0, positions, 2, gl.FLOAT);
-  send(1, kinds, 1, gl.UNSIGNED_SHORT);
+  send(1, kinds, 1, kinds instanceof Uint8Array ? gl.UNSIGNED_BYTE : gl.UNSIGNED_SHORT);
   gl.drawArrays(gl.POINTS, 0, count);
   gl.bindVertexArray(null);
 }

@@ -77,7 +77,8 @@ export class Picture {
     const byGroup = groupColors(surface.palette).map(rgb);
     const numbers = fields.map((field) => crowd.groupOf(field));
     const colors = Array.from({ length: 8 }, (_, number) => byGroup[numbers.indexOf(number)] ?? byGroup[0]);
-    const dots = { count, positions: crowd.positions(this.positions), kinds: crowd.groups(this.kinds), colors, radius };
+    const [positions, kinds] = [crowd.positions(this.positions), crowd.groups(this.kinds)];
+    const dots = { count, positions, kinds, colors, radius, glows: this.values.show === 'crowd' };
     const image = this.shading.image(surface.palette, shown);
     this.painter.draw(surface, this.view.projection.toScreen({ x: 0, y: 0 }), this.view.projection.scale, image, dots);
   }
