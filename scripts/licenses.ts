@@ -21,6 +21,7 @@ interface Crate {
 }
 
 const WASM = 'wasm32-unknown-unknown';
+const RULE = `\n${'-'.repeat(80)}\n\n`;
 
 function cargo(...words: string[]): string {
   return execFileSync('cargo', [...words, '--locked', '--quiet'], { encoding: 'utf8', maxBuffer: 2 ** 26 });
@@ -68,5 +69,12 @@ export function notices(bundled: Metafile): string {
     const text = textOf(library).replaceAll('\r\n', '\n');
     holders.set(text, [...(holders.get(text) ?? []), `${library.name} ${library.version} (${library.license})`]);
   }
-  return [...holders].map(([text, names]) => `${names.join('\n')}\n\n${text}\n`).join(`\n${'-'.repeat(80)}\n\n`);
+  return [...holders].map(([text, names]) => `${names.join('\n')}\n\n${text}\n`).join(RULE);
+}
+
+/** Adds to `text` the notices of the packages in a bundle that it does not name yet. */
+export function withMoreNotices(text: string, bundled: Metafile): string {
+  const titleOf = ({ name, version, license }: Library): string => `${name} ${version} (${license})`;
+  const more = packages(bundled).filter((library) => !text.includes(titleOf(library)));
+  return [text, ...more.map((library) => `${titleOf(library)}\n\n${textOf(library)}\n`)].join(RULE);
 }

@@ -10,9 +10,12 @@ import { demos } from '../www/demos/registry.js';
 import type { MotionLabElement } from '../www/entries/element-types.js';
 import type { Registry } from '../www/widget/demo.js';
 import { attributeName } from '../www/widget/parameters.js';
+import { EXAMPLES } from './site/examples.js';
 
 /** A large crowd takes longer to form its streams. */
 const stepsFor = (name: string): number => (name === 'flow-field' ? 1200 : 200);
+/** How long an example runs before its picture is taken. */
+const EXAMPLE_FRAMES = 420;
 
 const server = createServer(sirv('dist/site', { dev: true })).listen(0, '127.0.0.1');
 await once(server, 'listening');
@@ -43,9 +46,22 @@ for (const [name, load] of Object.entries(demos as Registry)) {
   const query = Object.entries(idle ?? preview).map(([key, value]) => `&${attributeName(key)}=${value}`);
   await take(name, `embed/index.html?demo=${name}&controls=none${query.join('')}`, pictureOnly);
 }
-const cardsOnly = `.top, .hero, .gallery p, .ways, footer { display: none }
-  main { display: grid; align-content: center; height: 630px; padding: 0 16px } .gallery { gap: 16px }
-  .gallery h2 { padding-bottom: 16px }`;
+for (const name of EXAMPLES) {
+  const page = await browser.newPage({ viewport: { width: 900, height: 900 }, deviceScaleFactor: 0.7 });
+  await page.goto(`${site}/examples/${name}/index.html`);
+  await page.evaluate(async (frames) => {
+    for (let frame = 0; frame < frames; frame++) await new Promise(requestAnimationFrame);
+  }, EXAMPLE_FRAMES);
+  await page
+    .locator('canvas')
+    .first()
+    .screenshot({ path: `www/site/previews/example-${name}.jpg`, quality: 78 });
+  await page.close();
+}
+const cardsOnly = `body > :not(main), main > :not(:has(motion-lab)), .shelf > h2, .gallery p { display: none }
+  main { display: grid; align-content: center; height: 630px; padding: 0 12px } .shelf, .gallery { margin: 0 }
+  .gallery { gap: 12px } .gallery motion-lab { --motion-lab-aspect: 2.45; aspect-ratio: 2.45 }
+  .gallery h3 { padding: 8px 14px; font-size: 1rem }`;
 await take('gallery', 'index.html', cardsOnly);
 await browser.close();
 server.close();

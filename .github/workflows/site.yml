@@ -29,6 +29,7 @@ jobs:
       - run: ./build.sh
         env:
           SITE_URL: ${{ steps.pages.outputs.base_url }}
+          REPOSITORY_URL: ${{ github.server_url }}/${{ github.repository }}
       - uses: actions/upload-pages-artifact@v5
         with:
           path: dist/site

@@ -1,11 +1,11 @@
-// The pages of docs/ as HTML, in the order of the README's table, and the examples as pages that run.
+// The pages of docs/ as HTML, in the order of the README's table.
 
 import { existsSync } from 'node:fs';
-import { cp, readdir, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { Marked } from 'marked';
-import { bundle } from '../bundle.js';
 import { benchmarkChart } from './chart.js';
-import { link, OUT, type WritePage } from './pages.js';
+import { link, type WritePage } from './pages.js';
+import { inRepository } from './repository.js';
 import { escapeText, template } from './template.js';
 
 function slug(heading: string): string {
@@ -35,8 +35,9 @@ const markdown = new Marked({
       const text = this.parser.parseInline(tokens);
       const target = href.replace(/^([\w-]+)\.md/, '$1.html').replace(/^(\.\.\/examples\/[\w-]+)\/?$/, '$1/index.html');
       // The rest of the repository is not part of the site.
-      const isElsewhere = target.startsWith('../') && !target.startsWith('../examples/');
-      return isElsewhere ? text : `<a href="${escapeText(target)}">${text}</a>`;
+      const isElsewhere = target.startsWith('../') && !/^\.\.\/examples\/[\w-]+\/index\.html$/.test(target);
+      const address = isElsewhere ? inRepository(href.slice('../'.length)) : target;
+      return address ? `<a href="${escapeText(address)}">${text}</a>` : text;
     },
   },
 });
@@ -47,21 +48,6 @@ export function inlineHtml(text: string): string {
 
 function toHtml(text: string): string {
   return markdown.parse(text, { async: false });
-}
-
-/** An example imports 'motionlab' by name, as a user's code would. */
-async function writeExamples(): Promise<void> {
-  for (const name of await readdir('examples')) {
-    const scripts = (await readdir(`examples/${name}`)).filter((file) => /^(main|worker)\.ts$/.test(file));
-    await bundle({
-      entryPoints: scripts.map((file) => `examples/${name}/${file}`),
-      format: 'esm',
-      alias: { motionlab: './dist/package/esm/crowds.js' },
-      minify: true,
-      outdir: `${OUT}/examples/${name}`,
-    });
-    await cp(`examples/${name}/index.html`, `${OUT}/examples/${name}/index.html`);
-  }
 }
 
 export async function writeManual(writePage: WritePage): Promise<void> {
@@ -83,5 +69,4 @@ export async function writeManual(writePage: WritePage): Promise<void> {
     const html = toHtml(text).replace('<!-- chart -->', () => benchmarkChart(text));
     await write(name, title, about.replaceAll('`', ''), html);
   }
-  await writeExamples();
 }

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parse } from '@babel/parser';
 import type { Node } from '@babel/types';
+import { highlight } from './highlight.js';
 import { inlineHtml } from './manual.js';
 import { link, type WritePage } from './pages.js';
 import { escapeText, template } from './template.js';
@@ -93,9 +94,9 @@ function describe(declaration: Declaration, names: Set<string>): string {
     const asProperty = text.replace(/^get (\w+)\(\)/, (_, key: string) =>
       source.includes(`set ${key}(`) ? key : `readonly ${key}`,
     );
-    return `<li><code>${code(asProperty)}</code>${about && `<p>${about}</p>`}</li>`;
+    return `<li><code>${highlight(code(asProperty), 'ts', 'declare class Owner {')}</code>${about && `<p>${about}</p>`}</li>`;
   });
-  return `<h3 id="${name}">${name}</h3><pre><code>${code(head)}</code></pre>
+  return `<h3 id="${name}">${name}</h3><pre><code class="language-ts">${code(head)}</code></pre>
 <p>${comment(statement)}</p>${rows.length > 0 ? `<ul class="members">${rows.join('\n')}</ul>` : ''}`;
 }
 

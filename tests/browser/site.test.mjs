@@ -1,8 +1,9 @@
 // What holds for every demo, on the built site under a sub-path.
 
 import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
 import { after, before, describe, test } from 'node:test';
-import { pixels, startBrowser, widget } from '../support/browser.mjs';
+import { pixels, startBrowser, swipe, widget } from '../support/browser.mjs';
 import { DEMOS } from '../support/demos.mjs';
 import { assertFitsAPhone, violations } from '../support/pages.mjs';
 
@@ -26,6 +27,56 @@ test('the gallery has a live picture and a working link for each demo', async ()
   }
   assert.deepEqual(await violations(page), []);
   await assertFitsAPhone(page);
+  assert.deepEqual(page.problems, []);
+  await page.close();
+});
+
+test("the front page has the benchmarks' own figures, and every example", async () => {
+  const page = await browser.open('', { javaScriptEnabled: false });
+  const table = readFileSync(new URL('../../docs/benchmarks.md', import.meta.url), 'utf8').replace(/ +/g, ' ');
+  const bars = await page.$$eval('.chart dl div', (bars) =>
+    bars.map(({ children }) => [...children].map((part) => part.textContent)),
+  );
+  assert.ok(bars.length >= 9);
+  for (const [engine, time] of bars)
+    assert.ok(table.includes(`| ${engine} | ${time.replace(/ ms|no result/, '')}`), engine);
+  assert.deepEqual(
+    await page.$$eval('.examples a', (links) => links.map((link) => link.getAttribute('href'))),
+    readdirSync(new URL('../../examples', import.meta.url)).map((name) => `examples/${name}/index.html`),
+  );
+  await page.close();
+});
+
+test("the front page's scene rests until it is played, goes to the pointer, and lets a swipe scroll", async () => {
+  const phone = { viewport: { width: 375, height: 640 }, hasTouch: true, isMobile: true };
+  const page = await browser.open('', { reducedMotion: 'reduce', ...phone });
+  await page.addStyleTag({ content: '.gallery { display: none }' });
+  const [scene, canvas] = [page.locator('.scene'), page.locator('.scene canvas')];
+  await scene.getByText(/About [\d,]+ agents/).waitFor();
+  const picture = () => canvas.evaluate((canvas) => new Promise(requestAnimationFrame).then(() => canvas.toDataURL()));
+  const still = await picture();
+  assert.ok((await picture()) === still);
+
+  // No lane runs along the bottom edge, and the yellow ones run well above it.
+  const yellowAtBottom = () => {
+    const canvas = document.querySelector('.scene canvas');
+    const { data } = canvas.getContext('2d').getImageData(0, canvas.height - 12, canvas.width, 12);
+    return data.some((red, i) => i % 4 === 0 && red > 150 && red > 2 * data[i + 2]);
+  };
+  assert.equal(await page.evaluate(yellowAtBottom), false);
+  await scene.getByRole('button', { name: 'Play' }).tap();
+  const box = await canvas.boundingBox();
+  const position = { x: box.width / 2, y: box.height - 4 };
+  await canvas.hover({ position });
+  await page.waitForFunction(yellowAtBottom);
+
+  await scene.getByRole('button', { name: 'Pause' }).tap();
+  const [{ y }, top] = [await canvas.boundingBox(), await page.evaluate(() => scrollY)];
+  await swipe(page, [
+    { x: 180, y: y + 200 },
+    { x: 180, y: y + 40 },
+  ]);
+  await page.waitForFunction((top) => scrollY > top + 50, top);
   assert.deepEqual(page.problems, []);
   await page.close();
 });

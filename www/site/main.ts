@@ -7,6 +7,7 @@ import { lifecycleOf } from '../widget/element.js';
 import { home } from '../widget/home.js';
 import { SCENE_VERSION } from '../widget/scene.js';
 import { keepScene } from './keeper.js';
+import { setUpPlayground } from './playground/index.js';
 
 home.site = new URL('..', import.meta.url).href;
 home.script = `${home.site}motionlab.js`;
@@ -33,10 +34,16 @@ function setUpDemoPage(lab: MotionLabElement): void {
 const lab = document.querySelector<MotionLabElement>('main > motion-lab');
 if (lab) setUpDemoPage(lab);
 
+for (const playground of document.querySelectorAll<HTMLElement>('.playground')) setUpPlayground(playground);
+
+const scene = document.querySelector<HTMLElement>('main > .scene');
+if (scene) import('./front/index.js').then(({ setUpScene }) => setUpScene(scene));
+
 const idle = document.querySelector<HTMLFormElement>('#idle');
 if (idle) import('./idle.js').then(({ setUpIdleScreen }) => setUpIdleScreen(idle));
 
 // The pages do not know their own address until they are opened.
 for (const address of document.querySelectorAll<HTMLElement>('[data-address]')) {
-  address.textContent = new URL(address.textContent ?? '', location.href).href;
+  // Highlighted, the text is in an element of its own.
+  (address.firstElementChild ?? address).textContent = new URL(address.textContent ?? '', location.href).href;
 }

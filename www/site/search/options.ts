@@ -1,0 +1,24 @@
+// How the index is made at build time, and so how it must be read in the page.
+
+import type { Options } from 'minisearch';
+
+/** A heading, and the text under it. */
+export interface Passage {
+  id: number;
+  /** From the site's root. */
+  address: string;
+  page: string;
+  heading: string;
+  text: string;
+}
+
+export const INDEX_FILE = 'search-index.json';
+
+export const INDEX_OPTIONS: Options<Passage> = {
+  fields: ['heading', 'page', 'text'],
+  storeFields: ['address', 'page', 'heading', 'text'],
+  tokenize: (text) => text.split(/[^\p{L}\p{N}]+/u),
+  // A name such as findAnyAnglePath is found whole, and by each of its words.
+  processTerm: (term) =>
+    [...new Set([term, ...term.split(/(?<=\p{Ll})(?=\p{Lu})/u)])].map((each) => each.toLowerCase()),
+};
