@@ -141,6 +141,8 @@ describe('installed from npm pack', () => {
     const files = ['README.md', 'index.html', ...inFolder('docs', ''), ...inFolder('www/demos', 'page.html')];
     let count = 0;
     for (const file of files.filter((path) => /\.(md|html)$/.test(path) && existsSync(join(root, path)))) {
+      // Its files import one another, and tests/browser/tutorial.test.mjs runs them together.
+      if (file.endsWith('tutorial.md')) continue;
       const pattern = file.endsWith('.md') ? /```js\n(.*?)```/gs : /<pre><code>(import .*?)<\/code>/gs;
       for (const [, example] of readFileSync(join(root, file), 'utf8').matchAll(pattern)) {
         const text = example.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
