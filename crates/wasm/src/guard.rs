@@ -19,15 +19,20 @@ thread_local! {
 pub fn set_panic_hook() {
     std::panic::set_hook(Box::new(|panic| {
         console_error_panic_hook::hook(panic);
-        PANIC.set(Some(panic.to_string()));
+        swap_panic(Some(panic.to_string()));
     }));
+}
+
+/// Sets the message of this thread's latest panic, and returns the one before.
+pub fn swap_panic(message: Option<String>) -> Option<String> {
+    PANIC.replace(message)
 }
 
 /// JavaScript calls this after a call has been cut short. Returns the message of the panic, if there was one.
 #[wasm_bindgen]
 pub fn recover() -> Option<String> {
     TRAPS.set(TRAPS.get().wrapping_add(1));
-    PANIC.take()
+    swap_panic(None)
 }
 
 /// A `RefCell` that outlives traps. It holds the core object behind a binding.

@@ -27,8 +27,10 @@ mod spacepath;
 mod spheres;
 #[cfg(feature = "spheres")]
 mod thomson;
+#[cfg(all(feature = "threads", target_family = "wasm"))]
+mod threads;
 
 /// It is faster than the default allocator, and wastes less of a memory that can only grow.
-#[cfg(target_family = "wasm")]
+#[cfg(all(target_family = "wasm", not(feature = "threads")))]
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
