@@ -64,10 +64,13 @@ run_tests() {
   cargo fmt --all --check
   for crate in fuzz scripts/bindgen; do cargo fmt --manifest-path "$crate/Cargo.toml" --check; done
   cargo clippy --workspace --all-targets --locked -- -D warnings
+  # The threads' bindings exist only in wasm. They bring the cores with their `parallel` feature.
+  cargo clippy -p motionlab-wasm --target wasm32-unknown-unknown --features threads --locked -- -D warnings
   biome ci --error-on-warnings --colors=off
   tsc -p tsconfig.json
   say "Rust tests"
-  cargo test --workspace --exclude motionlab-wasm --locked
+  # Once, with `parallel`. The Node tests run the cores without it, and hold them to the same bits.
+  cargo test --workspace --exclude motionlab-wasm --all-features --locked
   say "Node tests"
   node --test --test-reporter=spec tests/node/*.test.mjs tests/node/released/*.test.mjs
   say "Browser tests"

@@ -2,7 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { deflateRawSync } from 'node:zlib';
 import { type BuildOptions, type BuildResult, build, type Plugin, transform } from 'esbuild';
 import { notices } from './licenses.js';
-import { builtAs, folderOf, MODULES, type ModuleName } from './modules.js';
+import { builtAs, folderOf, isThreaded, MODULES, type ModuleName, withThreads } from './modules.js';
 
 /** The oldest browsers that run the wasm. */
 const TARGET = ['es2022', 'chrome96', 'firefox93', 'safari16.4'];
@@ -10,17 +10,37 @@ const TARGET = ['es2022', 'chrome96', 'firefox93', 'safari16.4'];
 export interface BundleOptions extends BuildOptions {
   /** Whether core.wasm serves every engine, as is best for a bundle that holds them all. */
   oneModule?: boolean;
+  /** Whether it is part of `motionlab/threads`. */
+  threads?: boolean;
+}
+
+/** The text of a threaded module's workers. It talks through `port`, which www/api/threads/platform.ts defines. */
+async function workerSource(name: ModuleName): Promise<string> {
+  const contents = `import * as glue from './${folderOf(name)}/bindings_bg.js';
+    import { serve } from './www/api/threads/worker.js';
+    serve(glue, port);`;
+  const stdin = { contents, resolveDir: '.' };
+  const { outputFiles } = await bundle({ stdin, outfile: 'worker.js', minify: true, write: false });
+  if (!outputFiles) throw new Error('esbuild gave no output');
+  return outputFiles[0].text;
 }
 
 /** Supplies the imports `#glue/<module>`, `#wasm/<module>` and `#url/<module>`, which www/assets.d.ts describes. */
-function wasmModules(oneModule: boolean): Plugin {
+function wasmModules(oneModule: boolean, threads: boolean): Plugin {
   const sources: Record<string, (name: ModuleName) => Promise<string> | string> = {
-    glue: (name) => `import * as glue from './${folderOf(name)}/bindings_bg.js';
-      export default { engines: ${JSON.stringify(MODULES[name])}, glue: { ...glue } };`,
+    async glue(name) {
+      const module = `{ engines: ${JSON.stringify(MODULES[name])}, glue: { ...glue } }`;
+      const head = `import * as glue from './${folderOf(name)}/bindings_bg.js';`;
+      if (!isThreaded(name)) return `${head} export default ${module};`;
+      return `${head} import { threaded } from './www/api/threads/pool.js';
+        export default threaded(${module}, ${JSON.stringify(await workerSource(name))});`;
+    },
     async wasm(name) {
       const deflated = deflateRawSync(await readFile(`${folderOf(name)}/module.wasm`), { level: 9 });
       // In a quick build, core.wasm must not take over the engines that have a module of their own.
-      const engines = MODULES[name].filter((engine) => oneModule || name !== 'core' || builtAs(engine) === 'core');
+      const engines = MODULES[name].filter(
+        (engine) => oneModule || name !== 'core' || builtAs(threads ? withThreads(engine) : engine) === 'core',
+      );
       return `import module from '#glue/${name}';
         import { inlined } from './www/api/runtime/inlined.js';
         export default inlined({ ...module, engines: ${JSON.stringify(engines)} }, '${deflated.toString('base64')}');`;
@@ -56,12 +76,17 @@ const compactStyles: Plugin = {
 };
 
 /** Bundles with the settings that the package and the site share. */
-export function bundle({ oneModule = false, plugins = [], ...options }: BundleOptions): Promise<BuildResult> {
+export function bundle({
+  oneModule = false,
+  threads = false,
+  plugins = [],
+  ...options
+}: BundleOptions): Promise<BuildResult> {
   return build({
     bundle: true,
     target: TARGET,
     logLevel: 'warning',
-    plugins: [...plugins, wasmModules(oneModule), compactStyles],
+    plugins: [...plugins, wasmModules(oneModule, threads), compactStyles],
     ...options,
     loader: { '.css': 'text', '.csv': 'text', '.glsl': 'text', '.wasm': 'file', ...options.loader },
   });

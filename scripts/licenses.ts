@@ -24,12 +24,16 @@ const WASM = 'wasm32-unknown-unknown';
 const RULE = `\n${'-'.repeat(80)}\n\n`;
 
 function cargo(...words: string[]): string {
-  return execFileSync('cargo', [...words, '--locked', '--quiet'], { encoding: 'utf8', maxBuffer: 2 ** 26 });
+  return execFileSync('cargo', [...words, '--all-features', '--locked', '--quiet'], {
+    encoding: 'utf8',
+    maxBuffer: 2 ** 26,
+  });
 }
 
 /** Macros run only at build time, and leave none of their own code in the wasm. */
 function crates(): Library[] {
-  const tree = cargo('tree', '-p', 'motionlab-wasm', '--target', WASM, '--edges=normal,no-proc-macro', '--prefix=none');
+  const edges = ['--edges=normal,no-proc-macro', '--prefix=none'];
+  const tree = cargo('tree', '-p', 'motionlab-wasm', '--target', WASM, ...edges);
   const linked = new Set(tree.match(/^\S+ v\S+/gm));
   const all: Crate[] = JSON.parse(cargo('metadata', '--format-version=1', '--filter-platform', WASM)).packages;
   return all
@@ -45,12 +49,20 @@ function packages({ inputs }: Metafile): Library[] {
   });
 }
 
+/** For a library that names the MIT licence, and brings no text of it. */
+function mitLicense(holder: string): string {
+  return readFileSync('LICENSE', 'utf8')
+    .trim()
+    .replace(/^Copyright.*$/m, `Copyright (c) ${holder}`);
+}
+
 /** Where a library offers a choice that includes the MIT licence, that one is taken. */
 function textOf({ name, license, folder }: Library): string {
   const files = readdirSync(folder)
     .filter((file) => /^(licen[cs]e|copying|copyright|notice)/i.test(file))
     .sort();
   const chosen = /\bAND\b/.test(license) ? files : files.filter((file) => /mit/i.test(file));
+  if (files.length === 0 && /^MIT\b/.test(license)) return mitLicense(`The authors of ${name}`);
   if (files.length === 0) throw new Error(`${name} is shipped, but has no licence file in ${folder}`);
   return (chosen.length > 0 ? chosen : files)
     .map((file) => readFileSync(`${folder}/${file}`, 'utf8').trim())
@@ -60,7 +72,7 @@ function textOf({ name, license, folder }: Library): string {
 /** `bundled` describes a bundle of everything that is shipped. Libraries with the same notice share one copy of it. */
 export function notices(bundled: Metafile): string {
   const own = readFileSync('LICENSE', 'utf8').trim();
-  const standard = own.replace(/^Copyright.*$/m, 'Copyright (c) The Rust Project Contributors');
+  const standard = mitLicense('The Rust Project Contributors');
   const holders = new Map([
     [own, ['motionlab']],
     [standard, ['The Rust standard library (MIT OR Apache-2.0)']],

@@ -5,7 +5,7 @@ import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
 import { demos } from '../www/demos/registry.js';
 import type { Registry } from '../www/widget/demo.js';
 import { allowedValues, type Parameter } from '../www/widget/parameters.js';
-import { bundle, bundleScript } from './bundle.js';
+import { type BundleOptions, bundle, bundleScript } from './bundle.js';
 import { folderOf } from './modules.js';
 import { writeEsm } from './package/esm.js';
 
@@ -48,15 +48,15 @@ async function writeTypes(): Promise<void> {
 await rm(OUT, { recursive: true, force: true });
 await writeEsm(`${OUT}/esm`);
 // With this platform esbuild marks the exports, so that Node can find their names. The libraries are still the browser's.
-await bundle({
-  entryPoints,
-  oneModule: true,
+const commonJs: BundleOptions = {
   format: 'cjs',
   platform: 'node',
   conditions: ['browser'],
   mainFields: ['module', 'main'],
   outdir: `${OUT}/cjs`,
-});
+};
+await bundle({ ...commonJs, entryPoints, oneModule: true });
+await bundle({ ...commonJs, entryPoints: ['www/entries/threads.ts'], threads: true });
 await writeFile(`${OUT}/cjs/package.json`, '{ "type": "commonjs" }\n');
 await writeFile(`${OUT}/THIRD-PARTY-LICENSES.txt`, await bundleScript(`${OUT}/motionlab.js`, { inSite: false }));
 await cp(`${folderOf('core')}/module.wasm`, `${OUT}/core.wasm`);

@@ -1,7 +1,8 @@
 // Compiles each wasm module into build/bindings: cargo, then wasm-bindgen, then wasm-opt.
 // $MOTIONLAB_OPTIMIZE names the modules to build in full. The others then come from one quick build of core.wasm.
+// The word `threads` there adds quick builds of the threaded modules.
 
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import {
@@ -16,9 +17,15 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { relative } from 'node:path';
-import { folderOf, MODULE_NAMES, MODULES, type ModuleName } from './modules.js';
+import { folderOf, isThreaded, MODULE_NAMES, MODULES, type ModuleName } from './modules.js';
 
 type Profile = 'release' | 'quick';
+
+interface Build {
+  name: ModuleName;
+  profile: Profile;
+  folder: string;
+}
 
 const TARGET = 'wasm32-unknown-unknown';
 const TARGET_DIR = process.env.CARGO_TARGET_DIR ?? 'target';
@@ -38,9 +45,32 @@ const COMPILER = execFileSync('rustc', ['--version']);
 // A caller's flags would replace those of .cargo/config.toml, and so turn SIMD off.
 const { RUSTFLAGS: _flags, CARGO_ENCODED_RUSTFLAGS: _encodedFlags, ...env } = process.env;
 
-async function run(command: string, ...words: string[]): Promise<void> {
+/** A folder of its own, because RUSTC_BOOTSTRAP makes cargo rebuild the macros, and all that uses them. */
+const THREADS_DIR = `${TARGET_DIR}/threads`;
+const THREADS_LINKING = [
+  '--shared-memory',
+  '--import-memory',
+  `--max-memory=${2 ** 32}`,
+  // wasm-bindgen gives each thread its own storage through these.
+  ...['__wasm_init_tls', '__tls_size', '__tls_align', '__tls_base'].map((name) => `--export=${name}`),
+];
+const THREADS_FLAGS = ['-Ctarget-feature=+atomics', ...THREADS_LINKING.map((flag) => `-Clink-arg=${flag}`)];
+/**
+ * The standard library that Rust ships for wasm has no atomics, so it is built from source, which stable Rust does only
+ * with RUSTC_BOOTSTRAP. These flags are added to those of .cargo/config.toml.
+ */
+const THREADS = {
+  env: { RUSTC_BOOTSTRAP: '1' },
+  words: [
+    '-Zbuild-std=std,panic_abort',
+    `--target-dir=${THREADS_DIR}`,
+    `--config=target.${TARGET}.rustflags=${JSON.stringify(THREADS_FLAGS)}`,
+  ],
+};
+
+async function run(command: string, words: string[], moreEnv = {}): Promise<void> {
   // All output goes to stderr, because `npm pack` runs the build and its callers read stdout.
-  const [code] = await once(spawn(command, words, { env, stdio: ['ignore', 2, 2] }), 'exit');
+  const [code] = await once(spawn(command, words, { env: { ...env, ...moreEnv }, stdio: ['ignore', 2, 2] }), 'exit');
   if (code !== 0) process.exit(1);
 }
 
@@ -59,20 +89,12 @@ function isFresh(folder: string): boolean {
 
 /** Returns the source files that went into the module. */
 async function compile(name: ModuleName, profile: Profile, folder: string): Promise<string[]> {
-  const features = name === 'core' ? [] : ['--no-default-features', `--features=${MODULES[name].join()}`];
-  await run(
-    'cargo',
-    'build',
-    '--locked',
-    '-p',
-    'motionlab-wasm',
-    '--target',
-    TARGET,
-    '--profile',
-    profile,
-    ...features,
-  );
-  const output = `${TARGET_DIR}/${TARGET}/${profile}/motionlab_wasm`;
+  const features = [...MODULES[name], ...(isThreaded(name) ? ['threads'] : [])];
+  const words = ['build', '--locked', '-p', 'motionlab-wasm', '--target', TARGET, '--profile', profile];
+  if (name !== 'core') words.push('--no-default-features', `--features=${features.join()}`);
+  if (isThreaded(name)) await run('cargo', [...words, ...THREADS.words], THREADS.env);
+  else await run('cargo', words);
+  const output = `${isThreaded(name) ? THREADS_DIR : TARGET_DIR}/${TARGET}/${profile}/motionlab_wasm`;
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
   cpSync(`${output}.wasm`, `${folder}/compiled.wasm`);
@@ -85,30 +107,61 @@ async function compile(name: ModuleName, profile: Profile, folder: string): Prom
 
 async function finish(profile: Profile, folder: string): Promise<void> {
   const [compiled, bound, module] = ['compiled', 'bindings_bg', 'module'].map((file) => `${folder}/${file}.wasm`);
-  await run('motionlab-bindgen', compiled, folder);
-  if (profile === 'release') await run('wasm-opt', '-O2', bound, '-o', module);
+  await run('motionlab-bindgen', [compiled, folder]);
+  // The glue of a threaded module would make its memory on import. It gives the sizes instead.
+  const glue = `${folder}/bindings_bg.js`;
+  writeFileSync(glue, readFileSync(glue, 'utf8').replace(/new WebAssembly\.Memory\((\{.*?\})\)/, '$1'));
+  if (profile === 'release') await run('wasm-opt', ['-O2', bound, '-o', module]);
   else renameSync(bound, module);
   for (const file of [compiled, bound]) rmSync(file, { force: true });
 }
 
-const wanted = process.env.MOTIONLAB_OPTIMIZE?.split(/[ ,]+/) ?? MODULE_NAMES;
-const builds = MODULE_NAMES.filter((name) => name === 'core' || wanted.includes(name)).map((name) => {
-  const profile: Profile = wanted.includes(name) ? 'release' : 'quick';
-  return { name, profile, folder: `${CACHE}/${name}-${profile}` };
-});
-
-// cargo makes one module at a time, and the later steps run beside the next.
-const finishing: Promise<void>[] = [];
-for (const { name, profile, folder } of builds.filter(({ folder }) => !isFresh(folder))) {
-  console.error(`==> Compiling ${name}.wasm`);
-  const began = Date.now();
-  const sources = await compile(name, profile, folder);
-  // A file that was saved meanwhile may not be in the module.
-  const isSettled = sources.every((file) => statSync(file).mtimeMs < began);
-  const stamp = JSON.stringify({ sources, hash: isSettled ? fingerprint(sources) : '' });
-  finishing.push(finish(profile, folder).then(() => writeFileSync(`${folder}/stamp.json`, stamp)));
+function profileOf(name: ModuleName): Profile | undefined {
+  const wanted = process.env.MOTIONLAB_OPTIMIZE?.split(/[ ,]+/) ?? MODULE_NAMES;
+  if (wanted.includes(name)) return 'release';
+  return name === 'core' || (isThreaded(name) && wanted.includes('threads')) ? 'quick' : undefined;
 }
-await Promise.all(finishing);
+
+/** Installs the source of the standard library, unless it is there. Returns whether it is there now. */
+function findRustSource(): boolean {
+  const sysroot = execFileSync('rustc', ['--print', 'sysroot'], { encoding: 'utf8' }).trim();
+  const isThere = () => existsSync(`${sysroot}/lib/rustlib/src/rust/library/Cargo.lock`);
+  if (isThere()) return true;
+  console.error("==> Installing the source of Rust's standard library");
+  spawnSync('rustup', ['component', 'add', 'rust-src'], { stdio: ['ignore', 2, 2] });
+  if (isThere()) return true;
+  console.error(
+    '==> WARNING: In this build, motionlab/threads will run on one thread. For more, run: ' +
+      'rustup component add rust-src (or install that source with what installed Rust)',
+  );
+  return false;
+}
+
+/** cargo makes one module at a time in a folder, and the later steps run beside the next. */
+async function buildInTurn(builds: Build[]): Promise<void> {
+  const finishing: Promise<void>[] = [];
+  for (const { name, profile, folder } of builds) {
+    console.error(`==> Compiling ${name}.wasm`);
+    const began = Date.now();
+    const sources = await compile(name, profile, folder);
+    // A file that was saved meanwhile may not be in the module.
+    const isSettled = sources.every((file) => statSync(file).mtimeMs < began);
+    const stamp = JSON.stringify({ sources, hash: isSettled ? fingerprint(sources) : '' });
+    finishing.push(finish(profile, folder).then(() => writeFileSync(`${folder}/stamp.json`, stamp)));
+  }
+  await Promise.all(finishing);
+}
+
+const builds = MODULE_NAMES.flatMap((name): Build[] => {
+  const profile = profileOf(name);
+  return profile ? [{ name, profile, folder: `${CACHE}/${name}-${profile}` }] : [];
+});
+const stale = builds.filter(({ folder }) => !isFresh(folder));
+const staleThreaded = stale.filter(({ name }) => isThreaded(name));
+const leftOut = staleThreaded.length === 0 || findRustSource() ? [] : staleThreaded.splice(0);
+await Promise.all([buildInTurn(stale.filter(({ name }) => !isThreaded(name))), buildInTurn(staleThreaded)]);
 
 rmSync('build/bindings', { recursive: true, force: true });
-for (const { name, folder } of builds) cpSync(folder, folderOf(name), { recursive: true });
+for (const build of builds) {
+  if (!leftOut.includes(build)) cpSync(build.folder, folderOf(build.name), { recursive: true });
+}

@@ -10,7 +10,7 @@ runs:
     - name: Pin Rust, so that a new lint cannot block a release
       shell: bash
       run: |
-        rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt --target wasm32-unknown-unknown
+        rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt,rust-src --target wasm32-unknown-unknown
         rustup default 1.95.0
     - uses: actions/cache@v6
       with:

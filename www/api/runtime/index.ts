@@ -2,6 +2,8 @@
 
 import type * as Core from '#bindings';
 import { type ErrorCode, MotionlabError } from '../error.js';
+import type { ThreadedGlue } from '../threads/link.js';
+import type { Outcome } from '../threads/pool.js';
 import { cannotStart } from './failure.js';
 import { guard } from './guard.js';
 
@@ -19,6 +21,18 @@ export interface WasmModule {
   engines: readonly Engine[];
   /** The JavaScript that wasm-bindgen wrote for it. */
   glue: Bindings & { __wbg_set_wasm(exports: WebAssembly.Exports): void };
+  /** Only a module with a shared memory has this. */
+  threads?: {
+    link(compiled: WebAssembly.Module): Link;
+    /** Starts workers for the running instance, once. `count` includes the caller. It never rejects. */
+    start(count?: number): Promise<Outcome>;
+  };
+}
+
+/** @internal What one instance imports, and what must follow its start. */
+export interface Link {
+  imports: WebAssembly.Imports;
+  started(exports: WebAssembly.Exports): void;
 }
 
 /** @internal A module that carries its own bytes. */
@@ -42,7 +56,9 @@ function startNow(engine: Engine): Bindings {
     throw new MotionlabError('not-initialized', 'motionlab/slim needs `await init(source)` before first use');
   }
   try {
-    adopt(module, new WebAssembly.Instance(new WebAssembly.Module(module.bytes()), importsOf(module)));
+    const compiled = new WebAssembly.Module(module.bytes());
+    const link = linkOf(module, compiled);
+    adopt(module, link, new WebAssembly.Instance(compiled, link.imports));
   } catch (cause) {
     throw cannotStart(cause, 'try `await init()` first');
   }
@@ -70,6 +86,11 @@ export function isRunning(engine: Engine): boolean {
   return engine in running;
 }
 
+/** @internal How many threads share an engine's large jobs. */
+export function threadsOf(engine: Engine): number {
+  return (running[engine] as Partial<ThreadedGlue> | undefined)?.threadCount?.() ?? 1;
+}
+
 /** @internal Resolves when the engine runs, however many attempts that takes. */
 export function whenRunning(engine: Engine): Promise<void> {
   return new Promise((resolve) => (isRunning(engine) ? resolve() : waiting.push([engine, resolve])));
@@ -78,19 +99,24 @@ export function whenRunning(engine: Engine): Promise<void> {
 /** @internal Compiles and instantiates a module without blocking the thread. */
 export async function start(module: WasmModule, source: BufferSource | WebAssembly.Module): Promise<void> {
   const compiled = source instanceof WebAssembly.Module ? source : await WebAssembly.compile(source);
-  adopt(module, await WebAssembly.instantiate(compiled, importsOf(module)));
+  const link = linkOf(module, compiled);
+  adopt(module, link, await WebAssembly.instantiate(compiled, link.imports));
 }
 
-function importsOf({ glue }: WasmModule): WebAssembly.Imports {
-  return { './bindings_bg.js': glue as unknown as WebAssembly.ModuleImports };
+function linkOf({ glue, threads }: WasmModule, compiled: WebAssembly.Module): Link {
+  const imports = { './bindings_bg.js': glue as unknown as WebAssembly.ModuleImports };
+  return threads?.link(compiled) ?? { imports, started() {} };
 }
 
 /** An engine that is running keeps its instance, since its objects live there. */
-function adopt({ engines, glue }: WasmModule, { exports }: WebAssembly.Instance): void {
+function adopt({ engines, glue }: WasmModule, link: Link, { exports }: WebAssembly.Instance): void {
   // A first use may have started the module while it was being compiled.
   if (engines.every(isRunning)) return;
-  glue.__wbg_set_wasm(guard(exports, glue.recover));
+  glue.__wbg_set_wasm(exports);
   (exports.__wbindgen_start as () => void)();
+  // The guard notes the globals, which the start of a threaded module changes.
+  glue.__wbg_set_wasm(guard(exports, glue.recover));
+  link.started(exports);
   glue.setUp((code: ErrorCode, message: string) => new MotionlabError(code, message));
   memories.push(exports.memory as WebAssembly.Memory);
   for (const engine of engines) running[engine] ??= glue;
