@@ -2,6 +2,7 @@
 
 import { createServer } from 'node:http';
 import sirv from 'sirv';
+import { HEADERS } from './headers.js';
 
 const wish = process.argv[2] ?? process.env.PORT;
 let port = Number(wish ?? 8000);
@@ -12,6 +13,7 @@ if (!Number.isInteger(port) || port < 0 || port > 65535) {
 
 const files = sirv('dist/site', { dev: true });
 const server = createServer((request, response) => {
+  for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
   // A folder's page has relative links, which need the final slash.
   const folder = /^\/([\w-]+)(\?.*)?$/.exec(request.url ?? '');
   if (folder) response.writeHead(302, { location: `/${folder[1]}/${folder[2] ?? ''}` }).end();

@@ -2,6 +2,7 @@
 
 import { cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { bundleScript } from './bundle.js';
+import { headersFile } from './headers.js';
 import { withMoreNotices } from './licenses.js';
 import { writeDemoPages } from './site/demos.js';
 import { writeExamples } from './site/examples.js';
@@ -18,6 +19,7 @@ await writeReference(writePage);
 await writeIndex(OUT);
 await writeExamples(`${OUT}/examples`);
 await bundleScript(`${OUT}/motionlab.js`, { inSite: true });
+await writeFile(`${OUT}/_headers`, headersFile());
 await cp('www/site/icon.svg', `${OUT}/icon.svg`);
 // By this file, motionlab.js knows that it is in a site, and has not been copied out of one.
 await cp('www/site/icon.svg', `${OUT}/embed/motionlab.svg`);

@@ -16,6 +16,7 @@ import {
   STEPPER,
   shuffleAction,
 } from '../shared/sphere-run.js';
+import { THREADS_READOUT, threadStats } from '../shared/threads.js';
 import { Trails } from '../shared/trails.js';
 import { Hand, type Place, RED, readPlace } from './hand.js';
 
@@ -90,7 +91,7 @@ class Attraction extends SphereRun {
   }
 
   override stats(): Record<string, number> {
-    return { ...super.stats(), overlap: this.world.maxOverlap };
+    return { ...super.stats(), overlap: this.world.maxOverlap, ...threadStats('spheres') };
   }
 
   actions(): Action[] {
@@ -132,7 +133,7 @@ export default defineDemo({
   narrowAspect: 1,
   parameters,
   preview: { setup: 'orbits' },
-  readouts: [...ENERGY_READOUTS, { key: 'overlap', label: 'Deepest overlap', format: formatPercent }],
+  readouts: [...ENERGY_READOUTS, { key: 'overlap', label: 'Deepest overlap', format: formatPercent }, THREADS_READOUT],
   plots: [ENERGY_PLOT],
   start: (values, host, edits) => new Attraction(values, host, readPlace(edits, values.setup)),
 });

@@ -2,6 +2,7 @@ import { Grid, type GridFormat } from '../../api/index.js';
 import type { Surface } from '../../render/surface.js';
 import { type Action, type Download, defineDemo, type Host, type MapEnds, type Run } from '../../widget/demo.js';
 import { formatNumber } from '../../widget/format.js';
+import { THREADS_READOUT, threadStats } from '../shared/threads.js';
 import { Viewport } from '../shared/viewport.js';
 import { Editor } from './editor.js';
 import { Governor } from './governor.js';
@@ -76,6 +77,7 @@ class FlowFieldRun implements Run {
       arrived: crowd.arrived,
       goals: goals.length,
       map: `${grid.width} × ${grid.height}`,
+      ...threadStats('flow'),
     };
     if (!this.values.path) return stats;
     const { group } = this.input;
@@ -164,6 +166,7 @@ export default defineDemo({
     { key: 'map', label: 'Cells' },
     { key: 'pathCost', label: 'Cost by A*', format: twoPlaces },
     { key: 'fieldCost', label: 'Cost in the field', format: twoPlaces },
+    THREADS_READOUT,
   ],
   start(values, host, edits) {
     if (values.scenario === 'rivers') return new FlowFieldRun(values, host, readLayout(edits, values));

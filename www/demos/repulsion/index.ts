@@ -14,6 +14,7 @@ import {
   SphereRun,
   shuffleAction,
 } from '../shared/sphere-run.js';
+import { THREADS_READOUT, threadStats } from '../shared/threads.js';
 import { bestKnown } from './records.js';
 
 const parameters = {
@@ -105,7 +106,7 @@ class Repulsion extends SphereRun {
   }
 
   override stats(): Record<string, number> {
-    const stats = super.stats();
+    const stats: Record<string, number> = { ...super.stats(), ...threadStats('spheres') };
     const thomsonEnergy = (stats.potentialEnergy * this.reach) / (this.usualCoupling * this.values.push);
     const best = bestKnown(this.count);
     if (best === undefined) return { ...stats, thomsonEnergy };
@@ -218,6 +219,7 @@ export default defineDemo({
     { key: 'bestKnown', label: 'Best known', format: precise },
     { key: 'excess', label: 'Above the best', format: formatPercent },
     ...ENERGY_READOUTS,
+    THREADS_READOUT,
   ],
   plots: [
     {
