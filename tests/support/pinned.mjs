@@ -7,7 +7,7 @@ export const PINNED = {
 
   ship: 3_290_251_143,
 
-  crowd: 3_972_099_353,
+  crowd: 1_032_786_263,
 
   maze: 2_075_868_380,
 

@@ -1,11 +1,11 @@
 //! The agents as a structure of arrays: one column for each property.
 
-use super::lanes::gather;
 use super::motive::{Motive, Task};
+use super::reorder;
 use crate::field::heading;
 use glam::Vec2;
 use wide::bytemuck::{cast_slice, cast_slice_mut};
-use wide::{i32x4, u32x4};
+use wide::i32x4;
 
 /// Agents are handled this many at a time.
 pub const LANES: usize = 4;
@@ -143,21 +143,12 @@ impl Columns {
     }
 
     /// Puts in each slot the agent whose present slot the first spare column gives.
-    #[inline(never)]
     pub fn reorder(&mut self) {
-        let count = self.count;
         permute(&mut self.teams, &self.spare[0].0);
         permute(&mut self.motives, &self.spare[0].0);
-        let (columns, [order, spare]) = self.columns();
-        // A column of equal values needs no reordering, and most crowds have one speed and one radius.
-        for column in columns.into_iter().filter(|column| varies(&column.0[..count])) {
-            let (source, places) = (&column.0[..], spare.0.as_chunks_mut::<LANES>().0);
-            for (four, &from) in places.iter_mut().zip(order.0.as_chunks().0) {
-                *four = gather(source, from);
-            }
-            spare.0[count..].fill(0);
-            std::mem::swap(column, spare);
-        }
+        let count = self.count;
+        let (columns, spare) = self.columns();
+        reorder::reorder(columns, spare, count);
     }
 
     pub fn state(&self, slot: usize) -> State {
@@ -230,11 +221,4 @@ impl Columns {
 
 fn permute<T: Default>(values: &mut Vec<T>, order: &[u32]) {
     *values = order[..values.len()].iter().map(|&from| std::mem::take(&mut values[from as usize])).collect();
-}
-
-fn varies(values: &[u32]) -> bool {
-    let (fours, rest) = values.as_chunks::<LANES>();
-    let first = values.first().copied().unwrap_or_default();
-    fours.iter().any(|&four| (u32x4::from(four) ^ u32x4::splat(first)) != u32x4::ZERO)
-        || rest.iter().any(|&value| value != first)
 }

@@ -3,6 +3,7 @@
 use super::Agents;
 use super::detour::{LOOK_AHEAD, NARROW, Obstacle, Outlook, WIDE};
 use super::lanes::least;
+use super::parts::Parts;
 use super::step::Extremes;
 use glam::Vec2;
 use motionlab_grid::{Cell, Grid};
@@ -13,19 +14,36 @@ const LOOKS: [usize; 2] = [96, 256];
 const PASSING: f32 = 1.15;
 /// Two agents go the same way if the cosine between their headings is above this.
 const SAME_WAY: f32 = 0.5;
-/// The most candidates in each row of bins. A walker in a denser crowd has nowhere to turn anyway.
-const CANDIDATES: usize = 16;
+/// The most candidates in a row of square bins. A walker in a denser crowd has nowhere to turn anyway.
+const CANDIDATES: f32 = 16.0;
+
+/// What the agents of one part saw.
+#[derive(Default)]
+pub struct Turns {
+    /// The slot of each agent that turns, and the push that turns it.
+    pub pushes: Vec<(usize, Vec2)>,
+    pub work: usize,
+}
 
 impl Agents {
-    /// Adds to the pushes on some agents a turn round those in their way. Returns the work done.
-    pub(super) fn look_ahead(&mut self, grid: &Grid, extremes: Extremes, dt: f32) -> usize {
-        let count = self.agents.count;
+    /// The turns that some agents make round those in their way, for each of the crowd's parts.
+    pub(super) fn look_ahead(&mut self, grid: &Grid, extremes: Extremes, dt: f32) -> Vec<Turns> {
+        let (count, parts) = (self.agents.count, Parts::new(self.agents.count));
         let period = count.div_ceil(LOOKS[0] + count / LOOKS[1]);
         self.turn = (self.turn + 1) % period;
         // One turn must make up for those that were skipped, but not turn further than it was meant to.
         let gain = least(period as f32, 1.0 / (extremes.pace * dt + 1e-6));
-        let (mut near, mut obstacles, mut work) = (Vec::new(), Vec::new(), 0);
-        for slot in (self.turn..count).step_by(period) {
+        parts.map(parts.slots(), |slots| {
+            let first = slots.start + (period + self.turn - slots.start % period) % period;
+            self.turns((first..slots.end).step_by(period), grid, extremes, gain)
+        })
+    }
+
+    fn turns(&self, slots: impl Iterator<Item = usize>, grid: &Grid, extremes: Extremes, gain: f32) -> Turns {
+        let (mut near, mut obstacles, mut turns) = (Vec::new(), Vec::new(), Turns::default());
+        let limit =
+            (CANDIDATES * self.bins.layout.columns_per_cell / self.bins.layout.rows_per_cell) as usize;
+        for slot in slots {
             let agents = &self.agents;
             let (aim, at) = (self.steering.aim(agents.state(slot)), Vec2::from(agents.position(slot)));
             if aim == Vec2::ZERO {
@@ -34,7 +52,7 @@ impl Agents {
             let (radius, speed) = (agents.radius.floats()[slot], agents.speed.floats()[slot]);
             let contact = radius + extremes.largest;
             let look = 0.5 * LOOK_AHEAD * contact;
-            work += self.bins.near(agents, at + aim * look, look + contact, CANDIDATES, &mut near);
+            turns.work += self.bins.near(agents, at + aim * look, look + contact, limit, &mut near);
             obstacles.clear();
             for other in near.iter().map(|&other| other as usize) {
                 let (state, offset) = (agents.state(other), Vec2::from(agents.position(other)) - at);
@@ -61,11 +79,9 @@ impl Agents {
             let leans = (4.0 * aim.perp_dot(agents.velocity(slot)) / speed).clamp(-1.0, 1.0);
             let limit = if blocker.is_fixed { WIDE.min(1.2) } else { NARROW };
             if let Some((direction, _)) = outlook.best_pass(leans, limit) {
-                let ([push_x, push_y], turn) = (&mut self.agents.spare, (direction - aim) * gain);
-                push_x.floats_mut()[slot] += turn.x;
-                push_y.floats_mut()[slot] += turn.y;
+                turns.pushes.push((slot, (direction - aim) * gain));
             }
         }
-        work
+        turns
     }
 }

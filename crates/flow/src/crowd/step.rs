@@ -1,20 +1,17 @@
 //! Advancing a crowd through time.
 
-use super::bins::Spacing;
-use super::columns::{Columns, LANES, State};
-use super::lanes::{chosen_lanes, load, most};
+use super::columns::{Columns, LANES};
+use super::lanes::{load, most};
 use super::motive::{Motive, Task};
 use super::places::Places;
 use super::spawn::Vacancies;
-use super::steer::{self, Contact, TOP_SPEED};
+use super::steer::{self, TOP_SPEED};
 use super::{Agents, OnArrive, walk};
 use crate::MAX_AGENTS;
 use crate::field::congestion::Sample;
 use crate::field::{Field, heading};
 use motionlab_base::{Error, Result, check};
 use motionlab_grid::{Cell, Grid};
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-use wide::bytemuck::cast;
 use wide::f32x4;
 
 /// With separation, the share of its turning distance that an agent may walk in a substep.
@@ -25,8 +22,6 @@ const MAX_SINGLE_BLEND: f32 = 0.42;
 pub const SETTLE: f32 = 0.2;
 /// A step stops after this much work, in which an agent or a pair counts as one for each substep.
 const BUDGET: usize = 1 << 26;
-/// The most candidates that an agent looks at in each of its two runs, if all agents are of one size.
-const CANDIDATES: usize = 24;
 
 /// The work of a gradual field in each step, in cells, and the agents that add one more.
 const WAVE_WORK: [usize; 2] = [12_000, 8];
@@ -42,7 +37,7 @@ pub struct Extremes {
     pub smallest: f32,
     pub largest: f32,
     /// Whether any agent has a speed of 0.
-    has_fixed: bool,
+    pub has_fixed: bool,
 }
 
 impl Extremes {
@@ -63,7 +58,7 @@ impl Extremes {
     }
 
     /// The most small agents that take the room of one large one.
-    fn size_ratio(self) -> f32 {
+    pub fn size_ratio(self) -> f32 {
         let ratio = self.largest.max(0.05) / self.smallest;
         ratio * ratio
     }
@@ -80,47 +75,6 @@ impl Extremes {
 pub struct Guide<'a> {
     pub field: &'a Field,
     places: Places,
-}
-
-/// What agents read of a field.
-#[derive(Default)]
-struct View<'a> {
-    headings: &'a [AtomicU8],
-    legal: &'a [u8],
-}
-
-impl<'a> View<'a> {
-    fn of(guide: &Guide<'a>) -> Self {
-        Self { headings: &guide.field.headings.0, legal: guide.field.terrain.legal() }
-    }
-}
-
-/// Updates agents' states from their cells, and returns the slots of those that need more than that.
-/// Unless `all` must, only those without a direction read their cells.
-#[inline(never)]
-fn read_cells(agents: &mut Columns, views: &[View], stride: usize, all: bool) -> Vec<u32> {
-    let Columns { count, x, y, speed, state, spare: [slots, _], .. } = agents;
-    // The slots are listed first, without a branch, since a branch on each agent would be mispredicted.
-    let mut listed = 0;
-    for (block, &states) in state.0.as_chunks::<LANES>().0[..count.div_ceil(LANES)].iter().enumerate() {
-        let chosen = if all { 15 } else { !State::have_directions(cast(states)).to_bitmask() & 15 };
-        slots.0[listed..listed + LANES].copy_from_slice(&chosen_lanes(chosen, (LANES * block) as u32));
-        listed += chosen.count_ones() as usize;
-    }
-    let (x, y, mut unusual) = (x.floats(), y.floats(), Vec::new());
-    for slot in slots.0[..listed].iter().map(|&slot| slot as usize).take_while(|slot| slot < count) {
-        let (old, cell) = (State(state.0[slot]), (y[slot] as usize + 1) * stride + x[slot] as usize + 1);
-        let view = &views[old.group()];
-        let mut found = view.headings[cell].load(Relaxed);
-        if !heading::is_direction(found) || old.heading() == heading::SETTLED || speed.0[slot] == 0 {
-            if !heading::is_direction(found) && found != heading::LOST {
-                unusual.push(slot as u32);
-            }
-            found = if old.heading() == heading::SETTLED { heading::SETTLED } else { heading::LOST };
-        }
-        state.0[slot] = old.with(found, view.legal[cell]).0;
-    }
-    unusual
 }
 
 impl Agents {
@@ -206,7 +160,7 @@ impl Agents {
             self.pilot.read(grid)?;
             self.read_each_cell(grid, &mut guides, extremes);
         } else if is_stale {
-            self.read_fields(grid, &mut guides, true);
+            self.read_fields(grid, &mut guides);
         }
         self.floor.reset(grid);
 
@@ -220,8 +174,7 @@ impl Agents {
             }
             work += 64 + self.agents.count + self.groups.0.len();
             if !is_piloted {
-                work += self.plain_substep(grid, extremes, part);
-                self.read_fields(grid, &mut guides, false);
+                work += self.plain_substep(grid, &mut guides, extremes, part);
             } else if part > 1e-12 {
                 work += self.plan(grid, part)?;
                 work += self.pilot_substep(grid, &guides, extremes, part);
@@ -257,38 +210,6 @@ impl Agents {
         f64::from(for_springs.max(for_walls)).max(1e-3)
     }
 
-    /// Returns the work done.
-    fn plain_substep(&mut self, grid: &Grid, extremes: Extremes, dt: f32) -> usize {
-        let (separates, gathers) = (self.options.separation, self.options.on_arrive == OnArrive::Gather);
-        if separates || gathers {
-            self.bins.sort(
-                &mut self.agents,
-                Spacing::for_pairs([extremes.smallest, extremes.largest]),
-                self.size,
-            );
-        }
-        self.steering.clear(&mut self.agents);
-        let mut work = 0;
-        if separates || gathers {
-            // Bins are sized for the largest agent, so they hold more of the smaller ones.
-            let limit = (CANDIDATES as f32 * extremes.size_ratio()) as usize;
-            let contact = Contact { blend: extremes.pace * dt, limit, separates, gathers };
-            work += self.steering.sum_forces(&mut self.agents, grid, &self.bins, contact);
-        }
-        // Agents that all follow one field never meet head-on.
-        if separates
-            && (extremes.has_fixed || self.groups.0.iter().filter(|group| group.members > 0).nth(1).is_some())
-        {
-            work += self.look_ahead(grid, extremes, dt);
-        }
-        if gathers {
-            self.gather();
-        }
-        self.steering.accelerate(&mut self.agents, dt);
-        walk::walk(&mut self.agents, dt);
-        work
-    }
-
     /// For the pilot: frees agents from new walls, and sees who has reached a goal of their field.
     fn read_each_cell(&mut self, grid: &Grid, guides: &mut [Option<Guide>], extremes: Extremes) {
         let (mut places, mut vacancies) = (Places::default(), Vacancies::new(extremes.largest));
@@ -312,21 +233,8 @@ impl Agents {
         }
     }
 
-    /// Gives agents the headings of their cells: `all` of them, or those that have changed cell.
-    fn read_fields(&mut self, grid: &Grid, guides: &mut [Option<Guide>], all: bool) {
-        let views: Vec<_> =
-            guides.iter().map(|guide| guide.as_ref().map_or_else(View::default, View::of)).collect();
-        let unusual = read_cells(&mut self.agents, &views, self.size[0] + 2, all);
-        // The slots are taken from the back, since an agent that leaves hands its slot to the last one.
-        for slot in unusual.into_iter().rev().map(|slot| slot as usize) {
-            if let Some(guide) = &mut guides[self.agents.state(slot).group()] {
-                self.read_special_cell(grid, slot, guide, &mut Vacancies::new(0.0));
-            }
-        }
-    }
-
     /// Deals with an agent that is in a wall, on a goal, or on a cell whose heading is not yet known.
-    fn read_special_cell(
+    pub(super) fn read_special_cell(
         &mut self,
         grid: &Grid,
         slot: usize,
@@ -369,20 +277,6 @@ impl Agents {
             state = state.with(heading::LOST, state.0 as u8);
         }
         self.agents.state.0[slot] = state.0;
-    }
-
-    /// Whoever touches an arrived agent has arrived, but closes up until stuck. Stopping at once would freeze
-    /// each queue into a string.
-    fn gather(&mut self) {
-        for slot in 0..self.agents.count {
-            let state = self.agents.state(slot);
-            if self.steering.joins(slot) {
-                self.record_arrival(slot);
-                self.agents.state.0[slot] = state.arrived().0;
-            } else if state.has_arrived() && self.agents.impatience.floats()[slot] > SETTLE {
-                self.agents.state.0[slot] = state.settled().0;
-            }
-        }
     }
 
     pub(super) fn record_arrival(&mut self, slot: usize) {

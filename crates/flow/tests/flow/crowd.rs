@@ -265,7 +265,7 @@ fn a_seed_gives_the_same_bits_everywhere() {
         .into_iter()
         .flat_map(|position| position.to_array())
         .map(|part| (part as f32).to_bits());
-    assert_eq!(bits.fold(0u32, |hash, bits| hash.wrapping_mul(31).wrapping_add(bits)), 3_972_099_353);
+    assert_eq!(bits.fold(0u32, |hash, bits| hash.wrapping_mul(31).wrapping_add(bits)), 1_032_786_263);
 }
 
 proptest! {

@@ -3,6 +3,7 @@
 
 mod crowd;
 mod field;
+mod large;
 #[path = "../../../grid/tests/oracle/mod.rs"]
 mod oracle;
 mod plain;

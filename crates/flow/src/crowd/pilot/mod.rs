@@ -110,8 +110,7 @@ impl Agents {
         dt: f32,
     ) -> usize {
         let look = most(2.0 * LOOK_AHEAD * extremes.largest, self.free_gap(extremes.speed, extremes.largest));
-        let spacing =
-            Spacing { height: 0.5 * look + 3.0 * extremes.largest, rows: 8, has_mixed_sizes: false };
+        let spacing = Spacing::for_queries(0.5 * look + 3.0 * extremes.largest);
         self.bins.sort(&mut self.agents, spacing, self.size);
         let (mut bodies, terrain) = (std::mem::take(&mut self.pilot.bodies), self.pilot.terrain.take());
         bodies.clear();
