@@ -3,6 +3,7 @@
 import { demos } from '../../www/demos/registry.js';
 import type { Demo, Registry } from '../../www/widget/demo.js';
 import { allowedValues, attributeName } from '../../www/widget/parameters.js';
+import { writeArticle } from './article.js';
 import { DESCRIPTION, link, type WritePage } from './pages.js';
 import { escapeText, type Markup, template } from './template.js';
 
@@ -57,9 +58,10 @@ export async function writeDemoPages(writePage: WritePage): Promise<void> {
   });
   for (const [name, demo] of all) {
     const { title, summary, description } = demo;
-    const article = template(`www/demos/${name}/page.html`);
+    const { engine } = demos[name as keyof typeof demos];
+    const article = await writeArticle(writePage, name, title, engine);
     const links = all.map(([other, { title }]) => link(`../${other}/index.html`, title, other === name));
-    const values = { name, title, summary, description, article, links, attributes: attributeRows(demo) };
+    const values = { name, engine, title, summary, description, article, links, attributes: attributeRows(demo) };
     await writePage({
       path: `${name}/index.html`,
       title: `${title} · motionlab`,

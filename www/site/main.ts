@@ -6,6 +6,7 @@ import type { MotionLabElement } from '../entries/element-slim.js';
 import { lifecycleOf } from '../widget/element.js';
 import { home } from '../widget/home.js';
 import { SCENE_VERSION } from '../widget/scene.js';
+import { loadFiguresWhenSeen } from './figures/watch.js';
 import { keepScene } from './keeper.js';
 import { setUpPlayground } from './playground/index.js';
 
@@ -33,6 +34,7 @@ function setUpDemoPage(lab: MotionLabElement): void {
 
 const lab = document.querySelector<MotionLabElement>('main > motion-lab');
 if (lab) setUpDemoPage(lab);
+loadFiguresWhenSeen();
 
 for (const playground of document.querySelectorAll<HTMLElement>('.playground')) setUpPlayground(playground);
 

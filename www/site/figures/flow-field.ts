@@ -1,0 +1,2 @@
+export * from './flow-field/crowds.js';
+export * from './flow-field/fields.js';
