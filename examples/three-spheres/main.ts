@@ -23,28 +23,40 @@ world.addScenery(cone);
 // Flat faces show how each ball turns.
 const material = new THREE.MeshStandardMaterial({ flatShading: true });
 const balls = new THREE.InstancedMesh(new THREE.IcosahedronGeometry(RADIUS, 1), material, COUNT);
-balls.frustumCulled = false;
-for (let i = 0; i < COUNT; i++) balls.setColorAt(i, new THREE.Color().setHSL(i / COUNT, 0.8, 0.55));
-const sun = new THREE.DirectionalLight('white', 2.5);
-sun.position.set(1, 3, 2);
-const scene = new THREE.Scene().add(
-  balls,
-  new THREE.Mesh(cone, new THREE.MeshStandardMaterial({ color: 'slategray' })),
-  new THREE.BoxHelper(new THREE.Mesh(new THREE.BoxGeometry(10, 10, 10)), 'slategray'),
-  sun,
-  new THREE.AmbientLight('white', 0.6),
+const colorOf = (id: number): THREE.Color => new THREE.Color().setHSL(id / COUNT, 0.8, 0.5);
+for (let id = 0; id < COUNT; id++) balls.setColorAt(id, colorOf(id));
+const stone = new THREE.MeshStandardMaterial({ color: 'slategray' });
+const ground = [cone, new THREE.BoxGeometry(10, 0.2, 10).translate(0, -5.1, 0)].map(
+  (shape) => new THREE.Mesh(shape, stone),
 );
+for (const mesh of [balls, ...ground])
+  Object.assign(mesh, { castShadow: true, receiveShadow: true, frustumCulled: false });
+
+// The sun is almost overhead, so a ball's shadow shows where it will land.
+const sun = new THREE.DirectionalLight('white', 2);
+sun.position.set(1, 12, 2);
+sun.castShadow = true;
+Object.assign(sun.shadow.camera, { left: -8, right: 8, top: 8, bottom: -8 });
+const walls = new THREE.BoxHelper(new THREE.Mesh(new THREE.BoxGeometry(10, 10, 10)), 'slategray');
+const scene = new THREE.Scene().add(balls, ...ground, walls, sun, new THREE.AmbientLight('white', 1));
 
 const canvas = document.querySelector('canvas') as HTMLCanvasElement;
 const output = document.querySelector('output') as HTMLOutputElement;
 const camera = new THREE.PerspectiveCamera(45, canvas.width / canvas.height);
-camera.position.set(9, 7, 17);
-camera.lookAt(0, -1.5, 0);
+camera.position.set(6, 8, 16.5);
+camera.lookAt(0, -1, 0);
 const renderer = new THREE.WebGLRenderer({ canvas, alpha: true, antialias: true });
+renderer.setPixelRatio(Math.max(1, (devicePixelRatio * canvas.clientWidth) / canvas.width));
+renderer.shadowMap.enabled = true;
 
-/** The ball in hand, and where it is being pulled to, which stays at the depth at which it was picked. */
+/** The ball in hand, and where it is being pulled to, which stays on an upright plane through where it was picked. */
 let held: { id: number; plane: THREE.Plane; goal: THREE.Vector3 } | undefined;
 let thrown = 0;
+
+function paint(id: number, color: THREE.Color): void {
+  balls.setColorAt(id, color);
+  if (balls.instanceColor) balls.instanceColor.needsUpdate = true;
+}
 
 function rayThrough({ offsetX, offsetY }: PointerEvent): THREE.Ray {
   const raycaster = new THREE.Raycaster();
@@ -56,15 +68,24 @@ function rayThrough({ offsetX, offsetY }: PointerEvent): THREE.Ray {
 canvas.addEventListener('pointerdown', (event) => {
   const ray = rayThrough(event);
   const found = world.raycast(ray.origin, ray.direction);
-  if (found?.hit !== 'sphere') return;
-  const goal = ray.at(found.distance, new THREE.Vector3());
-  held = { id: found.id, plane: new THREE.Plane().setFromNormalAndCoplanarPoint(ray.direction, goal), goal };
+  if (held || found?.hit !== 'sphere') return;
+  const goal = ray.at(found.distance + RADIUS, new THREE.Vector3());
+  const plane = new THREE.Plane().setFromNormalAndCoplanarPoint(ray.direction.setY(0).normalize(), goal);
+  held = { id: found.id, plane, goal };
+  paint(held.id, new THREE.Color('white'));
   canvas.setPointerCapture(event.pointerId);
 });
-canvas.addEventListener('pointermove', (event) => held && rayThrough(event).intersectPlane(held.plane, held.goal));
+canvas.addEventListener('pointermove', (event) => {
+  const ray = rayThrough(event);
+  if (held) ray.intersectPlane(held.plane, held.goal)?.clampScalar(RADIUS - 5, 5 - RADIUS);
+  const isOverBall = world.raycast(ray.origin, ray.direction)?.hit === 'sphere';
+  canvas.style.cursor = held ? 'grabbing' : isOverBall ? 'grab' : '';
+});
 canvas.addEventListener('lostpointercapture', () => {
-  if (held) thrown++;
+  if (!held) return;
+  paint(held.id, colorOf(held.id));
   held = undefined;
+  thrown++;
 });
 
 function step(): void {
