@@ -165,6 +165,7 @@ impl<'a, 'w> Flying<'a, 'w> {
         }
     }
 
+    #[inline(always)]
     fn path(&self, slot: usize, now: f64) -> Path {
         let Motion { position, velocity, time, .. } = self.context.bodies.motions[slot];
         Path { position, velocity, acceleration: self.acceleration(slot) }.after(now - time)

@@ -32,7 +32,7 @@ const LEAD: f64 = 0.6;
 /// The share of the skin that is set aside for the curve of a flight.
 const MOST_SAG: f64 = 0.3;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bound {
     center: DVec3,
     pub skin: f64,
@@ -197,23 +197,23 @@ impl Neighbors {
             }
             skin = thinnest.max(0.5 * skin);
         }
+        bodies.properties[slot].skin = skin;
         self.enter(bodies, slot);
         work
     }
 
     /// Gives this bounding sphere, and so a list, to a sphere that is not in the grid.
-    fn link(&mut self, bodies: &mut Bodies, slot: usize, bound: Bound) {
+    fn link(&mut self, bodies: &Bodies, slot: usize, bound: Bound) {
         self.bounds[slot] = bound;
         self.grid.query(self.bounding_ball(slot, bodies.motions[slot].radius), &mut self.found);
         self.enter(bodies, slot);
     }
 
     /// Puts a sphere in the grid, with `found` as its neighbours. Two fixed spheres are never neighbours.
-    fn enter(&mut self, bodies: &mut Bodies, slot: usize) {
+    fn enter(&mut self, bodies: &Bodies, slot: usize) {
         if bodies.properties[slot].is_fixed() {
             self.found.retain(|&other| !bodies.properties[other as usize].is_fixed());
         }
-        bodies.properties[slot].skin = self.bounds[slot].skin;
         self.grid.insert(slot as u32, self.bounding_ball(slot, bodies.motions[slot].radius));
         self.adopt_found(slot);
     }
@@ -224,6 +224,11 @@ impl Neighbors {
 
     /// Gives a sphere back a bounding sphere that it had, as if it had never left it.
     pub fn put_back(&mut self, bodies: &mut Bodies, slot: usize, bound: Bound) {
+        bodies.properties[slot].skin = bound.skin;
+        self.relink(bodies, slot, bound);
+    }
+
+    fn relink(&mut self, bodies: &Bodies, slot: usize, bound: Bound) {
         self.grid.remove(slot as u32, self.bounding_ball(slot, bodies.motions[slot].radius));
         self.link(bodies, slot, bound);
     }

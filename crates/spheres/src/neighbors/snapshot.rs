@@ -24,35 +24,78 @@ impl Neighbors {
         }
     }
 
-    pub fn from_stored(stored: StoredNeighbors, bodies: &mut Bodies, container: Container) -> Result<Self> {
+    /// `old` is the lists and spheres of the world that is being rewound. Its lists may be taken, unless this fails.
+    pub fn from_stored(
+        stored: StoredNeighbors,
+        bodies: &mut Bodies,
+        container: Container,
+        old: Option<(&mut Self, &Bodies)>,
+    ) -> Result<Self> {
         let StoredNeighbors { bounds, even_bound, typical_radius, typical_bound, renewals } = stored;
-        let (size, count) = (container.half_size().max_element(), bodies.len());
+        let size = container.half_size().max_element();
         let is_length = |length: &f64| (0.1 * SMALLEST_LENGTH..10.0 * LARGEST).contains(length);
         require(
             [even_bound, typical_radius, typical_bound].iter().all(is_length),
             "a length is out of range",
         )?;
-        require(bounds.0.len() == count, "it has not one bounding sphere for each sphere")?;
-        let mut neighbors = Self {
-            even_bound,
-            typical_radius,
-            typical_bound,
-            grid: Grid::new(typical_bound / size),
-            renewals,
-            ..Self::unfitted(count, size)
-        };
-        let mut pairs = 0;
-        for (slot, (center, skin)) in bounds.0.into_iter().enumerate() {
-            let (bound, motion) = (Bound { center: center.into(), skin }, &bodies.motions[slot]);
-            let fits = (0.0..=THICKEST_SKIN * size).contains(&skin)
-                && motion.position.distance(bound.center) <= skin + motion.radius + 1e-6 * size;
+        require(bounds.0.len() == bodies.len(), "it has not one bounding sphere for each sphere")?;
+        let bounds: Vec<_> =
+            bounds.0.into_iter().map(|(center, skin)| Bound { center: center.into(), skin }).collect();
+        for ((bound, motion), properties) in bounds.iter().zip(&bodies.motions).zip(&mut bodies.properties) {
+            let fits = (0.0..=THICKEST_SKIN * size).contains(&bound.skin)
+                && motion.position.distance(bound.center) <= bound.skin + motion.radius + 1e-6 * size;
             require(fits, "a sphere is outside its bounding sphere")?;
+            properties.skin = bound.skin;
+        }
+
+        let mended = old.and_then(|(old, old_bodies)| {
+            let is_alike =
+                (old.size, old.typical_bound) == (size, typical_bound) && have_same_sizes(old_bodies, bodies);
+            (is_alike && old.mend(bodies, &bounds)).then(|| std::mem::replace(old, Self::unfitted(0, size)))
+        });
+        let linked = mended.map_or_else(|| Self::link_all(bodies, &bounds, size, typical_bound), Ok)?;
+        Ok(Self { bounds, even_bound, typical_radius, typical_bound, renewals, ..linked })
+    }
+
+    fn link_all(bodies: &Bodies, bounds: &[Bound], size: f64, typical_bound: f64) -> Result<Self> {
+        let (count, mut pairs) = (bodies.len(), 0);
+        let mut neighbors = Self { grid: Grid::new(typical_bound / size), ..Self::unfitted(count, size) };
+        for (slot, &bound) in bounds.iter().enumerate() {
             neighbors.link(bodies, slot, bound);
             pairs += neighbors.of(slot).len();
-            let is_sparse = pairs <= MOST_PAIRS.0 + MOST_PAIRS.1 * count
-                && neighbors.grid.tests <= MOST_TESTS.0 + MOST_TESTS.1 * count as u64;
-            require(is_sparse, "its spheres are heaped in one place")?;
+            require(is_sparse(pairs, neighbors.grid.tests, count), "its spheres are heaped in one place")?;
         }
         Ok(neighbors)
     }
+
+    /// A rewind of a few steps leaves most bounding spheres as they are, and this moves only the others. It gives up,
+    /// and changes nothing, if they are too many or too crowded.
+    fn mend(&mut self, bodies: &Bodies, bounds: &[Bound]) -> bool {
+        let changed: Vec<_> =
+            self.bounds.iter().copied().enumerate().filter(|&(slot, old)| old != bounds[slot]).collect();
+        if changed.len() > bounds.len() / 2 {
+            return false;
+        }
+        let (mut pairs, tests_before) = (0, self.grid.tests);
+        for (done, &(slot, _)) in changed.iter().enumerate() {
+            self.relink(bodies, slot, bounds[slot]);
+            pairs += self.of(slot).len();
+            if !is_sparse(pairs, self.grid.tests - tests_before, changed.len()) {
+                changed[..=done].iter().for_each(|&(slot, old)| self.relink(bodies, slot, old));
+                return false;
+            }
+        }
+        true
+    }
+}
+
+fn is_sparse(pairs: usize, tests: u64, spheres: usize) -> bool {
+    pairs <= MOST_PAIRS.0 + MOST_PAIRS.1 * spheres && tests <= MOST_TESTS.0 + MOST_TESTS.1 * spheres as u64
+}
+
+/// Whether the same bounding spheres give both sets of spheres the same lists.
+fn have_same_sizes(a: &Bodies, b: &Bodies) -> bool {
+    let size =
+        |bodies: &Bodies, slot: usize| (bodies.motions[slot].radius, bodies.properties[slot].is_fixed());
+    a.len() == b.len() && (0..a.len()).all(|slot| size(a, slot) == size(b, slot))
 }

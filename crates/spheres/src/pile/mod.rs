@@ -138,6 +138,10 @@ impl Pile {
         if slots.is_empty() {
             return;
         }
+        // If the memory grew while the solver's arrays were allocated, it would end up above them, and leave a hole that
+        // the next, larger solver could not use. A pile stands on two contacts a sphere if it is rough, and three if not.
+        let expected = context.bodies.len() * if context.friction > 0.0 { 5 } else { 7 } / 2;
+        self.memory.reserve_exact(expected.saturating_sub(self.memory.len()));
         let unit = slots
             .iter()
             .map(|&slot| context.bodies.motions[slot as usize].radius)

@@ -23,7 +23,8 @@ impl Scenery {
         }
     }
 
-    pub fn from_stored(stored: StoredScenery) -> Result<Self> {
+    /// A shape that `old` has under the same id keeps its hierarchy.
+    pub fn from_stored(stored: StoredScenery, old: Option<&Self>) -> Result<Self> {
         let mut scenery = Self::default();
         for given in stored.items.0 {
             require(
@@ -32,7 +33,10 @@ impl Scenery {
             )?;
             require(given.has_ever_moved || !given.moved_in_last_step, "scenery has both moved and not")?;
             scenery.next_id = given.id;
-            let item = scenery.add(open_shape(given.shape), open_pose(given.pose)?)?;
+            let shape = open_shape(given.shape);
+            let twin =
+                old.and_then(|old| old.items.get(old.index(given.id).ok()?)).filter(|old| old.shape == shape);
+            let item = scenery.add(shape, open_pose(given.pose)?, twin)?;
             item.target = given.target.map(open_pose).transpose()?;
             (item.has_ever_moved, item.moved_in_last_step) = (given.has_ever_moved, given.moved_in_last_step);
         }

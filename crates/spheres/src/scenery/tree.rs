@@ -92,8 +92,10 @@ impl Tree {
         } else {
             let axis = Aabb::around(boxes.iter().map(|(_, aabb)| aabb.center)).half.max_position();
             let middle = boxes.len() / 2;
+            // Adding zero turns -0 into 0, so that shapes which are equal get the same tree.
+            let place = |aabb: &Aabb| aabb.center[axis] + 0.0;
             boxes.select_nth_unstable_by(middle, |a, b| {
-                a.1.center[axis].total_cmp(&b.1.center[axis]).then(a.0.cmp(&b.0))
+                place(&a.1).total_cmp(&place(&b.1)).then(a.0.cmp(&b.0))
             });
             let (left, right) = boxes.split_at_mut(middle);
             self.grow(left);

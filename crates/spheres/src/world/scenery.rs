@@ -53,7 +53,7 @@ impl World {
 
     /// [`World::add_scenery`] in a pose. It appears there at rest, and sweeps through nothing on the way.
     pub fn add_scenery_at(&mut self, shape: Shape, pose: Pose) -> Result<u32> {
-        let item = self.scenery.add(shape, pose.checked()?)?;
+        let item = self.scenery.add(shape, pose.checked()?, None)?;
         let is_in_the_way = |&slot: &usize| {
             let (Motion { position, radius, .. }, mut overlaps) = (self.bodies.motions[slot], false);
             item.near(position, (1.0 - TOUCHING) * radius, 0.0, |_, _| overlaps = true);

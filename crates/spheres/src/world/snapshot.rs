@@ -69,17 +69,24 @@ impl World {
     /// A new world, whose steps give the same bits as those that followed the snapshot. Bytes that are cut short,
     /// damaged, of another class or from a newer release are an [`ErrorKind::Snapshot`].
     pub fn from_snapshot(bytes: &[u8]) -> Result<Self> {
-        Self::from_stored(snapshot::decode(Class::SphereWorld, bytes)?)
-            .map_err(|error| if error.kind() == ErrorKind::Snapshot { error } else { damaged(error) })
+        Self::open(bytes, None)
     }
 
     /// Rewinds this world to a snapshot, which may be of any world. A refusal changes nothing.
+    ///
+    /// Going back a few steps is faster than [`World::from_snapshot`], since the lookups that still hold are kept.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<()> {
-        *self = Self::from_snapshot(bytes)?;
+        *self = Self::open(bytes, Some(self))?;
         Ok(())
     }
 
-    fn from_stored(stored: StoredWorld) -> Result<Self> {
+    /// Unless it fails, this may leave `old` without its neighbours.
+    fn open(bytes: &[u8], old: Option<&mut Self>) -> Result<Self> {
+        Self::from_stored(snapshot::decode(Class::SphereWorld, bytes)?, old)
+            .map_err(|error| if error.kind() == ErrorKind::Snapshot { error } else { damaged(error) })
+    }
+
+    fn from_stored(stored: StoredWorld, old: Option<&mut Self>) -> Result<Self> {
         let StoredWorld { next_id, collisions, filled, progress, .. } = stored;
         let container = match stored.container {
             StoredContainer::Box(half) => Container::Box(half.into()),
@@ -106,8 +113,14 @@ impl World {
                 .forces
                 .map_or(Ok(Forces::default()), |sum| open_forces(sum, &bodies, &physics))?,
             contacts: stored.contacts.0.iter().map(open_contact).collect::<Result<_>>()?,
-            scenery: Scenery::from_stored(stored.scenery)?,
-            neighbors: Neighbors::from_stored(progress.neighbors, &mut bodies, container)?,
+            scenery: Scenery::from_stored(stored.scenery, old.as_ref().map(|old| &old.scenery))?,
+            // Nothing may fail after this.
+            neighbors: Neighbors::from_stored(
+                progress.neighbors,
+                &mut bodies,
+                container,
+                old.map(|old| (&mut old.neighbors, &old.bodies)),
+            )?,
             recording: stored.is_recording,
             container,
             physics,

@@ -90,7 +90,12 @@ proptest! {
         for (index, &call) in calls.iter().enumerate() {
             let before = world.snapshot();
             if random.below(3) == 0 {
-                twin = World::from_snapshot(&before).unwrap();
+                if random.below(2) == 0 {
+                    twin = World::from_snapshot(&before).unwrap();
+                } else {
+                    _ = random_call(&mut twin, random.below(1 << 30) as u64);
+                    twin.restore(&before).unwrap();
+                }
                 prop_assert!(twin.snapshot() == before, "call {index}");
                 // Only the twin is ever asked, so a query that changed the run would show.
                 prop_assert_eq!(shown(&mut twin), shown(&mut world.clone()));
@@ -135,6 +140,31 @@ fn a_step_that_is_cut_short_does_the_same_work_in_a_copy() {
     let simulated = world.step(1e6).unwrap();
     assert!(simulated < 1e6 && copy.step(1e6) == Ok(simulated));
     assert!(World::from_snapshot(&world.snapshot()).unwrap().snapshot() == copy.snapshot());
+}
+
+#[test]
+fn spheres_heaped_in_one_place_are_refused_and_the_world_goes_on() {
+    let container = Container::cube(50.0);
+    let mut world =
+        World::new(container, Physics::default(), scatter(6000, container, (0.5, 0.5), 0.0, 1)).unwrap();
+    let (good, mut untouched) = (world.snapshot(), world.clone());
+    // A sphere at rest is at the centre of its bounding sphere, so this moves both to the origin.
+    let places: std::collections::BTreeSet<_> = list(&world)[..2500]
+        .iter()
+        .flat_map(|sphere| sphere.position.to_array().map(f64::to_le_bytes))
+        .collect();
+    let mut heaped = good.clone();
+    for (at, _) in good.windows(8).enumerate().filter(|(_, bytes)| places.contains(*bytes)) {
+        heaped[at..at + 8].fill(0);
+    }
+    seal(&mut heaped);
+    let message = world.restore(&heaped).unwrap_err().to_string();
+    assert_eq!(message, "snapshot is damaged: its spheres are heaped in one place");
+    for world in [&mut world, &mut untouched] {
+        world.configure(falling(0.5)).unwrap();
+        world.step(1.0).unwrap();
+    }
+    assert!(world.snapshot() == untouched.snapshot());
 }
 
 #[test]

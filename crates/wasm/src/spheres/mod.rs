@@ -30,10 +30,9 @@ fn check_room(name: &str, spheres: usize) -> Result<()> {
     Ok(convert::check_room(name, if spheres > MAX_SPHERES { 0 } else { 200 * spheres })?)
 }
 
-/// A world takes about three times the memory of its snapshot.
-fn open(snapshot: &[u8]) -> Result<World> {
-    convert::check_room("snapshot", 3 * snapshot.len())?;
-    Ok(World::from_snapshot(snapshot)?)
+/// A world and its stored form take about four times the memory of its snapshot.
+fn check_room_to_open(snapshot: &[u8]) -> Result<()> {
+    Ok(convert::check_room("snapshot", snapshot.len().saturating_mul(4))?)
 }
 
 /// A spin is set after the rest of an edit, so it is checked before, or a refusal would leave half of the edit made.
@@ -133,7 +132,8 @@ impl Spheres {
 
     #[wasm_bindgen(js_name = fromSnapshot)]
     pub fn from_snapshot(bytes: &[u8]) -> Result<Spheres> {
-        Ok(Self(Guarded::new(open(bytes)?)))
+        check_room_to_open(bytes)?;
+        Ok(Self(Guarded::new(World::from_snapshot(bytes)?)))
     }
 
     pub fn snapshot(&self) -> Result<Vec<u8>> {
@@ -141,9 +141,8 @@ impl Spheres {
     }
 
     pub fn restore(&self, bytes: &[u8]) -> Result<()> {
-        let world = open(bytes)?;
-        *self.0.write()? = world;
-        Ok(())
+        check_room_to_open(bytes)?;
+        Ok(self.0.write()?.restore(bytes)?)
     }
 
     pub fn physics(&self) -> Result<JsValue> {
