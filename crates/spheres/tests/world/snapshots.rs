@@ -61,7 +61,10 @@ fn random_call(world: &mut World, seed: u64) -> Result<String> {
         9 => world.add_scenery_at(random_shape(random, room.x), random_pose(random)).map(|id| id.to_string()),
         10..=14 => world.move_scenery(item, random_pose(random)).map(done),
         15 => world.remove_scenery(item).map(done),
-        16 | 17 => Ok(done(world.record_contacts(random.below(3) > 0))),
+        16 | 17 => {
+            world.record_contacts(random.below(3) > 0);
+            Ok(String::new())
+        }
         18 => Ok(format!("{:?}", world.take_contact_events())),
         19 => (0..60).try_for_each(|_| world.step(DT).map(drop)).map(done),
         _ => world.step(random.between(0.0, 0.04)).map(|time| time.to_string()),
@@ -143,10 +146,30 @@ fn a_step_that_is_cut_short_does_the_same_work_in_a_copy() {
 }
 
 #[test]
+fn an_edit_that_finds_no_room_changes_no_byte_and_no_later_step() {
+    let container = Container::cube(1.0);
+    let mut spheres = scatter(30, container, (0.15, 0.2), 2.0, 1);
+    spheres.push(Sphere::new(DVec3::ZERO, 0.7));
+    spheres.push(Sphere { mass: f64::INFINITY, ..Sphere::new(DVec3::ONE, 0.9) });
+    for physics in [Physics::default(), falling(0.3)] {
+        let mut world = World::new(container, physics, spheres.clone()).unwrap();
+        run(&mut world, 20);
+        let mut untouched = world.clone();
+        assert!(world.add(Sphere::new(DVec3::ZERO, 0.7)).is_err());
+        assert!(world.change(31, Change { position: Some(DVec3::ZERO), ..Change::default() }).is_err());
+        for steps in [0, 20] {
+            run(&mut world, steps);
+            run(&mut untouched, steps);
+            assert!(world.snapshot() == untouched.snapshot());
+        }
+    }
+}
+
+#[test]
 fn spheres_heaped_in_one_place_are_refused_and_the_world_goes_on() {
-    let container = Container::cube(50.0);
-    let mut world =
-        World::new(container, Physics::default(), scatter(6000, container, (0.5, 0.5), 0.0, 1)).unwrap();
+    let place = |i: u32| DVec3::from([i % 20, i / 20 % 20, i / 400].map(|k| 2.1 * f64::from(k) + 1.3));
+    let spheres = (0..6000).map(|i| Sphere::new(place(i) + 1e-5 * f64::from(i), 0.5));
+    let mut world = World::new(Container::cube(50.0), Physics::default(), spheres).unwrap();
     let (good, mut untouched) = (world.snapshot(), world.clone());
     // A sphere at rest is at the centre of its bounding sphere, so this moves both to the origin.
     let places: std::collections::BTreeSet<_> = list(&world)[..2500]
