@@ -11,6 +11,7 @@ use crate::bodies::{Motion, Properties, State};
 use crate::container::Container;
 use crate::context::Context;
 use crate::events::{Calendar, Dynamics, Event};
+use crate::pile::overlap;
 use crate::scenery::Nearest;
 use crate::surfaces::Touch;
 use crate::timing::{Gap, Path, first_contact};
@@ -62,6 +63,8 @@ pub struct Flights {
     courses: Vec<Course>,
     arcs: Vec<Arc>,
     touches: Vec<Touch>,
+    /// The spheres that have been pushed out of a surface by more than a trifle.
+    shoved: Vec<u32>,
     /// The length of the step.
     end: f64,
     /// What the forces are scaled by, which is less than 1 with drag.
@@ -91,7 +94,7 @@ impl Flights {
             Course { mode, wedged: 0, rattles: 0, arc: None, last_impact: 0.0 }
         };
         let courses = bodies.properties.iter().zip(&bodies.motions).map(course).collect();
-        Self { courses, arcs: vec![], touches: vec![], end, pull_share }
+        Self { courses, arcs: vec![], touches: vec![], shoved: vec![], end, pull_share }
     }
 
     /// Flies to the end of the step, or until the work passes `work_limit`. Returns the time flown.
@@ -132,6 +135,7 @@ impl Flights {
             };
             flying.context.bodies.properties[slot].state = state;
         }
+        overlap::undo(context, self.shoved, flown);
     }
 
     /// Whether a sphere flew as part of a pile, and so may overlap its neighbours.

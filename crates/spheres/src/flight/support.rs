@@ -16,6 +16,8 @@ const LOWEST_HOP: f64 = 1e-3;
 const TOUCHING: f64 = 1e-7;
 /// A sphere stays on the surface that it was following within this many radii, since an arc ends slightly off a curve.
 const FOLLOWING: f64 = 1e-3;
+/// A push of this many radii out of a surface is more than an arc's own error.
+const SHOVE: f64 = 2e-4;
 /// The most radians by which a surface may curve or turn under one arc.
 const ARC_ANGLE: f64 = 0.02;
 /// The most radii that an arc runs along a flat face of scenery, which may have an edge ahead.
@@ -103,6 +105,16 @@ impl Flying<'_, '_> {
         if self.context.friction > 0.0 {
             bodies.spins[slot].velocity = twist.rim / bodies.motions[slot].radius;
         }
+    }
+
+    /// Moves a sphere out of the surfaces that it follows. A pile may have left it deep enough in one for that to
+    /// push it into a neighbour, which no event would notice.
+    fn set_on(&mut self, slot: usize, touches: &[Touch]) {
+        let radius = self.context.bodies.motions[slot].radius;
+        if self.can_pile && touches.iter().any(|touch| touch.gap < -SHOVE * radius) {
+            self.flights.shoved.push(slot as u32);
+        }
+        self.context.push_out(slot, touches);
     }
 
     /// The gap within which a sphere touches a surface: a share of its radius, and the rounding of its position.
@@ -278,7 +290,7 @@ impl Flying<'_, '_> {
             ..Arc::default()
         };
         self.context.work += 30 * touches.len() as u64;
-        self.context.push_out(slot, touches);
+        self.set_on(slot, touches);
         let mut start = self.twist(slot);
         if is_lossless {
             // An arc would stretch a tiny hop over its whole length, and so lift the sphere higher than it could go.
@@ -335,7 +347,7 @@ impl Flying<'_, '_> {
         touches.truncate(MOST_CONTACTS);
         touches.sort_by_key(|touch| self.context.mover(touch).is_none());
         self.context.work += 10 + 20 * touches.len() as u64;
-        self.context.push_out(slot, &touches);
+        self.set_on(slot, &touches);
 
         let (mut twist, half) = (self.twist(slot), 0.5 * (now - arc.start));
         let is_supported = !touches.is_empty();
