@@ -1,11 +1,11 @@
-// Drawing in three dimensions: lit spheres, solids and lines, over a floor.
+// Drawing in three dimensions: lit spheres, solids and lines, in a room.
 
+import { type mat4, vec3 } from 'gl-matrix';
 import type { Camera } from './camera.js';
 import { paintWithGl, type Stream } from './gl.js';
 import type { Lines } from './lines.js';
-import { rgb } from './palette.js';
+import { paintHalos, paintRoom, type Room } from './room.js';
 import { paintSolid, type Solid } from './scenery.js';
-import floorShader from './shaders/floor.glsl';
 import lineShader from './shaders/line.glsl';
 import sphereShader from './shaders/sphere.glsl';
 import type { Surface } from './surface.js';
@@ -23,16 +23,35 @@ export interface Space {
   lines: Lines;
   /** How far the scene reaches from the origin. Things fade with depth across it. */
   extent: number;
-  /** The half sides of a box, whose floor takes shadows. */
-  floor?: number[];
+  room?: Room;
 }
 
-/** More shadows than this are a grey wash, at the price of much overdraw. */
-const MOST_SHADOWS = 600;
-const MARKED_SPHERE = `#define MARKED\n${sphereShader}`;
+/** Up to this many spheres shade one another exactly. Each pixel of a sphere looks at every one of them. */
+const MOST_OCCLUDERS = 48;
+/** Larger numbers get halos instead, up to where a sphere is too small to show one. */
+const MOST_HALOS = 6000;
+
+/** Each sphere's centre as the camera sees it, and its radius. */
+function occluders({ count, positions, radii }: Space, view: mat4): Float32Array {
+  const seen = new Float32Array(4 * MOST_OCCLUDERS);
+  for (let i = 0; i < count; i++) {
+    vec3.transformMat4(seen.subarray(4 * i), positions.subarray(3 * i), view);
+    seen[4 * i + 3] = radii[i];
+  }
+  return seen;
+}
+
+const variants = new Map<string, string>();
+
+function sphereVariant(isMarked: boolean, isOccluded: boolean): string {
+  const defines = `${isMarked ? '#define MARKED\n' : ''}${isOccluded ? `#define OCCLUDERS ${MOST_OCCLUDERS}\n` : ''}`;
+  const shader = variants.get(defines) ?? defines + sphereShader;
+  variants.set(defines, shader);
+  return shader;
+}
 
 export function drawSpace(surface: Surface, camera: Camera, space: Space): void {
-  const { count, lines, extent, floor } = space;
+  const { count, lines, extent, room } = space;
   const { palette } = surface;
   camera.resize(surface.width, surface.height);
   paintWithGl(surface, (painter) => {
@@ -48,11 +67,7 @@ export function drawSpace(surface: Surface, camera: Camera, space: Space): void 
 
     gl.enable(gl.BLEND);
     gl.disable(gl.DEPTH_TEST);
-    if (floor !== undefined) {
-      painter.quads(floorShader, 1, shapes, { halfSides: floor, isShadow: false, tint: [...rgb(palette.floor), 1] });
-      const tint = [0.01, 0.02, 0.08, palette.isDark ? 0.7 : 0.35];
-      if (count <= MOST_SHADOWS) painter.quads(floorShader, count, shapes, { halfSides: floor, isShadow: true, tint });
-    }
+    if (room) paintRoom(painter, palette, room, shapes, count);
 
     // Coverage smooths the outlines without sorting the spheres, which blending would need.
     gl.disable(gl.BLEND);
@@ -61,11 +76,14 @@ export function drawSpace(surface: Surface, camera: Camera, space: Space): void 
     gl.enable(gl.SAMPLE_ALPHA_TO_COVERAGE);
     const streams: Stream[] = [...shapes, { data: space.colors, attributes: { color: 3 } }];
     if (space.orientations) streams.push({ data: space.orientations, attributes: { turn: 4 } });
-    painter.quads(space.orientations ? MARKED_SPHERE : sphereShader, count, streams);
+    const isOccluded = count <= MOST_OCCLUDERS;
+    const uniforms = isOccluded ? { occluders: occluders(space, view), occluderCount: count } : undefined;
+    painter.quads(sphereVariant(space.orientations !== undefined, isOccluded), count, streams, uniforms);
     gl.disable(gl.SAMPLE_ALPHA_TO_COVERAGE);
 
     gl.enable(gl.BLEND);
     gl.depthMask(false);
+    if (!isOccluded && count <= MOST_HALOS) paintHalos(painter, palette, shapes, count);
     painter.quads(lineShader, lines.count, [{ data: lines.data, attributes: { from: 3, to: 3, color: 4, width: 1 } }]);
   });
 }

@@ -91,7 +91,7 @@ export function corners([x, y, z]: Vector): Vector[] {
 }
 
 export function cubeCamera(): Orbit {
-  return new FramedOrbit([13.8, 16.1, 9.2], [0, 0, -1.3], corners([5, 5, 5]));
+  return new FramedOrbit([8.2, 19.6, 7.4], [0, 0, -0.65], corners([5, 5, 5]));
 }
 
 /** Looks at a globe of this radius. */
@@ -155,16 +155,16 @@ export abstract class SphereRun implements Run {
     const orientations = this.showsSpin ? this.world.orientations(this.orientations) : undefined;
     const space = { count, positions, radii, colors, orientations, solids: this.solids, lines };
     if ('sphere' in container) {
-      lines.addGlobe(container.sphere, ink, 0.4);
-      drawSpace(surface, this.view, { ...space, extent: container.sphere });
+      lines.addGlobe(container.sphere, ink, 0.22);
+      drawSpace(surface, this.view, { ...space, extent: container.sphere, room: { globe: container.sphere } });
       return;
     }
     const half = 'cube' in container ? Array(3).fill(container.cube) : toVector(container.box);
-    if (this.showsContainer) lines.addBox(half, ink, 0.7);
+    if (this.showsContainer) lines.addBox(half, ink, 0.45);
     drawSpace(surface, this.view, {
       ...space,
       extent: 1.6 * Math.max(...half),
-      floor: this.showsContainer ? half : undefined,
+      room: { box: half, isOpen: !this.showsContainer },
     });
   }
 

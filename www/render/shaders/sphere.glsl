@@ -41,6 +41,33 @@ void main() {
 // In the camera's frame, so that the light moves with it.
 const vec3 LIGHT = normalize(vec3(-0.45, 0.65, 0.65));
 
+#ifdef OCCLUDERS
+uniform vec4 occluders[OCCLUDERS];
+uniform int occluderCount;
+
+// The shares of the sky, and of the light, that reach a point past the other spheres.
+vec2 exposure(vec3 point, vec3 normal) {
+  vec2 open = vec2(1.0);
+  for (int i = 0; i < occluderCount; i++) {
+    vec3 to = occluders[i].xyz - point;
+    float size = occluders[i].w;
+    float squared = dot(to, to);
+    // A sphere covers (size / distance)^2 of the sky that faces it. The point's own sphere is behind its normal.
+    float facing = dot(normal, to) * inversesqrt(squared);
+    open.x *= 1.0 - clamp(facing, 0.0, 1.0) * min(size * size / squared, 1.0);
+    // The shadow's edge softens with distance, until no shadow is left.
+    float ahead = dot(to, LIGHT);
+    float miss = sqrt(max(squared - ahead * ahead, 0.0)) - size;
+    if (ahead > 0.0 && facing > -0.9) open.y *= smoothstep(-1.0, 1.0, miss / (0.3 * ahead));
+  }
+  return open;
+}
+#else
+vec2 exposure(vec3 point, vec3 normal) {
+  return vec2(1.0);
+}
+#endif
+
 void main() {
   vec3 ray = normalize(onQuad);
   float along = dot(ray, ball.xyz);
@@ -61,7 +88,9 @@ void main() {
   vec3 sides = clamp(own * ball.w / max(fwidth(miss), 1e-9), -1.0, 1.0);
   skin = mix(0.9 * paint, mix(paint, vec3(1.0), 0.6), 0.5 + 0.5 * sides.x * sides.y * sides.z);
 #endif
-  vec3 light = skin * skin * (ambient + 0.85 * lit * lit + 0.3 * rim) + 0.55 * pow(shine, 90.0) + 0.04 * pow(shine, 12.0);
+  vec2 open = exposure(hit, normal);
+  vec3 direct = 0.85 * lit * lit * skin * skin + 0.55 * pow(shine, 90.0) + 0.04 * pow(shine, 12.0);
+  vec3 light = open.x * (skin * skin * (ambient + 0.3 * rim) + mix(0.3, 1.0, open.y) * direct);
   pixel = vec4(mix(sqrt(light), background, 0.5 * haze(-hit.z)), cover);
 
   vec4 clip = projection * vec4(hit, 1.0);
