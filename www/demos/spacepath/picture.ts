@@ -1,12 +1,12 @@
 import type { Point } from '../../api/index.js';
-import { circle, fill, label, polyline, stroke } from '../../render/flat.js';
+import { circle, fill, polyline, stroke } from '../../render/flat.js';
 import { faded, type Palette } from '../../render/palette.js';
 import type { Surface } from '../../render/surface.js';
-import { formatNumber } from '../../widget/format.js';
-import { Viewport } from '../shared/viewport.js';
+import { type Box, Viewport } from '../shared/viewport.js';
 import { driftHandle, type Editor, velocityHandle } from './editor.js';
 import { type Flight, poseAt, track } from './flight.js';
 import { Heat } from './heat.js';
+import { drawCloseUp, drawScales, drawSpeeds, placeInstruments } from './instruments.js';
 import { isMoving, rockAt, SIDE } from './layout.js';
 import type { Pilot } from './pilot.js';
 import type { Census, Search } from './search.js';
@@ -91,22 +91,6 @@ function drawControls({ context, palette }: Surface, { layout, selected, steered
   if (typeof selected === 'object') ring(selected, 'radius' in selected ? selected.radius + 1.2 : 5.5);
 }
 
-/** Two squares whose areas are the states that each search has expanded. */
-function drawScales({ context, palette }: Surface, middle: Point, side: number, astar: number, bfs: number): void {
-  const rows = [
-    ['Breadth-first', bfs, palette.muted, middle.y - 8 - side / 2],
-    ['A*', astar, palette.violet, middle.y + 70],
-  ] as const;
-  for (const [name, count, color, y] of rows) {
-    const edge = Math.max(1.5, side * Math.sqrt(count / Math.max(astar, bfs, 1e7)));
-    context.fillStyle = color;
-    context.fillRect(middle.x - edge / 2, y - edge / 2, edge, edge);
-    const below = y + (name === 'A*' ? edge : side) / 2;
-    label(context, name, { x: middle.x, y: below + 16 }, 12, palette.muted);
-    label(context, formatNumber(count), { x: middle.x, y: below + 33 }, 14, palette.ink);
-  }
-}
-
 export class Picture {
   /** That of the last drawing, for the legend and the timeline. */
   palette: Palette | undefined;
@@ -119,21 +103,41 @@ export class Picture {
 
   draw(surface: Surface, moment: Moment): void {
     const { context, width, height, palette } = surface;
-    const { census, search, beat } = moment;
     this.palette = palette;
-    this.view.fit({ x: 0, y: 0, width, height });
-    const { projection } = this.view;
+    const { arena, instruments } = placeInstruments(width, height, MARGIN / (SIDE + 2 * MARGIN));
+    this.view.fit(arena);
     context.fillStyle = palette.background;
     context.fillRect(0, 0, width, height);
     drawSky(surface);
-    const beside = width - projection.toScreen({ x: SIDE, y: 0 }).x;
-    if (census && search && beside > 110) {
-      const middle = { x: width - beside / 2, y: height / 2 };
-      drawScales(surface, middle, 0.55 * beside, search.beats[beat].expanded, census.plan.expanded);
-    }
-    projection.draw(context, () => {
+    context.save();
+    context.beginPath();
+    context.rect(0, 0, arena.x + arena.width, height);
+    context.clip();
+    this.view.projection.draw(context, () => {
       this.drawArena(surface, moment);
       this.drawFlight(surface, moment);
+    });
+    context.restore();
+    if (instruments) this.drawInstruments(surface, instruments, moment);
+  }
+
+  private drawInstruments(surface: Surface, { upper, lower }: { upper: Box; lower: Box }, moment: Moment): void {
+    const { census, search, beat, flight, time, headings, editor } = moment;
+    drawSpeeds(surface, lower, flight, time);
+    if (census && search) {
+      drawScales(surface, upper, search.beats[beat].expanded, census.plan.expanded);
+      return;
+    }
+    const { context, palette } = surface;
+    const { goal, obstacles } = editor.layout;
+    drawCloseUp(surface, upper, poseAt(flight, time, headings), flight, time, () => {
+      context.beginPath();
+      context.rect(0, 0, SIDE, SIDE);
+      stroke(context, faded(palette.muted, 0.45), 0.12);
+      for (const [index, rock] of obstacles.entries()) drawRock(surface, rockAt(rock, time), index);
+      circle(context, goal, goal.radius);
+      fill(context, faded(palette.green, 0.22));
+      this.drawFlier(surface, moment);
     });
   }
 
@@ -167,12 +171,12 @@ export class Picture {
     if (search) this.heat.drawSearch(surface, search, beat, spreading);
   }
 
-  private drawFlight(surface: Surface, { editor, flight, time, route, stale, pilot, headings }: Moment): void {
+  private drawFlight(surface: Surface, moment: Moment): void {
+    const { editor, flight, time, route, stale, pilot, headings } = moment;
     const { context, palette } = surface;
     context.globalAlpha = stale ? 0.5 : 1;
     if (route) drawRoute(surface, route, pilot ? palette.green : palette.cyan);
     context.globalAlpha = 1;
-    const ship = poseAt(flight, time, headings);
     if (pilot) {
       drawRoute(surface, pilot, palette.cyan);
       if (pilot.state !== 'landed') drawForecast(surface, pilot);
@@ -186,6 +190,11 @@ export class Picture {
         drawShip(surface, ghost, 'ghost');
       }
     }
+    this.drawFlier(surface, moment);
+  }
+
+  private drawFlier(surface: Surface, { flight, time, pilot, headings }: Moment): void {
+    const ship = poseAt(flight, time, headings);
     drawTrail(surface, flight, time);
     drawVelocity(surface, ship);
     // A ship that is waiting to leave has not lit its engine yet.
