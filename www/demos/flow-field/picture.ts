@@ -1,23 +1,23 @@
 // The map and the crowd in WebGL2, with arrows, numbers and handles drawn over them.
 
 import type { FlowField, Point } from '../../api/index.js';
-import { CellPainter } from '../../render/cells.js';
+import { CellPainter, type Dots } from '../../render/cells.js';
 import { circle, fill, label, polyline, stroke } from '../../render/flat.js';
 import { faded, type Palette, rgb } from '../../render/palette.js';
 import type { Surface } from '../../render/surface.js';
 import type { Viewport } from '../shared/viewport.js';
+import { Chevrons } from './chevrons.js';
 import type { Editor } from './editor.js';
 import { WALL } from './maps.js';
 import type { Settings } from './parameters.js';
 import { Shading } from './shading.js';
-import { Streaks } from './streaks.js';
 import type { World } from './world.js';
 
 /** In CSS pixels: the least room for an arrow, and the smallest cell that gets a number or an outline. */
 const ARROW_ROOM = 20;
 const NUMBER_ROOM = 30;
-/** Agents whose radius is below this many CSS pixels are too small to follow, so some get a tail. */
-const STREAK_RADIUS = 1.2;
+/** Agents whose radius is below this many CSS pixels are too small to follow, so some get a chevron. */
+const CHEVRON_RADIUS = 1.2;
 
 function groupColors(palette: Palette): string[] {
   return [palette.cyan, palette.yellow, palette.red, palette.green, palette.violet, palette.blue];
@@ -30,7 +30,7 @@ export class Picture {
   private readonly values: Settings;
   private readonly shading: Shading;
   private readonly painter = new CellPainter();
-  private readonly streaks = new Streaks();
+  private readonly chevrons = new Chevrons();
   private positions = new Float32Array(0);
   private kinds = new Uint16Array(0);
 
@@ -49,14 +49,14 @@ export class Picture {
     // The example is there for its numbers, so it always has some.
     const isWorked = values.map === 'example' && values.show === 'crowd';
     const showsTotals = values.show === 'integration' || isWorked;
-    this.drawCrowd(surface, showsTotals ? field : undefined);
+    const dots = this.drawCrowd(surface, showsTotals ? field : undefined);
     surface.context.save();
     surface.context.lineCap = surface.context.lineJoin = 'round';
     const isClose = view.projection.scale >= NUMBER_ROOM;
     const hasOutlines =
       values.show === 'costs' ? view.projection.scale >= 3 : isClose && (values.show !== 'crowd' || isWorked);
     if (hasOutlines) this.drawOutlines(surface);
-    if (values.show === 'crowd') this.drawStreaks(surface);
+    if (values.show === 'crowd') this.drawChevrons(surface, dots);
     if (path) this.drawPath(surface, path);
     this.drawGoals(surface);
     if (values.show === 'arrows' || isWorked) this.drawArrows(surface, field, isWorked);
@@ -70,7 +70,7 @@ export class Picture {
     this.painter.free();
   }
 
-  private drawCrowd(surface: Surface, shown: FlowField | undefined): void {
+  private drawCrowd(surface: Surface, shown: FlowField | undefined): Dots {
     const { crowd, fields, radius } = this.world;
     const { count } = crowd;
     if (this.kinds.length < count) [this.positions, this.kinds] = [new Float32Array(2 * count), new Uint16Array(count)];
@@ -81,13 +81,22 @@ export class Picture {
     const dots = { count, positions, kinds, colors, radius, glows: this.values.show === 'crowd' };
     const image = this.shading.image(surface.palette, shown);
     this.painter.draw(surface, this.view.projection.toScreen({ x: 0, y: 0 }), this.view.projection.scale, image, dots);
+    return dots;
   }
 
-  private drawStreaks({ context, palette }: Surface): void {
-    const { crowd, grid, radius, speed } = this.world;
-    if (radius * this.view.projection.scale >= STREAK_RADIUS) return;
-    this.streaks.trace(context, this.view.projection, crowd, this.positions, speed, grid.width * grid.height);
-    fill(context, faded(palette.ink, 0.8));
+  private drawChevrons({ context, palette }: Surface, dots: Dots): void {
+    const { crowd, grid, radius, fields } = this.world;
+    if (radius * this.view.projection.scale >= CHEVRON_RADIUS) return;
+    const byKind = new Map(fields.map((field) => [crowd.groupOf(field), field]));
+    this.chevrons.trace(
+      context,
+      this.view.projection,
+      crowd,
+      dots,
+      (kind) => byKind.get(kind),
+      grid.width * grid.height,
+    );
+    stroke(context, faded(palette.ink, 0.9), 1.4);
   }
 
   /** The first and the last cell that are in the picture. */

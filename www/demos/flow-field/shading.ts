@@ -14,7 +14,7 @@ export function floorColor(palette: Palette): Rgb {
 }
 
 function wallColor(palette: Palette): string {
-  return palette.isDark ? '#39466a' : '#8b98b0';
+  return palette.isDark ? '#303b5b' : '#a3aec2';
 }
 
 function mudColor(palette: Palette): string {
