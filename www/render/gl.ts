@@ -39,7 +39,7 @@ export class Painter {
       gl.bufferData(gl.ARRAY_BUFFER, data, gl.STREAM_DRAW, 0, count * stride);
       let offset = 0;
       for (const [name, size] of Object.entries(attributes)) {
-        const location = gl.getAttribLocation(program, name);
+        const location = program.locationOf(name);
         gl.enableVertexAttribArray(location);
         gl.vertexAttribPointer(location, size, gl.FLOAT, false, 4 * stride, 4 * offset);
         gl.vertexAttribDivisor(location, 1);
@@ -52,11 +52,11 @@ export class Painter {
   }
 
   /** Makes a shader the current one, and compiles it the first time. */
-  use(shader: string, uniforms: Uniforms): WebGLProgram {
+  use(shader: string, uniforms: Uniforms): Program {
     const program = this.programs.get(shader) ?? new Program(this.gl, shader);
     this.programs.set(shader, program);
     program.use({ ...this.shared, ...uniforms });
-    return program.handle;
+    return program;
   }
 }
 

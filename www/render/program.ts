@@ -5,9 +5,10 @@ export type Uniforms = Record<string, number | boolean | ArrayLike<number>>;
 
 /** A compiled shader, whose text holds both stages, told apart by `VERTEX`. */
 export class Program {
-  readonly handle: WebGLProgram;
+  private readonly handle: WebGLProgram;
   private readonly gl: WebGL2RenderingContext;
   private readonly uniforms: { name: string; type: number; location: WebGLUniformLocation | null }[] = [];
+  private readonly locations = new Map<string, number>();
 
   constructor(gl: WebGL2RenderingContext, shader: string) {
     this.gl = gl;
@@ -35,6 +36,12 @@ export class Program {
       const { name = '', type = 0 } = gl.getActiveUniform(this.handle, i) ?? {};
       this.uniforms.push({ name: name.replace('[0]', ''), type, location: gl.getUniformLocation(this.handle, name) });
     }
+  }
+
+  locationOf(attribute: string): number {
+    const location = this.locations.get(attribute) ?? this.gl.getAttribLocation(this.handle, attribute);
+    this.locations.set(attribute, location);
+    return location;
   }
 
   /** Values that the shader does not use are ignored. A sampler reads the texture that is bound. */

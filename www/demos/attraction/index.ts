@@ -54,6 +54,8 @@ class Attraction extends SphereRun {
   private readonly host: Host<typeof parameters>;
   private readonly usualCoupling = this.world.physics.coupling;
   private readonly trails: Trails;
+  /** The palette that `colors` are from. */
+  private painted: Palette | undefined;
   /** The pull at which the greens' speeds give circles. */
   private orbitPull = 1;
   private steps = 0;
@@ -91,7 +93,7 @@ class Attraction extends SphereRun {
   }
 
   override stats(): Record<string, number> {
-    return { ...super.stats(), overlap: this.world.maxOverlap, ...threadStats('spheres') };
+    return { ...super.stats(), overlap: this.overlap, ...threadStats('spheres') };
   }
 
   actions(): Action[] {
@@ -105,7 +107,10 @@ class Attraction extends SphereRun {
 
   protected decorate(palette: Palette): void {
     const green = rgb(palette.green);
-    for (let i = 0; i < this.count; i++) this.colors.set(i === RED ? rgb(palette.red) : green, 3 * i);
+    if (palette !== this.painted) {
+      for (let i = 0; i < this.count; i++) this.colors.set(i === RED ? rgb(palette.red) : green, 3 * i);
+      this.painted = palette;
+    }
     this.trails.draw(this.lines, green, 0.6, 1.5);
   }
 

@@ -11,8 +11,8 @@ import { Walk } from './walk.js';
 
 const SHADES = 64;
 const SPEED_COLORS = rampTable(SHADES);
-/** Steps between additions to the histogram. */
-const SAMPLING = 6;
+/** Steps between additions to the histogram, for every so many spheres. A large gas fills it with each one. */
+const SAMPLING = { steps: 6, spheres: 4000 };
 /** Above this count, the others are drawn small while one is traced, so that it can be seen. */
 const CROWD = 300;
 
@@ -55,7 +55,7 @@ export class Gas extends SphereRun {
   override step(): void {
     super.step();
     if (this.traced) this.walk.record(this.traced.position);
-    if (++this.steps % SAMPLING === 0) this.sample();
+    if (++this.steps % (SAMPLING.steps * Math.ceil(this.count / SAMPLING.spheres)) === 0) this.sample();
   }
 
   override draw(surface: Surface): void {
@@ -68,7 +68,7 @@ export class Gas extends SphereRun {
     return {
       ...stats,
       energyDrift: aboveFloor > 0 ? (stats.energy - energy) / aboveFloor : 0,
-      overlap: this.world.maxOverlap,
+      overlap: this.overlap,
       collisions: this.world.collisionCount,
     };
   }

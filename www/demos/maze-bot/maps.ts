@@ -16,7 +16,7 @@ const RAMP = Uint32Array.from({ length: SHADES }, (_, i) => pixel(table.subarray
 
 export function groundColors({ isDark }: Palette): Record<'fog' | 'hidden' | 'floor' | 'wall' | 'lit', string> {
   return isDark
-    ? { fog: '#121a2e', hidden: '#232d47', floor: '#2f4168', wall: '#b4c0da', lit: '#5876b8' }
+    ? { fog: '#121a2e', hidden: '#283452', floor: '#2f4168', wall: '#b4c0da', lit: '#5876b8' }
     : { fog: '#d5dce8', hidden: '#bac4d6', floor: '#ffffff', wall: '#2b3650', lit: '#ffeaa0' };
 }
 

@@ -91,7 +91,7 @@ export function corners([x, y, z]: Vector): Vector[] {
 }
 
 export function cubeCamera(): Orbit {
-  return new FramedOrbit([8.2, 19.6, 7.4], [0, 0, -0.65], corners([5, 5, 5]));
+  return new FramedOrbit([8.2, 19.6, 7.4], [0, 0, -1.2], corners([5, 5, 5]));
 }
 
 /** Looks at a globe of this radius. */
@@ -113,6 +113,10 @@ export function shuffleAction(host: Pick<Host, 'set'>, seed: number, also: objec
   return { label: 'Shuffle', perform: () => host.set({ ...also, seed: (seed + 1) % 2 ** 32 }) };
 }
 
+/** With more spheres than this, the overlap of a running world is measured only once in `count / OVERLAP_PACE` steps. */
+const MANY = 2000;
+const OVERLAP_PACE = 250;
+
 export abstract class SphereRun implements Run {
   readonly view: Orbit;
   protected world: SphereWorld;
@@ -126,6 +130,8 @@ export abstract class SphereRun implements Run {
   protected showsSpin = false;
   protected showsContainer = true;
   private orientations: Float32Array | undefined;
+  /** The last overlap, the steps since it was measured, and whether there was one since it was last read. */
+  private readonly measured = { overlap: 0, age: 0, hasStepped: false };
 
   /** `capacity` is the most spheres that the world will hold. */
   constructor(view: Orbit, world: SphereWorld, capacity = world.count) {
@@ -137,11 +143,23 @@ export abstract class SphereRun implements Run {
     this.colors = new Float32Array(3 * capacity);
   }
 
+  /** Finding the deepest overlap takes half as long as a step. It is exact whenever the world has stood still. */
+  protected get overlap(): number {
+    const { measured, count } = this;
+    if (count <= MANY || !measured.hasStepped || measured.age >= count / OVERLAP_PACE) {
+      [measured.overlap, measured.age] = [this.world.maxOverlap, 0];
+    }
+    measured.hasStepped = false;
+    return measured.overlap;
+  }
+
   /** Sets `colors` and `solids`, and adds to `lines`. */
   protected abstract decorate(palette: Palette): void;
 
   step(): void {
     this.world.step(STEP);
+    this.measured.age++;
+    this.measured.hasStepped = true;
   }
 
   draw(surface: Surface): void {
