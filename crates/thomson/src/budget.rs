@@ -4,11 +4,14 @@
 //! The unit is one pair of charges in a coarse evaluation, which takes roughly a nanosecond.
 
 use crate::coulomb::Precision;
+use crate::starts::WINDOW;
 
 /// One call of `Search::advance`.
 pub const SLICE: u64 = 500_000;
 /// What the default number of starts may cost.
-const DEFAULT: u64 = 1_500_000_000;
+const DEFAULT: u64 = 2_800_000_000;
+/// More starts than this seldom find anything lower.
+const ENOUGH: usize = 1000;
 /// What a call that cannot be interrupted may cost.
 const BLOCKING: u64 = 60_000_000_000;
 
@@ -22,7 +25,12 @@ pub fn evaluation(n: usize, precision: Precision) -> u64 {
     per_pair * n * n / 2 + 30 * n + 200
 }
 
-/// About how many steps a descent takes.
+/// The work of choosing a start, on average.
+pub fn proposal(n: usize) -> u64 {
+    100 * n as u64
+}
+
+/// About how many steps a whole descent takes.
 pub fn typical_evaluations(n: usize) -> usize {
     30 + n / 3
 }
@@ -33,7 +41,11 @@ fn start(n: usize) -> u64 {
 
 /// More charges have more minima and get more starts, until the cost of each start forces the number down.
 pub fn default_starts(n: usize) -> usize {
-    (60 + n * n / 16).min((DEFAULT / start(n)) as usize).max(1)
+    // The first starts have no energy to beat, and run to the end. Most later ones are soon given up.
+    let whole = (DEFAULT / start(n)).min(WINDOW as u64);
+    let short = evaluation(n, Precision::Coarse) * (20 + n as u64 / 12);
+    let rest = if whole < WINDOW as u64 { 0 } else { (DEFAULT - whole * start(n)) / short };
+    (60 + n * n / 16).min(ENOUGH).min((whole + rest) as usize).max(1)
 }
 
 /// The most starts that `solve` accepts.

@@ -60,6 +60,8 @@ impl Coulomb {
             self.positions.set(i, point);
         }
         forces.0.fill([f32x4::ZERO; 3]);
+        // Engines would build a constant anew in each turn of the inner loop.
+        let (one, softening) = std::hint::black_box((f32x4::ONE, f32x4::splat(SOFTENING)));
         let mut energy = 0.0;
         for (i, point) in points.iter().enumerate() {
             let (block, lane) = (i / 4, i % 4);
@@ -69,13 +71,13 @@ impl Coulomb {
             let mut force = [f32x4::ZERO; 3];
             for (other, reaction) in self.positions.0[block..].iter().zip(&mut forces.0[block..]) {
                 let offset: Block = [at[0] - other[0], at[1] - other[1], at[2] - other[2]];
-                let inverse = charges / (dots(&offset, &offset) + f32x4::splat(SOFTENING)).sqrt();
+                let inverse = charges / (dots(&offset, &offset) + softening).sqrt();
                 let cube = inverse * inverse * inverse;
                 potential += inverse;
                 let [x, y, z] = [offset[0] * cube, offset[1] * cube, offset[2] * cube];
                 force = [force[0] + x, force[1] + y, force[2] + z];
                 *reaction = [reaction[0] - x, reaction[1] - y, reaction[2] - z];
-                charges = f32x4::ONE;
+                charges = one;
             }
             energy += f64::from(total(potential));
             self.sums[i] = DVec3::new(total(force[0]).into(), total(force[1]).into(), total(force[2]).into());

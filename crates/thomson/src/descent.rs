@@ -21,6 +21,10 @@ const MAX_REJECTIONS: usize = 8;
 /// Ends a descent that crawls along a flat valley.
 const MAX_EVALUATIONS: usize = 2000;
 
+fn spacing_cubed(n: usize) -> f64 {
+    spacing(n) * spacing(n) * spacing(n)
+}
+
 /// A step that was taken, and how the forces answered.
 #[derive(Clone, Debug)]
 struct Secant {
@@ -51,11 +55,13 @@ pub struct Descent {
 }
 
 impl Descent {
+    /// A coarse descent that has not begun.
     pub fn new(points: Vec<DVec3>) -> Self {
         let zero = Field::zero(points.len());
         Self {
             coulomb: Coulomb::new(points.len()),
             precision: Precision::Coarse,
+            compliance: (FIRST_COMPLIANCE * spacing_cubed(points.len())) as f32,
             trial: points.clone(),
             points,
             energy: f64::INFINITY,
@@ -64,19 +70,9 @@ impl Descent {
             trial_forces: zero.clone(),
             step: zero,
             remembered: 0,
-            compliance: 0.0,
             evaluations: 0,
             rejections: 0,
         }
-    }
-
-    /// Begins a coarse descent from whatever the caller writes into the returned points.
-    pub fn restart(&mut self) -> &mut [DVec3] {
-        self.precision = Precision::Coarse;
-        self.remembered = 0;
-        self.evaluations = 0;
-        self.compliance = (FIRST_COMPLIANCE * self.spacing_cubed()) as f32;
-        &mut self.points
     }
 
     /// Goes on in double precision, keeping what has been learnt about the curvature.
@@ -97,7 +93,7 @@ impl Descent {
         self.energy
     }
 
-    /// Evaluations since the last restart or refinement.
+    /// Evaluations since it began or was refined.
     pub fn evaluations(&self) -> usize {
         self.evaluations
     }
@@ -105,7 +101,7 @@ impl Descent {
     /// A generous estimate of how much further the energy can fall. It assumes that the remaining forces
     /// all act on the softest motion, a shear across the whole sphere, whose compliance grows as `n`.
     pub fn slack(&self) -> f64 {
-        let softest = 1.5 * self.points.len() as f64 * self.spacing_cubed();
+        let softest = 1.5 * self.points.len() as f64 * spacing_cubed(self.points.len());
         f64::from(self.forces.dot(&self.forces)) * softest
     }
 
@@ -118,11 +114,6 @@ impl Descent {
         self.slack() <= tolerance * self.energy
             || self.rejections >= MAX_REJECTIONS
             || self.evaluations >= MAX_EVALUATIONS
-    }
-
-    fn spacing_cubed(&self) -> f64 {
-        let spacing = spacing(self.points.len());
-        spacing * spacing * spacing
     }
 
     /// Evaluates the forces once, and moves if that leads downhill.

@@ -1,16 +1,15 @@
-//! Where each descent starts.
+//! Starts from random points with a symmetry, and hops from the lowest layouts that those have led to.
 //!
 //! Each symmetry is a family that keeps its own lowest layout. A family is judged against its own record,
 //! so one that starts badly can still improve by hopping until it overtakes the rest.
 
+use crate::TIE;
 use crate::symmetry::Symmetry;
 use glam::DVec3;
 use motionlab_base::Random;
 
-/// Energies closer than this, relatively, cannot be told apart by a coarse evaluation.
-const TIE: f64 = 2e-8;
 /// The family without symmetry. It contains every layout, so its record is the lowest of all.
-const GENERAL: usize = 0;
+pub const GENERAL: usize = 0;
 /// The share of the search that starts afresh in every family alike.
 const SURVEY: f64 = 0.25;
 /// After the survey, the lowest of this many random families gets the next start.
@@ -26,30 +25,33 @@ struct Family {
     energy: f64,
 }
 
-/// The families of one search, and which of them the current descent belongs to.
+/// The families of one search.
 #[derive(Clone, Debug)]
 pub struct Families {
     all: Vec<Family>,
-    current: usize,
+    n: usize,
+    proposed: usize,
 }
 
 impl Families {
     pub fn new(n: usize) -> Self {
         let family = |symmetry| Family { symmetry, points: vec![], energy: f64::INFINITY };
-        Self { all: Symmetry::candidates(n).into_iter().map(family).collect(), current: GENERAL }
+        Self { all: Symmetry::candidates(n).into_iter().map(family).collect(), n, proposed: 0 }
     }
 
-    /// Writes the layout for start number `index` of `starts`.
-    pub fn propose(&mut self, index: usize, starts: usize, points: &mut [DVec3], random: &mut Random) {
-        let surveying = (index as f64) < SURVEY * starts as f64 || index < self.all.len();
-        self.current = if surveying { index % self.all.len() } else { self.tournament(random) };
-        let family = &self.all[self.current];
+    /// A family and a layout in it, for when this share of the search is done.
+    pub fn propose(&mut self, done: f64, random: &mut Random) -> (usize, Vec<DVec3>) {
+        let surveying = done < SURVEY || self.proposed < self.all.len();
+        let index = if surveying { self.proposed % self.all.len() } else { self.tournament(random) };
+        self.proposed += 1;
+        let (family, mut points) = (&self.all[index], vec![DVec3::ZERO; self.n]);
         if !surveying && !family.points.is_empty() && random.unit() < HOPS {
             points.copy_from_slice(&family.points);
-            family.symmetry.hop(points, random);
+            family.symmetry.hop(&mut points, random);
         } else {
-            family.symmetry.scatter(points, random);
+            family.symmetry.scatter(&mut points, random);
         }
+        (index, points)
     }
 
     fn tournament(&self, random: &mut Random) -> usize {
@@ -63,15 +65,15 @@ impl Families {
         winner
     }
 
-    /// The energy that the current descent has to get below to be of use.
-    pub fn target(&self) -> f64 {
-        self.all[self.current].energy * (1.0 - TIE)
+    /// The energy that a descent in a family has to get below to be of use.
+    pub fn target(&self, family: usize) -> f64 {
+        self.all[family].energy * (1.0 - TIE)
     }
 
-    /// Takes note of where the current descent ended. Returns whether that is the lowest of any family.
-    pub fn record(&mut self, points: &[DVec3], energy: f64) -> bool {
+    /// Takes note of where a descent in a family ended. Returns whether that is the lowest of any family.
+    pub fn record(&mut self, family: usize, points: &[DVec3], energy: f64) -> bool {
         let is_lowest = energy < self.all[GENERAL].energy * (1.0 - TIE);
-        for index in [self.current, GENERAL] {
+        for index in [family, GENERAL] {
             let family = &mut self.all[index];
             if energy < family.energy * (1.0 - TIE) {
                 family.energy = energy;

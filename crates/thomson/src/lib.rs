@@ -15,12 +15,15 @@
 
 mod budget;
 mod coulomb;
+mod crystals;
 mod descent;
 mod families;
 mod field;
 mod hull;
+mod lattice;
 mod search;
 mod shapes;
+mod starts;
 mod symmetry;
 
 pub use coulomb::energy;
@@ -35,6 +38,9 @@ pub const MAX_CHARGES: usize = 2000;
 
 /// The most local minimisations that a search takes.
 pub const MAX_STARTS: usize = 10_000_000;
+
+/// Energies closer than this, relatively, cannot be told apart by a coarse evaluation.
+const TIE: f64 = 2e-8;
 
 /// The side of a square with one charge's share of the unit sphere: about the distance between neighbours.
 fn spacing(n: usize) -> f64 {

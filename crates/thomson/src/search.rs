@@ -1,13 +1,17 @@
 //! The search for the lowest energy: many coarse descents, then one fine one.
 
+use crate::coulomb::Precision;
 use crate::descent::Descent;
-use crate::families::Families;
+use crate::starts::{Planner, Start, WINDOW};
 use crate::{MAX_CHARGES, MAX_STARTS, budget, energy, fibonacci, spacing};
 use glam::DVec3;
-use motionlab_base::{Error, Random, Result, check};
+use motionlab_base::{Error, Random, Result, check, parallel};
+use std::collections::VecDeque;
 
 /// How far the winner's charges are nudged before the last descent, in spacings.
 const NUDGE: f64 = 0.01;
+/// With fewer charges, a descent is too short to be worth handing to another thread.
+const PARALLEL_FROM: usize = 48;
 
 /// The choices of a search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,6 +29,16 @@ pub struct Layout {
     pub points: Vec<DVec3>,
     /// The [`energy`] of exactly these points.
     pub energy: f64,
+}
+
+impl Layout {
+    /// The energy must be exact.
+    fn keep_if_lower(&mut self, points: &[DVec3], energy: f64) {
+        if energy < self.energy {
+            self.energy = energy;
+            self.points.copy_from_slice(points);
+        }
+    }
 }
 
 /// The lowest layout that a search finds for `n` charges, from 1 to [`MAX_CHARGES`].
@@ -50,18 +64,12 @@ pub fn solve(n: usize, options: Options) -> Result<Layout> {
     Ok(search.best)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 enum Stage {
-    /// Choosing the next start.
-    Propose,
-    /// A coarse descent from it.
-    Descend,
-    /// The exact energy of a new record.
-    Measure,
-    /// A coarse descent from the nudged winner. A minimum within a symmetry can be a saddle without it.
-    Release,
-    /// The same descent, continued in double precision.
-    Polish,
+    /// Coarse descents from the starts.
+    Explore,
+    /// A descent from the nudged winner, coarse and then fine. A minimum within a symmetry can be a saddle without it.
+    Polish(Box<Descent>),
     Finished,
 }
 
@@ -80,8 +88,9 @@ enum Stage {
 #[derive(Clone, Debug)]
 pub struct Search {
     random: Random,
-    families: Families,
-    descent: Descent,
+    planner: Planner,
+    /// The starts that have been proposed and not yet recorded, oldest first.
+    running: VecDeque<Start>,
     stage: Stage,
     starts: usize,
     starts_done: usize,
@@ -97,9 +106,9 @@ impl Search {
         let points = fibonacci(n);
         Ok(Self {
             random: Random::new(options.seed),
-            families: Families::new(n),
-            descent: Descent::new(points.clone()),
-            stage: Stage::Propose,
+            planner: Planner::new(n),
+            running: VecDeque::new(),
+            stage: Stage::Explore,
             starts,
             starts_done: 0,
             best: Layout { energy: energy(&points), points },
@@ -107,29 +116,29 @@ impl Search {
     }
 
     /// Works for about half a millisecond, or for one evaluation of the forces if that takes longer.
-    /// Returns whether the search has finished.
+    /// Returns whether the search has finished. With the `parallel` feature, each thread works for that long.
     pub fn advance(&mut self) -> bool {
         let mut work = 0;
-        while self.stage != Stage::Finished {
-            work += self.step_work();
-            self.step();
-            if work + self.step_work() > budget::SLICE {
-                break;
-            }
+        while work < budget::SLICE {
+            work += match self.stage {
+                Stage::Explore => self.explore(budget::SLICE - work),
+                Stage::Polish(_) => self.polish(),
+                Stage::Finished => break,
+            };
         }
-        self.stage == Stage::Finished
+        matches!(self.stage, Stage::Finished)
     }
 
     /// An estimate of the share of the work that is done. It never falls, and is 1 only at the end.
     pub fn progress(&self) -> f64 {
         // With many charges a single descent takes seconds, so progress has to move within it.
-        let steps = self.descent.evaluations() as f64;
-        let descended = steps / (steps + budget::typical_evaluations(self.best.points.len()) as f64);
-        let partial = match self.stage {
-            Stage::Propose | Stage::Measure => 0.0,
-            Stage::Descend => descended,
-            Stage::Release => 0.5 * descended,
-            Stage::Polish => 0.5 + 0.5 * descended,
+        let typical = budget::typical_evaluations(self.best.points.len()) as f64;
+        let share =
+            |descent: &Descent| descent.evaluations() as f64 / (descent.evaluations() as f64 + typical);
+        let partial = match &self.stage {
+            Stage::Explore => self.running.iter().map(|start| share(&start.descent)).sum(),
+            Stage::Polish(descent) if descent.precision() == Precision::Coarse => 0.5 * share(descent),
+            Stage::Polish(descent) => 0.5 + 0.5 * share(descent),
             Stage::Finished => 1.0,
         };
         (self.starts_done as f64 + partial) / (self.starts + 1) as f64
@@ -145,71 +154,68 @@ impl Search {
         &self.best
     }
 
-    fn step_work(&self) -> u64 {
-        budget::evaluation(self.best.points.len(), self.descent.precision())
+    /// Proposes a start, records one, or descends for about the allowance. Returns the work.
+    ///
+    /// Start i is always proposed just after start i - `WINDOW` is recorded, and a descent looks at nothing but
+    /// itself. So neither the slices nor the threads can change what any start does.
+    fn explore(&mut self, allowance: u64) -> u64 {
+        let (n, proposed) = (self.best.points.len(), self.starts_done + self.running.len());
+        if self.running.len() < WINDOW && proposed < self.starts {
+            self.running.push_back(self.planner.propose(proposed, self.starts, &mut self.random));
+            // The first evaluation comes at once, so that progress moves with every slice.
+            let newest = self.running.len() - 1;
+            return budget::proposal(n) + self.running[newest].run(1);
+        }
+        let Some(oldest) = self.running.front() else {
+            let nudge = NUDGE * spacing(n);
+            let nudged =
+                self.best.points.iter().map(|&best| (best + self.random.in_ball() * nudge).normalize());
+            self.stage = Stage::Polish(Box::new(Descent::new(nudged.collect())));
+            return 0;
+        };
+        if !oldest.has_ended() {
+            return self.descend(allowance);
+        }
+        let mut work = 0;
+        if self.planner.record(oldest) {
+            let points = oldest.descent.points();
+            self.best.keep_if_lower(points, energy(points));
+            work = budget::evaluation(n, Precision::Fine);
+        }
+        self.running.pop_front();
+        self.starts_done += 1;
+        work
     }
 
-    /// Evaluates the forces at most once.
-    fn step(&mut self) {
-        match self.stage {
-            Stage::Propose if self.starts_done < self.starts => {
-                self.families.propose(
-                    self.starts_done,
-                    self.starts,
-                    self.descent.restart(),
-                    &mut self.random,
-                );
-                self.stage = Stage::Descend;
+    /// Deals the running starts out to the threads. Returns the work of the busiest.
+    fn descend(&mut self, allowance: u64) -> u64 {
+        let threads = if self.best.points.len() < PARALLEL_FROM { 1 } else { parallel::threads() };
+        let mut hands: Vec<(Vec<&mut Start>, u64)> = vec![];
+        for (i, start) in self.running.iter_mut().filter(|start| !start.has_ended()).enumerate() {
+            match hands.get_mut(i % threads) {
+                Some((hand, _)) => hand.push(start),
+                None => hands.push((vec![start], 0)),
             }
-            Stage::Propose => {
-                let nudge = NUDGE * spacing(self.best.points.len());
-                for (point, &best) in self.descent.restart().iter_mut().zip(&self.best.points) {
-                    *point = (best + self.random.in_ball() * nudge).normalize();
-                }
-                self.stage = Stage::Release;
-            }
-            Stage::Descend => self.descend(),
-            Stage::Measure => {
-                self.descent.advance();
-                self.keep_if_lower();
-                self.stage = Stage::Propose;
-            }
-            Stage::Release => {
-                self.descent.advance();
-                if self.descent.is_finished() {
-                    self.descent.refine();
-                    self.stage = Stage::Polish;
-                }
-            }
-            Stage::Polish => {
-                self.descent.advance();
-                if self.descent.is_finished() {
-                    self.keep_if_lower();
-                    self.stage = Stage::Finished;
-                }
-            }
-            Stage::Finished => {}
         }
+        parallel::for_each(&mut hands, |(hand, work)| {
+            for start in hand {
+                *work += start.run(allowance.saturating_sub(*work));
+            }
+        });
+        hands.iter().fold(0, |most, (_, work)| most.max(*work))
     }
 
-    fn descend(&mut self) {
-        self.descent.advance();
-        let is_hopeless = self.descent.energy() - self.descent.slack() > self.families.target();
-        if is_hopeless || self.descent.is_finished() {
-            self.starts_done += 1;
-            self.stage = Stage::Propose;
-            if self.families.record(self.descent.points(), self.descent.energy()) {
-                self.descent.refine();
-                self.stage = Stage::Measure;
-            }
+    /// Evaluates the forces once, and returns the work.
+    fn polish(&mut self) -> u64 {
+        let Stage::Polish(descent) = &mut self.stage else { return 0 };
+        let precision = descent.precision();
+        descent.advance();
+        if descent.is_finished() && precision == Precision::Coarse {
+            descent.refine();
+        } else if descent.is_finished() {
+            self.best.keep_if_lower(descent.points(), descent.energy());
+            self.stage = Stage::Finished;
         }
-    }
-
-    /// Only for a fine descent, whose energy is exact.
-    fn keep_if_lower(&mut self) {
-        if self.descent.energy() < self.best.energy {
-            self.best.energy = self.descent.energy();
-            self.best.points.copy_from_slice(self.descent.points());
-        }
+        budget::evaluation(self.best.points.len(), precision)
     }
 }

@@ -58,6 +58,14 @@ fn hundreds_of_charges_come_close() {
     }
 }
 
+/// These are lattices: regular, irregular, and with one vacancy.
+#[test]
+fn hundreds_of_charges_reach_their_records() {
+    for n in [272, 392, 225, 295, 215, 355] {
+        assert!(reaches_best_known(n, 1), "{n} charges");
+    }
+}
+
 #[test]
 fn small_cases_match_their_closed_forms() {
     let (root2, root3) = (2.0_f64.sqrt(), 3.0_f64.sqrt());
@@ -114,9 +122,26 @@ fn the_most_charges_take_one_evaluation_a_slice() {
 #[test]
 fn a_seed_gives_the_same_bits_everywhere() {
     let bits = |n, seed| solve(n, with_starts(seed, 30)).unwrap().energy.to_bits();
-    assert_eq!(bits(61, 1), 0x4098_f7c4_6f22_bc2c);
-    assert_eq!(bits(212, 2), 0x40d4_4803_65c2_ac09);
+    assert_eq!(bits(61, 1), 0x4098_f7c4_6f22_bc2d);
+    assert_eq!(bits(212, 2), 0x40d4_4803_65c2_ac07);
     assert_ne!(solve(20, with_starts(1, 5)).unwrap().points, solve(20, with_starts(2, 5)).unwrap().points);
+}
+
+/// The hash is that of a build without the `parallel` feature. More threads also cut the work into other slices.
+#[test]
+fn a_search_has_the_same_bits_on_any_number_of_threads() {
+    let hash = || {
+        let points = [(13, 40), (70, 60), (151, 90)]
+            .map(|(n, starts)| solve(n, with_starts(4, starts)).unwrap().points);
+        let values = points.iter().flatten().flat_map(DVec3::to_array);
+        values.fold(0_u64, |hash, value| {
+            (hash.rotate_left(5) ^ value.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        })
+    };
+    for &threads in if cfg!(feature = "parallel") { &[1, 2, 3, 8][..] } else { &[1] } {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        assert_eq!(pool.install(hash), 17479300269235037137, "{threads} threads");
+    }
 }
 
 #[test]
