@@ -8,7 +8,7 @@ import { figure, type Motionlab, race, table } from './harness.js';
 const CASES = [
   { count: 4000, forces: 'exact', name: 'all pairs in f64', rounds: 15 },
   { count: 4000, forces: 'fast', name: 'all pairs in f32', rounds: 15 },
-  { count: 20_000, forces: 'tree', name: 'the tree', rounds: 3 },
+  { count: 40_000, forces: 'tree', name: 'the tree', rounds: 3 },
 ] as const;
 
 export function charges(motionlab: Motionlab, count: number, forces: SpherePhysics['forces']): SphereWorld {

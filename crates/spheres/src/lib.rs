@@ -34,6 +34,7 @@ mod timing;
 mod world;
 
 pub use container::Container;
+pub use forces::ForceSource;
 pub use glam::{DQuat, DVec3};
 pub use motionlab_base::{Error, ErrorKind, Result};
 pub use motionlab_thomson as thomson;

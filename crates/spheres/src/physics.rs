@@ -10,7 +10,7 @@ pub enum ForceMethod {
     Exact,
     /// Every pair, in f32.
     Fast,
-    /// A Barnes-Hut tree, with an rms error below 1%.
+    /// A tree, by the fast multipole method, with an rms error below 1%.
     Tree,
 }
 

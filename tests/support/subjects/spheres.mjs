@@ -64,6 +64,7 @@ export const CLASSES = {
       removeScenery: (r) => [r.whole(0, 3)],
       raycast: (r) => [spot(r), spot(r)],
       get: (r) => [r.whole(0, 8)],
+      forceSources: (r) => [r.whole(0, 8)],
       takeContacts: none,
       positions: floats,
       velocities: floats,

@@ -1,3 +1,3 @@
 export type { SphereContainer, SphereOptions, SpherePhysics } from './options.js';
 export type { RayHit, Scenery } from './scenery.js';
-export { type PresetOptions, type Sphere, type SphereContact, SphereWorld } from './world.js';
+export { type ForceSource, type PresetOptions, type Sphere, type SphereContact, SphereWorld } from './world.js';

@@ -16,6 +16,14 @@ import {
 } from './options.js';
 import { addShape, type RayHit, readPose, type Scenery } from './scenery.js';
 
+/** Spheres that the tree treats as one, or a single sphere. */
+export interface ForceSource {
+  center: Point3;
+  /** None of their centres is further than this from `center`. It is 0 for a single sphere. */
+  radius: number;
+  count: number;
+}
+
 export interface PresetOptions {
   /** All the spheres. Large counts get smaller spheres. */
   count?: number;
@@ -207,6 +215,14 @@ export class SphereWorld extends Owned {
   /** The sum of coupling / d over pairs, and of −mass × gravity · position. */
   get potentialEnergy(): number {
     return core(this).potentialEnergy();
+  }
+
+  /**
+   * The clumps and the single spheres whose forces `'tree'` would sum for a sphere now. Each other sphere that it is
+   * coupled to is in exactly one. This builds a tree, and changes nothing.
+   */
+  forceSources(id: number): ForceSource[] {
+    return core(this).forceSources(check.number('id', id));
   }
 
   get momentum(): Point3 {

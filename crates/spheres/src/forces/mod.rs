@@ -4,23 +4,82 @@ mod pairs;
 mod tree;
 
 use crate::bodies::Bodies;
-use crate::{ForceMethod, Physics};
+use crate::{ForceMethod, MAX_KINDS, Physics};
 use glam::DVec3;
 use wide::{f32x4, f64x2};
 
 /// A sphere as the sums see it. Its position is in units of the span of all, so that f32 cannot overflow.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Charge {
     position: DVec3,
     force: DVec3,
     slot: u32,
+    kind: u8,
 }
 
-/// The charges of each kind, and the coupling between kinds, scaled to at most 1.
+/// The charges in order of kind, and the coupling between kinds, scaled to at most 1.
 #[derive(Clone, Debug, Default)]
 struct Charges {
-    kinds: Vec<Vec<Charge>>,
+    all: Vec<Charge>,
     coupling: Vec<Vec<f64>>,
+}
+
+/// What the charges' numbers were divided by, and where they are measured from.
+struct Scale {
+    center: DVec3,
+    span: f64,
+    strongest: f64,
+}
+
+impl Charges {
+    fn fill(&mut self, bodies: &Bodies, physics: &Physics) -> Scale {
+        let (low, high) = bodies.bounds();
+        let (center, span) = (low.midpoint(high), (high - low).max_element().max(crate::SMALLEST_LENGTH));
+        let strongest = physics.coupling.iter().flatten().fold(0.0, |most: f64, value| most.max(value.abs()));
+        self.coupling.clone_from(&physics.coupling);
+        self.coupling.iter_mut().flatten().for_each(|value| *value /= strongest);
+
+        // A counting sort.
+        let mut next = [0; MAX_KINDS + 1];
+        bodies.properties.iter().for_each(|properties| next[usize::from(properties.kind) + 1] += 1);
+        (1..self.coupling.len()).for_each(|kind| next[kind] += next[kind - 1]);
+        self.all.resize(bodies.len(), Charge::default());
+        for (slot, (motion, properties)) in (0..).zip(bodies.motions.iter().zip(&bodies.properties)) {
+            let (position, kind) = ((motion.position - center) / span, properties.kind);
+            self.all[next[usize::from(kind)]] = Charge { position, force: DVec3::ZERO, slot, kind };
+            next[usize::from(kind)] += 1;
+        }
+        Scale { center, span, strongest }
+    }
+}
+
+/// Spheres that the tree treats as one, or a single sphere. See [`World::force_sources`](crate::World::force_sources).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ForceSource {
+    /// The mean of their centres, weighted by the sizes of their couplings.
+    pub center: DVec3,
+    /// None of their centres is further than this from `center`.
+    pub radius: f64,
+    /// How many there are.
+    pub count: usize,
+}
+
+/// What the tree would sum for the sphere in a slot.
+pub fn sources(bodies: &Bodies, physics: &Physics, slot: usize) -> Vec<ForceSource> {
+    if !physics.is_coupled() {
+        return vec![];
+    }
+    let mut charges = Charges::default();
+    let scale = charges.fill(bodies, physics);
+    let index = charges.all.iter().position(|charge| charge.slot as usize == slot);
+    let sources = index.map_or(vec![], |index| tree::sources(&charges, index));
+    let unscale = |(center, radius, count)| ForceSource {
+        center: scale.center + center * scale.span,
+        radius: radius * scale.span,
+        count,
+    };
+    sources.into_iter().map(unscale).collect()
 }
 
 #[derive(Clone, Debug, Default)]
@@ -32,7 +91,6 @@ pub struct Forces {
     pub fresh: bool,
     pub work: u64,
     charges: Charges,
-    tree: tree::Tree,
 }
 
 impl Forces {
@@ -58,33 +116,16 @@ impl Forces {
     }
 
     fn add_coupling(&mut self, bodies: &Bodies, physics: &Physics) {
-        let (low, high) = bodies.bounds();
-        let (center, span) = (low.midpoint(high), (high - low).max_element().max(crate::SMALLEST_LENGTH));
-        let strongest = physics.coupling.iter().flatten().fold(0.0, |most: f64, value| most.max(value.abs()));
-
-        let Charges { kinds, coupling } = &mut self.charges;
-        coupling.clone_from(&physics.coupling);
-        coupling.iter_mut().flatten().for_each(|value| *value /= strongest);
-        kinds.resize(coupling.len(), vec![]);
-        kinds.iter_mut().for_each(Vec::clear);
-        for (slot, (motion, properties)) in bodies.motions.iter().zip(&bodies.properties).enumerate() {
-            let position = (motion.position - center) / span;
-            kinds[usize::from(properties.kind)].push(Charge {
-                position,
-                force: DVec3::ZERO,
-                slot: slot as u32,
-            });
-        }
-
+        let Scale { span, strongest, .. } = self.charges.fill(bodies, physics);
         let count = bodies.len() as u64;
         let (energy, work) = match physics.forces {
             ForceMethod::Exact => (pairs::sum::<f64x2, 2>(&mut self.charges), count * count / 6),
             ForceMethod::Fast => (pairs::sum::<f32x4, 4>(&mut self.charges), count * count / 16),
-            ForceMethod::Tree => (self.tree.sum(&mut self.charges), count * count.min(4000) / 12),
+            ForceMethod::Tree => (tree::sum(&mut self.charges), count * count.min(2000) / 12),
         };
         self.work += 100 + work;
         self.potential_energy += energy * strongest / span;
-        for charge in self.charges.kinds.iter().flatten() {
+        for charge in &self.charges.all {
             let scale = strongest / (span * span) * bodies.properties[charge.slot as usize].inverse_mass;
             self.accelerations[charge.slot as usize] += charge.force * scale;
         }

@@ -1,12 +1,21 @@
 //! Inverse-square forces over all pairs, each pair once, in SIMD lanes of f64 or f32.
+//!
+//! The charges are cut into tiles by their number alone. Each tile meets the others in a fixed order, and never two
+//! at once, so the sums have the same bits on any number of threads.
 
 use super::{Charge, Charges};
 use glam::DVec3;
+use motionlab_base::parallel;
 use std::ops::{Add, Div, Mul, Sub};
 use wide::{f32x4, f64x2};
 
+/// The most blocks in a tile. Larger tiles save little, and keep fewer threads busy.
+const TILE: usize = 128;
+/// Fewer pairs of blocks than this stay on one thread.
+const PARALLEL_FROM: usize = 40_000;
+
 pub trait Lanes<const N: usize>:
-    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+    Copy + Send + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
 {
     /// Added to a squared distance. It is lost in any real one, and gives a charge no force on itself.
     const GUARD: f64;
@@ -87,13 +96,13 @@ fn sweep<L: Lanes<N>, const N: usize>(two: [DVec3; 2], blocks: &mut [Block<L>]) 
     [total(on_p), total(on_q)]
 }
 
-fn pack<L: Lanes<N>, const N: usize>(charges: &[Charge], weight: f64) -> Vec<Block<L>> {
+fn pack<L: Lanes<N>, const N: usize>(charges: &[Charge]) -> Vec<Block<L>> {
     let block = |chunk: &[Charge]| {
         let lanes = |value: &dyn Fn(&Charge) -> f64| {
             L::pack(std::array::from_fn(|i| chunk.get(i).map_or(0.0, value)))
         };
         let position = [0, 1, 2].map(|axis| lanes(&|charge| charge.position[axis]));
-        Block { position, weight: lanes(&|_| weight), force: [L::repeat(0.0); 3] }
+        Block { position, weight: L::repeat(0.0), force: [L::repeat(0.0); 3] }
     };
     charges.chunks(N).map(block).collect()
 }
@@ -115,23 +124,93 @@ fn across<L: Lanes<N>, const N: usize>(rows: &mut [Charge], blocks: &mut [Block<
     }
 }
 
-/// Adds to each charge's force, and returns the potential energy.
-pub fn sum<L: Lanes<N>, const N: usize>(Charges { kinds, coupling }: &mut Charges) -> f64 {
-    for (a, row) in coupling.iter().enumerate() {
-        for (b, &weight) in row.iter().enumerate().skip(a).filter(|(_, weight)| **weight != 0.0) {
-            let mut blocks = pack::<L, N>(&kinds[b], weight);
-            if a != b {
-                across(&mut kinds[a], &mut blocks);
-            } else {
-                for (index, rows) in kinds[a].chunks_mut(N).enumerate() {
-                    // Within its own block, each pair is met from both ends.
-                    blocks[index].weight = blocks[index].weight * L::repeat(0.5);
-                    across(rows, &mut blocks[index..]);
+/// Some charges of one kind. Their forces are summed partly in the charges and partly in the blocks.
+struct Tile<'a, L> {
+    charges: &'a mut [Charge],
+    blocks: Vec<Block<L>>,
+}
+
+impl<L> Tile<'_, L> {
+    fn kind(&self) -> usize {
+        self.charges[0].kind.into()
+    }
+
+    fn set_weight<const N: usize>(&mut self, weight: f64)
+    where
+        L: Lanes<N>,
+    {
+        self.blocks.iter_mut().for_each(|block| block.weight = L::repeat(weight));
+        let (last, used) = (self.blocks.len() - 1, (self.charges.len() - 1) % N + 1);
+        self.blocks[last].weight =
+            L::pack(std::array::from_fn(|lane| if lane < used { weight } else { 0.0 }));
+    }
+}
+
+fn size<L>(tiles: &[Tile<L>]) -> usize {
+    tiles.iter().map(|tile| tile.blocks.len()).sum()
+}
+
+/// Does two independent parts of a job of this many pairs of blocks.
+fn both<T: Send>(parts: [T; 2], pairs: usize, work: impl Fn(T) + Sync) {
+    if pairs < PARALLEL_FROM { parts.into_iter().for_each(work) } else { parallel::for_each(parts, work) }
+}
+
+/// The forces among some tiles.
+fn among<L: Lanes<N>, const N: usize>(tiles: &mut [Tile<L>], coupling: &[Vec<f64>]) {
+    if let [tile] = tiles {
+        let weight = coupling[tile.kind()][tile.kind()];
+        if weight != 0.0 {
+            tile.set_weight(weight);
+            for (index, rows) in tile.charges.chunks_mut(N).enumerate() {
+                // Within its own block, each pair is met from both ends.
+                tile.blocks[index].weight = tile.blocks[index].weight * L::repeat(0.5);
+                across(rows, &mut tile.blocks[index..]);
+            }
+        }
+        return;
+    }
+    let pairs = size(tiles).pow(2) / 4;
+    let (first, second) = tiles.split_at_mut(tiles.len() / 2);
+    both([&mut *first, &mut *second], pairs, |half| among(half, coupling));
+    between(first, second, coupling);
+}
+
+/// The forces between two sets of tiles. Halves of each meet in two rounds.
+fn between<'a, L: Lanes<N>, const N: usize>(
+    rows: &mut [Tile<'a, L>],
+    columns: &mut [Tile<'a, L>],
+    coupling: &[Vec<f64>],
+) {
+    if rows.len() == 1 || columns.len() == 1 {
+        for row in rows {
+            for column in columns.iter_mut() {
+                let weight = coupling[row.kind()][column.kind()];
+                if weight != 0.0 {
+                    column.set_weight(weight);
+                    across(row.charges, &mut column.blocks);
                 }
             }
-            unpack(&blocks, &mut kinds[b]);
         }
+        return;
     }
+    let pairs = size(rows) * size(columns) / 2;
+    let ((a, b), (c, d)) = (rows.split_at_mut(rows.len() / 2), columns.split_at_mut(columns.len() / 2));
+    let meet = |(rows, columns): (&mut [Tile<'a, L>], &mut [Tile<'a, L>])| between(rows, columns, coupling);
+    both([(&mut *a, &mut *c), (&mut *b, &mut *d)], pairs, meet);
+    both([(a, d), (b, c)], pairs, meet);
+}
+
+/// Adds to each charge's force, and returns the potential energy.
+pub fn sum<L: Lanes<N>, const N: usize>(Charges { all, coupling }: &mut Charges) -> f64 {
+    let mut tiles = vec![];
+    for kind in all.chunk_by_mut(|a, b| a.kind == b.kind) {
+        // A power of two of equal tiles halves evenly.
+        let blocks = kind.len().div_ceil(N);
+        let each = N * blocks.div_ceil(blocks.div_ceil(TILE).next_power_of_two());
+        tiles.extend(kind.chunks_mut(each).map(|charges| Tile { blocks: pack::<L, N>(charges), charges }));
+    }
+    among(&mut tiles, coupling);
+    tiles.into_iter().for_each(|tile| unpack(&tile.blocks, tile.charges));
     // For a 1/d potential the energy equals the virial, which spares the inner loop a sum.
-    kinds.iter().flatten().map(|charge| charge.position.dot(charge.force)).sum()
+    all.iter().map(|charge| charge.position.dot(charge.force)).sum()
 }

@@ -10,7 +10,7 @@ use crate::bodies::{Bodies, SPIN_GAIN, State, line_of_centers};
 use crate::container::ball_volume;
 use crate::context::Context;
 use crate::events::Calendar;
-use crate::forces::Forces;
+use crate::forces::{self, ForceSource, Forces};
 use crate::neighbors::Neighbors;
 use crate::pile::{Pile, overlap};
 use crate::scenery::Scenery;
@@ -391,6 +391,12 @@ impl World {
     pub fn potential_energy(&mut self) -> f64 {
         self.forces.refresh(&self.bodies, &self.physics);
         self.forces.potential_energy
+    }
+
+    /// The clumps and the single spheres whose forces [`ForceMethod::Tree`](crate::ForceMethod::Tree) would sum for
+    /// a sphere now. Each other sphere that it is coupled to is in exactly one. This builds a tree, and keeps nothing.
+    pub fn force_sources(&self, id: u32) -> Result<Vec<ForceSource>> {
+        Ok(forces::sources(&self.bodies, &self.physics, self.bodies.slot(id)?))
     }
 
     /// The sum of m v.

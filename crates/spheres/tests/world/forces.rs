@@ -126,6 +126,125 @@ fn each_force_method_is_as_near_to_a_plain_sum_as_it_claims() {
     }
 }
 
+type Placement = fn(&mut Random, usize, usize) -> DVec3;
+
+/// A cube, a shell, a spiral on a shell, a Plummer sphere, a crystal, a sheet, a line, and a tiny knot in a cube.
+const SHAPES: [Placement; 8] = [
+    |random, _, _| random.in_cube() * 90.0,
+    |random, _, _| random.direction() * 90.0,
+    |_, i, count| {
+        let (z, (sin, cos)) = (1.0 - (2 * i + 1) as f64 / count as f64, libm::sincos(2.399_963 * i as f64));
+        DVec3::new(cos * (1.0 - z * z).sqrt(), sin * (1.0 - z * z).sqrt(), z) * 90.0
+    },
+    |random, _, _| {
+        random.direction() * 2.0 / (libm::pow(random.between(1e-3, 0.999), -2.0 / 3.0) - 1.0).sqrt()
+    },
+    |random, i, _| {
+        DVec3::from([i % 11, i / 11 % 11, i / 121].map(|k| k as f64)) * 3.0 + random.in_cube() * 0.1
+    },
+    |random, _, _| random.in_cube() * DVec3::new(90.0, 90.0, 0.0),
+    |_, i, _| DVec3::X * (0.03 * i as f64),
+    |random, i, count| {
+        if i < 100 && count > 200 { 30.0 + random.in_ball() * 1e-5 } else { random.in_cube() * 90.0 }
+    },
+];
+
+/// Charges at rest in one of the shapes, and their couplings. The last scene has one strong charge among weak ones.
+fn scene(shape: usize, laws: usize, count: usize, seed: u64) -> (Vec<Sphere>, Vec<Vec<f64>>) {
+    let mut random = Random::new(seed);
+    let mixed = |a: usize| (0..7).map(|b| ((7 * a * b + a + b) % 11) as f64 - 5.0).collect();
+    let coupling = match laws {
+        0 => vec![vec![-1.0]],
+        1 => vec![vec![1.0, -3.0], vec![-3.0, 9.0]],
+        2 => vec![vec![1.0, -1.0], vec![-1.0, 1.0]],
+        3 => (0..7).map(mixed).collect(),
+        _ => vec![vec![-1e-4, -1.0], vec![-1.0, 0.0]],
+    };
+    let sphere = |i| Sphere {
+        kind: if laws > 3 { usize::from(i == 7) } else { i % coupling.len() },
+        mass: 1e12,
+        ..Sphere::new(SHAPES[shape](&mut random, i, count), 1e-10)
+    };
+    ((0..count).map(sphere).collect(), coupling)
+}
+
+fn world_of((spheres, coupling): (Vec<Sphere>, Vec<Vec<f64>>), forces: ForceMethod) -> World {
+    World::new(Container::cube(100.0), Physics { coupling, forces, ..Physics::default() }, spheres).unwrap()
+}
+
+#[test]
+fn the_tree_errs_by_under_one_percent_in_every_shape_with_any_signs() {
+    let mut random = Random::new(5);
+    for (shape, laws) in (0..SHAPES.len()).flat_map(|shape| (0..5).map(move |laws| (shape, laws))) {
+        for count in [20 + random.below(100), 100 + random.below(400), 500 + random.below(1500)] {
+            let (spheres, coupling) = scene(shape, laws, count, count as u64);
+            let (force, energy) = errors(&spheres, &coupling, ForceMethod::Tree);
+            assert!(force < 0.01 && energy < 0.001, "{shape} {laws} {count}: {force} {energy}");
+        }
+    }
+}
+
+/// Few targets among many sources take another path, in which each walks the tree alone.
+#[test]
+fn the_tree_is_right_for_a_thin_halo_round_a_dense_core() {
+    let mut random = Random::new(2);
+    let sphere = |i: usize| {
+        let (kind, reach) = if i < 30 { (1, 3.0) } else { (0, 1.0) };
+        Sphere { kind, ..Sphere::new(random.in_ball() * reach, 1e-6) }
+    };
+    let spheres: Vec<_> = (0..6000).map(sphere).collect();
+    let (force, energy) = errors(&spheres, &[vec![0.0, 1.0], vec![1.0, 0.0]], ForceMethod::Tree);
+    assert!(force < 0.01 && energy < 0.001, "{force} {energy}");
+}
+
+#[test]
+fn the_sources_of_a_force_hold_every_other_sphere_once() {
+    for (shape, count) in [(0, 5), (0, 900), (3, 7000), (0, 8000)] {
+        let world = world_of(scene(shape, 0, count, 1), ForceMethod::Tree);
+        let total: DVec3 = list(&world).iter().map(|sphere| sphere.position).sum();
+        for (id, sphere) in (0..).zip(list(&world)).step_by(count / 5) {
+            let sources = world.force_sources(id).unwrap();
+            assert_eq!(sources.iter().map(|source| source.count).sum::<usize>(), count - 1);
+            let moment: DVec3 = sources.iter().map(|source| source.center * source.count as f64).sum();
+            assert!(moment.distance(total - sphere.position) < 1e-8);
+            assert!(sources.iter().all(|source| source.center.distance(sphere.position) > source.radius));
+            assert!(count < 8000 || sources.len() < count / 5);
+        }
+        assert!(world.force_sources(count as u32).is_err());
+    }
+}
+
+/// A hash of the forces and energies of worlds that are large enough to be shared among threads.
+fn hash_of_large_sums() -> u64 {
+    let cases = [
+        (ForceMethod::Exact, 0, 0, 2001),
+        (ForceMethod::Exact, 3, 3, 1999),
+        (ForceMethod::Fast, 1, 1, 4003),
+        (ForceMethod::Tree, 0, 0, 20_000),
+        (ForceMethod::Tree, 3, 2, 5000),
+        (ForceMethod::Tree, 1, 3, 4000),
+    ];
+    let mut hash = 0_u64;
+    for (forces, shape, laws, count) in cases {
+        let mut world = world_of(scene(shape, laws, count, 1), forces);
+        world.step(DT).unwrap();
+        let velocities = list(&world).into_iter().flat_map(|sphere| sphere.velocity.to_array());
+        for value in velocities.chain([world.potential_energy()]) {
+            hash = (hash.rotate_left(5) ^ value.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        }
+    }
+    hash
+}
+
+/// The hash is that of a build without the `parallel` feature.
+#[test]
+fn sums_have_the_same_bits_on_any_number_of_threads() {
+    for &threads in if cfg!(feature = "parallel") { &[1, 2, 3, 8][..] } else { &[1] } {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        assert_eq!(pool.install(hash_of_large_sums), 9731943929697175156, "{threads} threads");
+    }
+}
+
 #[test]
 fn forces_keep_the_momentum() {
     for (forces, bound) in
@@ -167,5 +286,5 @@ fn a_seed_gives_the_same_bits_here_as_in_wasm() {
         run(&mut world, 300);
         world.get(7).unwrap().position.x
     });
-    assert_eq!(ends, [0.6684895617114244, 4.599882712388136, 2.6670374329440203]);
+    assert_eq!(ends, [0.6684895617114244, 4.600604051739564, 2.6670374329440203]);
 }

@@ -9,8 +9,8 @@ use motionlab_spheres::{
     Change, ContactEvent, DVec3, MAX_SPHERES, MAX_SPIN, Physics, Pose, Shape, Sphere, World,
 };
 use objects::{
-    BoxObject, CapsuleObject, ChangeObject, ContainerObject, Laws, Point3, PoseObject, PresetOptions,
-    RayHitObject, SphereObject, to_js,
+    BoxObject, CapsuleObject, ChangeObject, ContainerObject, ForceSourceObject, Laws, Point3, PoseObject,
+    PresetOptions, RayHitObject, SphereObject, to_js,
 };
 use wasm_bindgen::prelude::*;
 
@@ -81,7 +81,7 @@ impl Spheres {
         masses: Option<Vec<f64>>,
         kinds: Option<Vec<f64>>,
     ) -> Result<Spheres> {
-        let (container, laws): (ContainerObject, Laws) =
+        let (container, laws): (ContainerObject, ForceSourceObject, Laws) =
             (convert::options(container)?, convert::options(laws)?);
         check_room("radii", radii.len())?;
         check_length("positions", Some(positions), 3, radii.len())?;
@@ -285,6 +285,12 @@ impl Spheres {
     #[wasm_bindgen(js_name = potentialEnergy)]
     pub fn potential_energy(&self) -> Result<f64> {
         Ok(self.0.write()?.potential_energy())
+    }
+
+    #[wasm_bindgen(js_name = forceSources)]
+    pub fn force_sources(&self, id: f64) -> Result<JsValue> {
+        let sources = self.0.read()?.force_sources(convert::id(id)?)?;
+        Ok(to_js(&sources.into_iter().map(ForceSourceObject::from).collect::<Vec<_>>()))
     }
 
     pub fn momentum(&self) -> Result<JsValue> {

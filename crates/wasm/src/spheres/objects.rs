@@ -2,7 +2,7 @@
 
 use motionlab_spheres::presets::Layout;
 use motionlab_spheres::{
-    Container, DQuat, DVec3, ForceMethod, Physics, Pose, RayHit, Sphere, Stepper, Target,
+    Container, DQuat, DVec3, ForceMethod, ForceSource, Physics, Pose, RayHit, Sphere, Stepper, Target,
 };
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
@@ -190,6 +190,19 @@ impl From<PoseObject> for Pose {
             translation: translation.into(),
             rotation: rotation.map_or(DQuat::IDENTITY, DQuat::from_array),
         }
+    }
+}
+
+#[derive(Serialize)]
+pub struct ForceSourceObject {
+    center: Point3,
+    radius: f64,
+    count: u32,
+}
+
+impl From<ForceSource> for ForceSourceObject {
+    fn from(ForceSource { center, radius, count, .. }: ForceSource) -> Self {
+        Self { center: center.into(), radius, count: count as u32 }
     }
 }
 
