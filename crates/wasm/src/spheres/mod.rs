@@ -81,7 +81,7 @@ impl Spheres {
         masses: Option<Vec<f64>>,
         kinds: Option<Vec<f64>>,
     ) -> Result<Spheres> {
-        let (container, laws): (ContainerObject, ForceSourceObject, Laws) =
+        let (container, laws): (ContainerObject, Laws) =
             (convert::options(container)?, convert::options(laws)?);
         check_room("radii", radii.len())?;
         check_length("positions", Some(positions), 3, radii.len())?;
