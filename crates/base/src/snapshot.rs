@@ -12,9 +12,9 @@
 //! The hash finds accidents. Anyone can compute it, so a class must still check every value that it reads.
 
 use crate::{Error, Result};
-use serde::{Deserialize, Serialize};
-use std::fmt::Display;
-use std::ops::Range;
+use serde::{Deserialize, Deserializer, Serialize, de};
+use std::fmt::{self, Display};
+use std::ops::{Deref, Range};
 use twox_hash::XxHash64;
 
 /// Postcard stores fields by position. A change to any stored type therefore needs a new version, and a reader for
@@ -33,9 +33,19 @@ pub enum Class {
     ElasticBand = 2,
     ElasticBand3d = 3,
     Bot = 4,
+    Traveller = 5,
+    Traveller3d = 6,
 }
 
-const CLASS_NAMES: [&str; 5] = ["a Crowd", "a SphereWorld", "an ElasticBand", "an ElasticBand3d", "a Bot"];
+const CLASS_NAMES: [&str; 7] = [
+    "a Crowd",
+    "a SphereWorld",
+    "an ElasticBand",
+    "an ElasticBand3d",
+    "a Bot",
+    "a Traveller in 2D",
+    "a Traveller in 3D",
+];
 
 /// Puts `state` in an envelope.
 pub fn encode(class: Class, state: &impl Serialize) -> Vec<u8> {
@@ -62,6 +72,11 @@ pub fn decode<'a, T: Deserialize<'a>>(class: Class, bytes: &'a [u8]) -> Result<T
         Ok((state, [])) => Ok(state),
         _ => Err(damaged("its state cannot be read")),
     }
+}
+
+/// Whether the envelope names `class`. Nothing else is checked.
+pub fn is_of(class: Class, bytes: &[u8]) -> bool {
+    bytes.get(HASH.end) == Some(&(class as u8))
 }
 
 /// The error for a snapshot that holds something impossible. `why` may be the error of an argument check.
@@ -126,6 +141,56 @@ macro_rules! serde_as_snapshot {
 
 pub use serde_bytes::ByteBuf;
 
+/// A stored list that cannot be read if it has more than `MAX` items. An item may take one byte in a snapshot and many
+/// in memory, so a check after reading would come too late.
+#[derive(Clone, Debug, Serialize)]
+#[serde(transparent)]
+pub struct Bounded<T, const MAX: usize>(pub Vec<T>);
+
+impl<T, const MAX: usize> Default for Bounded<T, MAX> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T, const MAX: usize> Deref for Bounded<T, MAX> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+impl<T, const MAX: usize> FromIterator<T> for Bounded<T, MAX> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self(Vec::from_iter(items))
+    }
+}
+
+impl<'de, T: Deserialize<'de>, const MAX: usize> Deserialize<'de> for Bounded<T, MAX> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de, T: Deserialize<'de>, const MAX: usize> de::Visitor<'de> for Bounded<T, MAX> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(mut self, mut items: A) -> std::result::Result<Self, A::Error> {
+        while let Some(item) = items.next_element()? {
+            if self.0.len() == MAX {
+                return Err(de::Error::custom("a list is too long"));
+            }
+            self.0.push(item);
+        }
+        Ok(self)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -155,6 +220,14 @@ mod tests {
             assert!(problem(&bytes).starts_with("snapshot is damaged"), "{bit}");
         }
         assert!(problem(&[sample(), vec![0]].concat()).starts_with("snapshot is damaged"));
+    }
+
+    #[test]
+    fn a_bounded_list_is_stored_as_any_list_and_refused_past_its_bound() {
+        let bytes = sample();
+        let (_, list) = decode::<(u32, Bounded<f64, 9>)>(Class::Bot, &bytes).unwrap();
+        assert_eq!(encode(Class::Bot, &(7u32, list)), bytes);
+        assert!(decode::<(u32, Bounded<f64, 8>)>(Class::Bot, &bytes).is_err());
     }
 
     #[test]
