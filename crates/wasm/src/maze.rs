@@ -249,6 +249,15 @@ impl RawBot {
         Ok(Self(Guarded::new(Bot::new(position, destination, strategy)?)))
     }
 
+    #[wasm_bindgen(js_name = fromSnapshot)]
+    pub fn from_snapshot(snapshot: &[u8]) -> Result<RawBot> {
+        Ok(Self(Guarded::new(Bot::from_snapshot(snapshot)?)))
+    }
+
+    pub fn snapshot(&self) -> Result<Vec<u8>> {
+        Ok(self.0.read()?.snapshot())
+    }
+
     /// The first `open` of `cells` are the surroundings, and the rest are blocks.
     #[wasm_bindgen(js_name = runRound)]
     pub fn run_round(&self, width: f64, height: f64, cells: Vec<u32>, open: usize) -> Result<u32> {

@@ -1,6 +1,6 @@
 import type { RawBot } from '#bindings';
 import * as check from '../arguments.js';
-import { handleOf, Owned } from '../owned.js';
+import { handleOf, Owned, replaceHandle } from '../owned.js';
 import { wasm } from '../runtime/index.js';
 import type { Floats, Point } from '../types.js';
 import { type Context, packContext, unpack } from './context.js';
@@ -32,6 +32,14 @@ export class Bot extends Owned {
     const [from, to] = [check.point('position', position), check.point('destination', destination)];
     const checked = check.options('options', options, { strategy: check.oneOf('replan', 'heuristic') });
     super(new (wasm('maze').RawBot)(from.x, from.y, to.x, to.y, checked));
+  }
+
+  /** A new, independent bot. */
+  static fromSnapshot(snapshot: Uint8Array): Bot {
+    const binding = wasm('maze').RawBot.fromSnapshot(check.snapshot(snapshot));
+    const bot = new Bot({ x: 0, y: 0 }, { x: 0, y: 0 });
+    replaceHandle(bot, binding);
+    return bot;
   }
 
   get position(): Point {
@@ -106,5 +114,16 @@ export class Bot extends Owned {
    */
   costsToGo<A extends Floats = Float64Array>(out?: A): A {
     return scores(this, 'costsToGo', out);
+  }
+
+  /** All that it knows and means to do, with any unfinished search. A bot holds no `Maze`, so there is none in it. */
+  snapshot(): Uint8Array {
+    return raw(this).snapshot();
+  }
+
+  /** Rewinds this bot, and no `Maze`. Given the same contexts, it then makes the same moves as it did. */
+  restore(snapshot: Uint8Array): void {
+    raw(this);
+    replaceHandle(this, wasm('maze').RawBot.fromSnapshot(check.snapshot(snapshot)));
   }
 }

@@ -22,7 +22,7 @@ pub(super) fn dynamic_score(cell: Cell, position: Cell, destination: Cell, visit
 
 /// What the bot is working out. A task may take several rounds, during which the bot stands still.
 #[derive(Clone, Copy, Debug)]
-enum Task {
+pub(super) enum Task {
     /// It follows its route, or begins to look for an aim.
     Walk,
     /// It tests whether the known blocks leave any way. `has_aims` is false if it has nowhere left to explore.
@@ -35,24 +35,24 @@ enum Task {
 
 #[derive(Clone, Debug)]
 pub(super) struct Heuristic {
-    task: Task,
+    pub task: Task,
     /// The cells that known open cells join to the bot. A new block may have cut some of them off, which the
     /// bot finds out when it has no route to one.
-    joined: Paged<bool>,
+    pub joined: Paged<bool>,
     /// Joined cells whose neighbours have not been looked at.
-    frontier: VecDeque<u32>,
+    pub frontier: VecDeque<u32>,
     /// Cells that have changed, and have not been looked at.
-    news: VecDeque<u32>,
+    pub news: VecDeque<u32>,
     /// The cells that the bot has stood on, from which there is no more to be seen.
-    travelled: Paged<bool>,
+    pub travelled: Paged<bool>,
     /// Every joined cell that is untravelled, among some that no longer are.
-    candidates: Vec<Cell>,
-    flood: Flood,
+    pub candidates: Vec<Cell>,
+    pub flood: Flood,
     /// The rounds until the next flood, which spreads their cost.
-    until_flood: usize,
-    search: RouteSearch,
+    pub until_flood: usize,
+    pub search: RouteSearch,
     /// Whether the maze has changed since the route was found.
-    is_route_stale: bool,
+    pub is_route_stale: bool,
     /// The waypoints, with the aim first and the next move last.
     pub route: Vec<Cell>,
     pub aim: Option<Cell>,

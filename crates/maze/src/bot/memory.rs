@@ -28,10 +28,10 @@ pub(super) struct Memory {
     pub discovered: u64,
     pub discovered_blocks: u64,
     /// The round in which each block was last reported, counted from 1.
-    seen: Paged<u32>,
-    round: u32,
+    pub seen: Paged<u32>,
+    pub round: u32,
     /// The last round in which a cell was not as remembered, until the older blocks have been doubted.
-    surprise: Option<u32>,
+    pub surprise: Option<u32>,
     /// The cells that changed in this round, with what they were. `None` if there were too many to list.
     pub news: Option<Vec<(u32, Knowledge)>>,
 }

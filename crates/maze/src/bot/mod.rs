@@ -4,6 +4,8 @@ mod paged;
 mod queue;
 mod replan;
 mod route;
+mod snapshot;
+mod stored;
 mod work;
 
 use crate::{Cell, Context, Error, Result};

@@ -82,6 +82,16 @@ impl<T: Copy> Paged<T> {
         pages.flat_map(|(&entry, page)| (entry as usize * PAGE..).zip(page.iter().copied()))
     }
 
+    /// Every cell that is not blank, by rising index.
+    pub fn entries(&self) -> impl Iterator<Item = (usize, T)>
+    where
+        T: PartialEq,
+    {
+        let pages = self.directory.iter().enumerate().filter(|&(_, &page)| page != 0);
+        let cells = pages.flat_map(|(entry, &page)| (entry * PAGE..).zip(self.pages[page as usize]));
+        cells.filter(|(_, value)| *value != self.pages[0][0])
+    }
+
     /// Makes every cell blank again.
     pub fn clear(&mut self) {
         self.written.drain(..).for_each(|entry| self.directory[entry as usize] = 0);

@@ -44,6 +44,13 @@ impl Queue {
             .map(|&entry| Entry { index: self.slots.index_at(entry.index as usize) as u32, ..entry })
     }
 
+    /// The entries in the heap's own order, which settles ties. Setting them in that order makes the same heap.
+    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.heap
+            .iter()
+            .map(|&entry| Entry { index: self.slots.index_at(entry.index as usize) as u32, ..entry })
+    }
+
     /// Adds a cell, or changes its key.
     pub fn set(&mut self, entry: Entry) {
         let entry = Entry { index: self.slots.place(entry.index as usize) as u32, ..entry };

@@ -15,50 +15,53 @@ use motionlab_grid::moves::{self, NO_MOVE, STEPS};
 use std::collections::VecDeque;
 
 /// The cost where no way is known. Sums with it do not overflow.
-const FAR: u64 = 1 << 62;
+pub(super) const FAR: u64 = 1 << 62;
 /// The weight of a cell that is known to be open.
-const PLAIN: u8 = 8;
+pub(super) const PLAIN: u8 = 8;
 /// What a wary bot adds for an unknown cell, and for each block or rim that such a cell shares a side with.
 const UNSEEN: u8 = 2;
 const BESIDE_BLOCK: u8 = 4;
 /// A bot is wary while fewer than this many in a hundred of the cells that it has seen are blocks. Among
 /// rooms and caves that shortens its walk. In narrow corridors, where half are blocks, it lengthens it.
 const WARY_BELOW: u64 = 45;
+/// A repair takes a cell from the queue at most three times: to renew its key, to raise its cost and to lower it. Only
+/// the costs of a forged snapshot can take longer, and the search then begins afresh.
+const MOST_TURNS: u64 = 4;
 
-#[derive(Clone, Copy, Debug)]
-struct Node {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Node {
     /// The cost to the destination when the cell was last expanded.
-    g: u64,
+    pub g: u64,
     /// The cost by way of the best neighbour's `g`. The cell is queued while the two differ.
-    rhs: u64,
+    pub rhs: u64,
     /// The move that gives the cell its `rhs`.
-    best: u8,
+    pub best: u8,
     /// The set of optimistic moves from the cell.
-    legal: u8,
+    pub legal: u8,
     /// A move costs its length times the weight of the cell that it leaves. It is zero until the search has
     /// read this and `legal` from the bot's memory.
-    weight: u8,
+    pub weight: u8,
 }
 
 const UNREACHED: Node = Node { g: FAR, rhs: FAR, best: NO_MOVE as u8, legal: 0, weight: 0 };
 
 #[derive(Clone, Debug)]
 pub(super) struct Replan {
-    nodes: Paged<Node>,
+    pub nodes: Paged<Node>,
     /// The cells whose change the nodes do not show yet, each with what it was before.
-    news: VecDeque<(u32, Knowledge)>,
-    queue: Queue,
+    pub news: VecDeque<(u32, Knowledge)>,
+    pub queue: Queue,
     /// Where the bot was when keys were last made.
-    focus: Cell,
+    pub focus: Cell,
     /// The key modifier: how far the focus has moved. Adding it to new keys keeps the old ones lower bounds.
-    key_modifier: u64,
+    pub key_modifier: u64,
     /// `None` when the search must start afresh.
-    goal: Option<usize>,
-    is_wary: bool,
+    pub goal: Option<usize>,
+    pub is_wary: bool,
     /// Wariness changes every weight, so it is reviewed only when the discovered cells have doubled to this.
-    next_review: u64,
+    pub next_review: u64,
     /// How many cells have been taken from the queue.
-    expanded: u64,
+    pub expanded: u64,
 }
 
 fn weigh(is_wary: bool, cell: Knowledge, legal: u8) -> u8 {
@@ -175,7 +178,7 @@ impl Replan {
 
     /// Among equal keys, costs that have risen come first, since the route may rest on them. The others go
     /// nearest first, so that open ground, where very many routes tie, is crossed and not flooded.
-    fn entry(&self, index: usize, cell: Cell, Node { g, rhs, .. }: Node) -> Entry {
+    pub fn entry(&self, index: usize, cell: Cell, Node { g, rhs, .. }: Node) -> Entry {
         let ahead = estimate(self.focus, cell);
         let tie = if g < rhs { 0 } else { 1 + (ahead >> 20) as u32 };
         Entry { key: g.min(rhs) + ahead + self.key_modifier, tie, index: index as u32 }
@@ -190,11 +193,16 @@ impl Replan {
     }
 
     fn search(&mut self, memory: &Memory, start: usize, work: &mut Work) -> Resumable<()> {
+        let too_many = self.expanded + MOST_TURNS * memory.cells.len() as u64;
         while let Some(first) = self.queue.first()
             && first.key + u64::from(first.tie > 0) <= self.nodes.get(start).rhs + self.key_modifier
         {
             work.spend(EXPANSION)?;
             self.expanded += 1;
+            if self.expanded == too_many {
+                self.begin(memory, memory.cell(self.goal.unwrap_or(start)));
+                continue;
+            }
             let (index, cell) = (first.index as usize, memory.cell(first.index as usize));
             let fresh = self.entry(index, cell, *self.nodes.get(index));
             if first.key < fresh.key {

@@ -9,11 +9,11 @@ use motionlab_grid::moves::{self, NO_MOVE, ONWARD};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-#[derive(Clone, Copy, Debug)]
-struct Node {
-    cost: u64,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Node {
+    pub cost: u64,
     /// The last move of the cheapest way found.
-    arrival: u8,
+    pub arrival: u8,
 }
 
 /// A* through the cells that are known to be open.
@@ -21,10 +21,10 @@ struct Node {
 /// It tries only the moves of canonical paths, which go diagonally first (Sturtevant and Rabin, 2016).
 #[derive(Clone, Debug)]
 pub(super) struct RouteSearch {
-    nodes: Paged<Node>,
+    pub nodes: Paged<Node>,
     /// The estimate of the whole way, the estimate of what is left, and the cell.
-    open: BinaryHeap<Reverse<(u64, u64, u32)>>,
-    end: Cell,
+    pub open: BinaryHeap<Reverse<(u64, u64, u32)>>,
+    pub end: Cell,
 }
 
 impl RouteSearch {
@@ -85,8 +85,8 @@ impl RouteSearch {
 /// It goes depth first and toward the destination, so it usually gets there without filling the maze.
 #[derive(Clone, Debug)]
 pub(super) struct Flood {
-    reached: Paged<bool>,
-    stack: Vec<u32>,
+    pub reached: Paged<bool>,
+    pub stack: Vec<u32>,
 }
 
 impl Flood {

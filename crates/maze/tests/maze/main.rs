@@ -5,4 +5,5 @@ mod changes;
 mod oracle;
 mod pinned;
 mod sight;
+mod snapshots;
 mod thinking;
