@@ -30,6 +30,46 @@ test('it lets a cart pass that would have hit it, in the plane and in space', ()
   }
 });
 
+test('a rewound traveller and a copy repeat the trip, with the band and all options', () => {
+  for (const [Band, z] of [[ElasticBand], [ElasticBand3d, 0]]) {
+    const obstacles = [2, 5, 7].map((x) => ({ ...at(x, -2, z), radius: 0.5 }));
+    const bounds = { min: at(-1, -5, z && -5), max: at(11, 5, z && 5) };
+    const band = new Band({ start: at(0, 0, z), target: at(10, 0, z), obstacles, clearance: 0.3, bounds });
+    const rover = new Traveller(band, { speed: 0.1, topSpeed: 0.15 });
+    band.removeObstacle(1);
+    for (let frame = 0; frame < 9; frame++) rover.step();
+    // This move is still waiting in JavaScript when the snapshots are taken.
+    for (const y of [0.01, 0.02]) band.moveObstacle(0, { translation: at(0, y, z) });
+    const [saved, savedBand] = [rover.snapshot(), band.snapshot()];
+    const trip = (traveller) => {
+      traveller.configure({ turnRate: 0.2 });
+      traveller.band.configure({ stiffness: 0.3 });
+      assert.throws(() => traveller.band.moveObstacle(1, { translation: at(0, 0, z) }), /must name an obstacle/);
+      assert.equal(traveller.band.addObstacle(obstacles[1]), 3);
+      for (let frame = 1; frame < 60; frame++) {
+        for (const id of [0, 2]) traveller.band.moveObstacle(id, { translation: at(0, 0.05 * frame, z) });
+        traveller.step();
+      }
+      return [traveller.position, traveller.heading, traveller.band.path(), traveller.snapshot()];
+    };
+    const first = trip(rover);
+    rover.configure({ topSpeed: 1 });
+    band.configure({ clearance: 0, bounds: undefined });
+    rover.restore(saved);
+    assert.deepEqual(
+      [rover.band, band.snapshot(), Band.fromSnapshot(savedBand).snapshot()],
+      [band, savedBand, savedBand],
+    );
+    const copy = Traveller.fromSnapshot(saved);
+    assert.ok(copy.band instanceof Band && copy.band !== band);
+    assert.deepEqual([trip(rover), trip(copy)], [first, first]);
+    assert.throws(() => rover.restore(savedBand), /another class/);
+    assert.throws(() => band.restore(saved), /another class/);
+    assert.deepEqual(rover.snapshot(), first[3]);
+    for (const owner of [copy, copy.band, rover, band]) owner.free();
+  }
+});
+
 test('its options can be changed, and bad ones are refused by name', () => {
   const band = new ElasticBand({ start: at(0, 0), target: at(10, 0) });
   const rover = new Traveller(band, { speed: 1, topSpeed: 2 });

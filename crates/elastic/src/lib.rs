@@ -30,6 +30,7 @@ mod plane;
 mod queue;
 mod route;
 mod scene;
+mod snapshot;
 mod space;
 mod strand;
 mod traveller;

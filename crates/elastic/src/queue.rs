@@ -17,6 +17,12 @@ impl Queue {
         self.0.pop().map(|Reverse((_, index))| index as usize)
     }
 
+    /// The costs and the indices, in the order in which they would be popped.
+    pub fn sorted(&self) -> impl Iterator<Item = (f64, u32)> {
+        let entries = self.0.clone().into_sorted_vec().into_iter().rev();
+        entries.map(|Reverse((cost, index))| (f64::from_bits(cost), index))
+    }
+
     pub fn clear(&mut self) {
         self.0.clear();
     }

@@ -4,6 +4,9 @@ use crate::scene::Survey;
 use crate::space::Space;
 use std::fmt::Debug;
 
+/// The largest budget of a search, which takes several seconds.
+pub const MAX_BUDGET: u64 = 300_000_000;
+
 /// A question for a route finder. Both ends are free.
 #[derive(Clone, Copy, Debug)]
 pub struct Request<V> {
@@ -18,9 +21,9 @@ pub struct Request<V> {
 }
 
 impl<V> Request<V> {
-    /// A request for any route at all, with a budget of several seconds.
+    /// A request for any route at all, with the largest budget.
     pub fn any(from: V, to: V) -> Self {
-        Self { from, to, limit: f64::INFINITY, budget: 300_000_000, refinement: 0 }
+        Self { from, to, limit: f64::INFINITY, budget: MAX_BUDGET, refinement: 0 }
     }
 
     /// A request for a route that the caller can do without.

@@ -2,6 +2,7 @@
 
 use crate::geometry::{Bounds, Segment, Vector};
 use crate::route::{Barrier, Search};
+use crate::snapshot::Storage;
 use motionlab_base::Result;
 use std::fmt::{Debug, Display};
 use std::ops::{Add, Mul};
@@ -20,6 +21,8 @@ pub trait Space: Vector {
     type Search: Search<Self>;
     #[doc(hidden)]
     type Barrier: Barrier<Self>;
+    #[doc(hidden)]
+    type Storage: Storage<Self>;
 }
 
 /// Which points a closed surface holds.

@@ -1,7 +1,7 @@
-import type { Band as Binding, BandSettings as Given } from '#bindings';
+import type { Band as Binding } from '#bindings';
 import * as check from '../arguments.js';
 import * as limits from '../limits.js';
-import { handleOf, Owned } from '../owned.js';
+import { handleOf, Owned, replaceHandle } from '../owned.js';
 import { wasm } from '../runtime/index.js';
 import type { Floats, Point, Point3 } from '../types.js';
 import { readQuaternion } from './mesh.js';
@@ -47,13 +47,40 @@ function settingChecks(axes: Axes) {
   };
 }
 
+/** A binding that the next constructor call takes over, in place of its options. */
+let adopted: Binding | undefined;
+
+function create(axes: Axes, options: BandOptions<Point, unknown>): Binding {
+  const { start, target, obstacles, ...settings } = check.options('options', options, {
+    start: (name, value) => writePoint(axes, name, value),
+    target: (name, value) => writePoint(axes, name, value),
+    obstacles: (_, value) => value as readonly unknown[],
+    ...settingChecks(axes),
+  });
+  const ends = Float64Array.of(
+    ...check.object('start', start as Float64Array),
+    ...check.object('target', target as Float64Array),
+  );
+  const records = writeObstacles(axes, obstacles === undefined ? [] : obstacles);
+  return new (wasm('elastic').Band)(axes, ends, records, settings);
+}
+
+function open(axes: Axes, snapshot: Uint8Array): Binding {
+  return wasm('elastic').Band.fromSnapshot(axes, check.snapshot(snapshot));
+}
+
+/** @internal The band of the right class around a binding. */
+export function adopt(binding: Binding): ElasticBand | ElasticBand3d {
+  const Class = binding.axes() === 2 ? ElasticBand : ElasticBand3d;
+  adopted = binding;
+  return new Class(undefined as never);
+}
+
 /** A springy path between two points that keeps clear of obstacles, however they move. */
 export abstract class Band<P extends Point, O> extends Owned {
   /** @internal */
   readonly axes: Axes;
   private binding: Binding | undefined;
-  /** The settings that have been given. The binding supplies the rest. */
-  private settings: Given;
   /** Every id below this names an obstacle. */
   private listed: number;
   /** An id and an x, y and z for each translation that waits, in the first `waiting` numbers. */
@@ -61,23 +88,12 @@ export abstract class Band<P extends Point, O> extends Owned {
   private waiting = 0;
 
   protected constructor(axes: Axes, options: BandOptions<P, unknown>) {
-    const { start, target, obstacles, ...settings } = check.options('options', options, {
-      start: (name, value) => writePoint(axes, name, value),
-      target: (name, value) => writePoint(axes, name, value),
-      obstacles: (_, value) => value as readonly unknown[],
-      ...settingChecks(axes),
-    });
-    const ends = Float64Array.of(
-      ...check.object('start', start as Float64Array),
-      ...check.object('target', target as Float64Array),
-    );
-    const list = obstacles === undefined ? [] : obstacles;
-    const binding = new (wasm('elastic').Band)(axes, ends, writeObstacles(axes, list), settings);
+    const binding = adopted ?? create(axes, options);
+    adopted = undefined;
     super(binding);
     this.binding = binding;
     this.axes = axes;
-    this.settings = settings;
-    this.listed = list.length;
+    this.listed = binding.firstGap();
   }
 
   /** In the scene as it is now, with no step needed after a change. */
@@ -118,10 +134,8 @@ export abstract class Band<P extends Point, O> extends Owned {
   /** Changes the settings that are named. One that is `undefined` goes back to its default. */
   configure(settings: BandSettings<P>): void {
     const given = check.options('settings', settings, settingChecks(this.axes));
-    const kept = Object.entries(this.settings).filter(([name]) => !(name in settings));
-    const all = { ...Object.fromEntries(kept), ...given };
-    this.core().configure(all);
-    this.settings = all;
+    const kept = Object.entries(this.core().settings()).filter(([name]) => !(name in settings));
+    this.core().configure({ ...Object.fromEntries(kept), ...given });
   }
 
   /** Changes whichever of the ends and the obstacles are given. They are copied, so later edits need another call. */
@@ -246,6 +260,17 @@ export abstract class Band<P extends Point, O> extends Owned {
     return rows(this.core().raycast(from, along), 2, hitAt)[0] ?? null;
   }
 
+  /** All that decides what happens next: the obstacles and their ids, the motion, and any unfinished search. */
+  snapshot(): Uint8Array {
+    return this.core().snapshot();
+  }
+
+  /** Rewinds this band. The steps that follow give the same bits as they did. A traveller has its own `restore`. */
+  restore(snapshot: Uint8Array): void {
+    this.core();
+    Band.rebind(this, open(this.axes, snapshot));
+  }
+
   override free(): void {
     [this.binding, this.moves] = [undefined, NO_MOVES];
     super.free();
@@ -254,6 +279,12 @@ export abstract class Band<P extends Point, O> extends Owned {
   /** @internal */
   static bindingOf(band: Band<Point, unknown>): Binding {
     return band.core();
+  }
+
+  /** @internal Puts another binding of the same dimension behind `band`. */
+  static rebind(band: Band<Point, unknown>, binding: Binding): void {
+    replaceHandle(band, binding);
+    [band.binding, band.listed, band.waiting] = [binding, binding.firstGap(), 0];
   }
 
   /** The binding, with the waiting moves made. */
@@ -303,6 +334,11 @@ export class ElasticBand extends Band<Point, Obstacle> {
   constructor(options: BandOptions<Point, Obstacle>) {
     super(2, options);
   }
+
+  /** A new, independent band. */
+  static fromSnapshot(snapshot: Uint8Array): ElasticBand {
+    return adopt(open(2, snapshot)) as ElasticBand;
+  }
 }
 
 /** An elastic band among spheres, boxes and triangle meshes. */
@@ -312,5 +348,10 @@ export class ElasticBand3d extends Band<Point3, Obstacle3> {
   constructor(options: BandOptions<Point3, Obstacle3Input>);
   constructor(options: BandOptions<Point3, Obstacle3Input>) {
     super(3, options);
+  }
+
+  /** A new, independent band. */
+  static fromSnapshot(snapshot: Uint8Array): ElasticBand3d {
+    return adopt(open(3, snapshot)) as ElasticBand3d;
   }
 }

@@ -1,9 +1,9 @@
-import type { Traveller as Binding, TravellerSettings as Given } from '#bindings';
+import type { Band as BandBinding, Traveller as Binding, TravellerSettings as Given } from '#bindings';
 import * as check from '../arguments.js';
-import { handleOf, Owned } from '../owned.js';
+import { handleOf, Owned, replaceHandle } from '../owned.js';
 import { wasm } from '../runtime/index.js';
 import type { Point } from '../types.js';
-import { Band } from './band.js';
+import { adopt, Band } from './band.js';
 import { type Axes, pointAt, readPoint } from './writer.js';
 
 /** Time is counted in steps, and the traveller's radius is its band's `clearance`. */
@@ -36,21 +36,38 @@ function merged(axes: Axes, earlier: Partial<Given>, options: object): Given {
   return { ...all, speed: check.number('speed', all.speed) };
 }
 
+/** A binding that the next constructor call takes over, in place of its options. */
+let adopted: Binding | undefined;
+
+function open(snapshot: Uint8Array, axes?: Axes): [Binding, BandBinding] {
+  const both = new (wasm('elastic').TravellerOnBand)(check.snapshot(snapshot), axes);
+  const parts: [Binding, BandBinding] = [both.takeTraveller(), both.takeBand()];
+  both.free();
+  return parts;
+}
+
 /**
  * Carries the start of a band toward its target, and keeps out of the way of moving obstacles. It reads their
  * velocities from how they were moved since its last step.
  */
 export class Traveller<P extends Point = Point> extends Owned {
   readonly band: Band<P, unknown>;
-  private options: Given;
 
   /** It begins at the band's start. Each traveller needs a band of its own, which `free` leaves alone. */
   constructor(band: Band<P, unknown>, options: TravellerOptions<P>) {
     handleOf(band, Band, 'band');
-    const given = merged(band.axes, {}, options);
-    super(new (wasm('elastic').Traveller)(Band.bindingOf(band), given));
+    const given = adopted ? undefined : merged(band.axes, {}, options);
+    super(adopted ?? new (wasm('elastic').Traveller)(Band.bindingOf(band), given as Given));
+    adopted = undefined;
     this.band = band;
-    this.options = given;
+  }
+
+  /** A new, independent traveller, on a new `band` of the dimension that was saved. Free both. */
+  static fromSnapshot<P extends Point = Point>(snapshot: Uint8Array): Traveller<P> {
+    const [binding, bandBinding] = open(snapshot);
+    const band = adopt(bandBinding) as Band<Point, unknown> as Band<P, unknown>;
+    adopted = binding;
+    return new Traveller(band, undefined as never);
   }
 
   get status(): TravellerStatus {
@@ -75,14 +92,27 @@ export class Traveller<P extends Point = Point> extends Owned {
 
   /** Changes the options that are named. One that is `undefined` goes back to its default. */
   configure(options: Partial<TravellerOptions<P>>): void {
-    const given = merged(this.band.axes, this.options, options);
+    const given = merged(this.band.axes, this.core().settings(), options);
     this.core().configure(given);
-    this.options = given;
   }
 
   /** Moves by one step, and steps the band too. Call it once in each frame, after moving the obstacles. */
   step(): TravellerStatus {
     return this.core().step(Band.bindingOf(this.band));
+  }
+
+  /** All that decides what happens next, with the whole of its band. */
+  snapshot(): Uint8Array {
+    return this.core().snapshot(Band.bindingOf(this.band));
+  }
+
+  /** Rewinds this traveller, and its band with it. The steps that follow give the same bits as they did. */
+  restore(snapshot: Uint8Array): void {
+    this.core();
+    Band.bindingOf(this.band);
+    const [binding, bandBinding] = open(snapshot, this.band.axes);
+    replaceHandle(this, binding);
+    Band.rebind(this.band, bandBinding);
   }
 
   private core(): Binding {

@@ -40,7 +40,7 @@ impl<V: Space> Band<V> {
         check::count("polyline.length", polyline.len(), 0, MAX_PARTICLES)?;
         check_points(&"polyline", polyline)?;
         let extra = check::within("clearance", clearance, 0.0, MAX_COORDINATE)? - self.scene.clearance;
-        let (mut survey, mut cuts) = (self.scene.survey(), vec![]);
+        let (mut survey, mut cuts) = (self.scene.peek(), vec![]);
         let scene = survey.scene;
         for (index, pair) in polyline.windows(2).enumerate() {
             let (segment, mut spans, mut order) = (Segment::new(pair[0], pair[1]), vec![], Queue::default());

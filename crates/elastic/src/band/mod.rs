@@ -8,11 +8,13 @@ mod rest;
 mod review;
 mod routing;
 mod settings;
+mod snapshot;
 
 pub use cuts::Cut;
 pub use path::Forces;
 pub use picking::Hit;
 pub use rest::MAX_SETTLING_STEPS;
+pub(crate) use review::SLICE;
 pub use settings::BandSettings;
 
 use crate::scene::Scene;

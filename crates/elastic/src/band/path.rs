@@ -53,12 +53,14 @@ impl<V: Space> Band<V> {
 
     /// The forces on each particle of [`Band::path`]. The ends are pinned, and feel none.
     pub fn forces(&mut self) -> impl ExactSizeIterator<Item = Forces<V>> {
-        if !self.path().is_empty() {
-            self.strand.measure(&mut self.scene);
+        self.catch_up();
+        // Measuring renews lists of neighbours, which would change the bits of later steps, so a copy is measured.
+        let mut strand = self.strand.clone();
+        if !strand.points.is_empty() {
+            self.scene.peeking(|scene| _ = strand.measure(scene));
         }
-        let strand = &self.strand;
         (0..strand.points.len())
-            .map(|i| strand.forces(i))
+            .map(move |i| strand.forces(i))
             .map(|(spring, repulsion)| Forces { spring, repulsion })
     }
 

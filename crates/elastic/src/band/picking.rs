@@ -19,6 +19,11 @@ pub struct Hit {
 }
 
 impl<V: Space> Band<V> {
+    /// The ids of the obstacles, in rising order.
+    pub fn obstacle_ids(&self) -> impl ExactSizeIterator<Item = u32> {
+        self.scene.bodies().iter().map(|body| body.id)
+    }
+
     /// The obstacles that are at most `distance` from `point`, nearest first, and by id where that is a tie.
     ///
     /// ```
@@ -33,7 +38,7 @@ impl<V: Space> Band<V> {
     pub fn obstacles_near(&mut self, point: V, distance: f64) -> Result<Vec<Hit>> {
         point.check(&"point")?;
         check::within("distance", distance, 0.0, MAX_COORDINATE)?;
-        let (scene, mut hits) = (self.scene.survey().scene, vec![]);
+        let (scene, mut hits) = (self.scene.peek().scene, vec![]);
         scene.tree().search(&Probe::Near(Bounds::around(point, point)), &mut { distance }, |body, _| {
             let (body, segment) = (&scene.bodies()[body], Segment::new(point, point));
             let gap = |piece: usize| max(scene.pieces[piece].gap(&segment) + scene.clearance, 0.0);
@@ -55,13 +60,14 @@ impl<V: Space> Band<V> {
         if let Some(&inside) = self.obstacles_near(origin, 0.0)?.first() {
             return Ok(Some(inside));
         }
-        let mut survey = self.scene.survey();
+        let mut survey = self.scene.peek();
         let (scene, length) = (survey.scene, 1.01 * survey.extent(origin, origin).size().norm());
         let (far, mut first) = (origin + direction * length, None::<Hit>);
         let segment = Segment::new(origin, far);
         survey.search(&Probe::line(origin, far), 0.0, |piece, _| {
             if let Some((enter, _)) = span(&scene.pieces[piece], &segment, -scene.clearance)
-                && first.is_none_or(|first| enter * length < first.distance)
+                && first
+                    .is_none_or(|first| (enter * length, scene.owner(piece).id) < (first.distance, first.id))
             {
                 first = Some(Hit { id: scene.owner(piece).id, distance: enter * length });
             }

@@ -18,17 +18,17 @@ const CALM_STEPS: u32 = 16;
 pub struct Rest {
     pub steps: u32,
     /// Calm steps in a row, and the motion in the first of them.
-    calm: u32,
-    first_motion: f64,
+    pub(super) calm: u32,
+    pub(super) first_motion: f64,
     /// The share of each step that is held back.
-    brake: f64,
-    length: f64,
+    pub(super) brake: f64,
+    pub(super) length: f64,
 }
 
 impl Rest {
     /// The share of a full step to take next.
     pub fn pace(&self) -> f64 {
-        let left = f64::from(MAX_SETTLING_STEPS - self.steps.max(FADE_FROM))
+        let left = f64::from(MAX_SETTLING_STEPS.saturating_sub(self.steps.max(FADE_FROM)))
             / f64::from(MAX_SETTLING_STEPS - FADE_FROM);
         (1.0 - self.brake) * left * left
     }

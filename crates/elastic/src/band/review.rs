@@ -27,19 +27,19 @@ const ROUTINE_WORK_PER_STEP: u64 = 10;
 /// The work allowed for a search in 2D, where it ends by itself, and in 3D, where it could always go on finer.
 const SEARCH_WORK: [u64; 2] = [6_000_000, 150_000];
 /// The most steps spent on pulling a strand taut.
-const PULL_STEPS: u32 = 96;
+pub(super) const PULL_STEPS: u32 = 96;
 /// The steps without inertia by which a band that lags behind its own way catches up.
 const CATCH_UP_STEPS: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Occasion {
+pub(super) enum Occasion {
     Overstretched,
     Routine,
     AtRest,
 }
 
 #[derive(Clone, Debug)]
-enum Stage<V: Space> {
+pub(super) enum Stage<V: Space> {
     Searching(V::Search),
     /// A route in 3D keeps to a lattice, so at rest it is pulled taut too.
     PullingRoute(Vec<V>, Pull<V>),
@@ -49,24 +49,24 @@ enum Stage<V: Space> {
 }
 
 #[derive(Clone, Debug)]
-struct Task<V: Space> {
-    occasion: Occasion,
-    stage: Stage<V>,
-    spent: u64,
+pub(super) struct Task<V: Space> {
+    pub(super) occasion: Occasion,
+    pub(super) stage: Stage<V>,
+    pub(super) spent: u64,
 }
 
 /// The review in progress, and when the next is due.
 #[derive(Clone, Debug, Default)]
 pub struct Review<V: Space> {
-    task: Option<Box<Task<V>>>,
+    pub(super) task: Option<Box<Task<V>>>,
     /// Whether anything has changed since the route was found, or last reviewed at rest.
-    is_wanted: bool,
+    pub(super) is_wanted: bool,
     /// Whether the route is the first that a search in 3D found, and has not been improved.
-    is_rough: bool,
+    pub(super) is_rough: bool,
     /// Steps until the next routine review.
-    wait: u64,
+    pub(super) wait: u64,
     /// Up to this length, the band is known not to be overstretched.
-    cleared: f64,
+    pub(super) cleared: f64,
 }
 
 impl<V: Space> Review<V> {
@@ -83,7 +83,7 @@ impl<V: Space> Review<V> {
         if task.occasion == Occasion::AtRest {
             // Its margin is too small for a scene that moves.
             self.task = None;
-        } else if let Stage::PullingBand(_, pull) = &mut task.stage {
+        } else if let Stage::PullingBand(_, pull) | Stage::PullingRoute(_, pull) = &mut task.stage {
             pull.obstacles_moved(travel);
         }
     }

@@ -6,7 +6,7 @@ use super::{Band, Rest, Status};
 use crate::geometry::{max, polyline_length};
 use crate::route::{self, Barrier, Outcome, Request, Search};
 use crate::space::Space;
-use crate::strand::Strand;
+use crate::strand::{MAX_POINTS, Strand};
 
 /// An end that jumps by this share of the band's length gets a fresh route.
 const JUMP: f64 = 0.25;
@@ -155,6 +155,6 @@ impl<V: Space> Band<V> {
         }
         strand.move_ends(self.start, self.target);
         strand.fill();
-        repair(&mut strand, &mut self.scene).then_some(strand)
+        (strand.points.len() <= MAX_POINTS && repair(&mut strand, &mut self.scene)).then_some(strand)
     }
 }

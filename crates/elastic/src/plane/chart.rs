@@ -12,7 +12,7 @@ use std::ops::Range;
 
 const LEAF_PIECES: usize = 4;
 /// Room for the depth of the BVH of the scene, and for halving the runs of the longest outline and their edges.
-const STACK: usize = 96;
+pub const STACK: usize = 96;
 /// A body with more pieces than this is an outline, which may be simplified.
 const OUTLINE_PIECES: usize = 64;
 /// Outlines are simplified only while the chart has more of their pieces than this.
@@ -104,6 +104,22 @@ impl Chart {
             builder.build(Some([0.0; 2]));
         }
         builder.chart
+    }
+
+    /// Adds a node that holds some pieces, and returns its index.
+    pub fn push_leaf(&mut self, pieces: Range<usize>) -> u32 {
+        let bounds = self.pieces[pieces.clone()].iter().fold(Bounds::empty(), |all, p| all.union(p.bounds()));
+        self.push(bounds, Content::Pieces(pieces.start as u32..pieces.end as u32))
+    }
+
+    pub fn push_parent(&mut self, children: [u32; 2]) -> u32 {
+        let [first, second] = children.map(|child| self.nodes[child as usize].bounds);
+        self.push(first.union(second), Content::Children(children))
+    }
+
+    fn push(&mut self, bounds: Bounds<DVec2>, content: Content) -> u32 {
+        self.nodes.push(Node { bounds, content });
+        self.nodes.len() as u32 - 1
     }
 
     pub fn root(&self) -> Option<usize> {
@@ -249,10 +265,9 @@ impl<'a, 'b> Builder<'a, 'b> {
             let middle = range.start.midpoint(range.end);
             let halves =
                 [range.start..middle, middle..range.end].map(|half| self.copy_edges(half, tolerances));
-            return self.push_parent(halves);
+            return self.chart.push_parent(halves);
         }
-        let bounds = self.chart.pieces[first..].iter().fold(Bounds::empty(), |all, p| all.union(p.bounds()));
-        self.push(bounds, Content::Pieces(first as u32..self.chart.pieces.len() as u32))
+        self.chart.push_leaf(first..self.chart.pieces.len())
     }
 
     fn join_all(&mut self, roots: &[u32]) -> Option<u32> {
@@ -266,18 +281,8 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     fn join(&mut self, children: [Option<u32>; 2]) -> Option<u32> {
         match children {
-            [Some(first), Some(second)] => Some(self.push_parent([first, second])),
+            [Some(first), Some(second)] => Some(self.chart.push_parent([first, second])),
             [first, second] => first.or(second),
         }
-    }
-
-    fn push_parent(&mut self, children: [u32; 2]) -> u32 {
-        let [first, second] = children.map(|child| self.chart.nodes[child as usize].bounds);
-        self.push(first.union(second), Content::Children(children))
-    }
-
-    fn push(&mut self, bounds: Bounds<DVec2>, content: Content) -> u32 {
-        self.chart.nodes.push(Node { bounds, content });
-        self.chart.nodes.len() as u32 - 1
     }
 }

@@ -66,9 +66,9 @@ pub struct Graph {
     from: DVec2,
     to: DVec2,
     /// Only shorter routes are sought.
-    bound: f64,
+    pub bound: f64,
     /// The route keeps this far from everything, so that rounding cannot make it touch.
-    margin: f64,
+    pub margin: f64,
     runs: Vec<Run>,
     /// The places of rejected runs, which are most of them.
     vacant: Vec<usize>,

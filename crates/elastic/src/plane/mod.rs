@@ -7,6 +7,7 @@ mod graph;
 mod rim;
 mod ring;
 mod route;
+mod snapshot;
 mod sweep;
 
 use crate::geometry::{Vector, check_points};
@@ -109,6 +110,7 @@ impl Space for DVec2 {
     type Stiffness = f64;
     type Search = route::Rounds;
     type Barrier = ring::Ring;
+    type Storage = snapshot::InPlane;
 }
 
 /// In the plane there is only one direction across the band, so one number is enough.

@@ -56,7 +56,7 @@ fn parity([from, to]: [DVec2; 2], first: &Capsule, second: &Capsule) -> Option<b
 }
 
 #[derive(Clone, Debug)]
-enum Link {
+pub enum Link {
     /// Consecutive pieces of the scene.
     Pieces(Range<usize>),
     Side(usize),
@@ -64,7 +64,7 @@ enum Link {
 
 /// Links that each touch the next, all the way round one of the ends.
 #[derive(Clone, Debug)]
-pub struct Ring(Vec<Link>);
+pub struct Ring(pub Vec<Link>);
 
 impl Barrier<DVec2> for Ring {
     /// It checks the geometry anew, so it is sound even if the indices have come to name other pieces.

@@ -14,18 +14,18 @@ use glam::DVec2;
 
 /// The longest route of each round, as a multiple of the distance between the ends.
 const BOUNDS: [f64; 4] = [1.015, 1.06, 1.25, f64::INFINITY];
-const LAST_ROUND: usize = BOUNDS.len() - 1;
+pub(super) const LAST_ROUND: usize = BOUNDS.len() - 1;
 /// Only a heap of thousands of pieces that all overlap takes more work to tell whether it holds a ring.
-const RING_WORK: u64 = 30_000_000;
+pub(super) const RING_WORK: u64 = 30_000_000;
 /// The most runs that a search remembers, which bounds its memory.
-const MAX_RUNS: usize = 1_000_000;
+pub(super) const MAX_RUNS: usize = 1_000_000;
 /// A scene is sparse if its obstacles hide so little that expanding a corner takes more work than this on average.
 const SPARSE_WORK: u64 = 4000;
 /// The expansions that are let pass before that is judged.
 const SPARSE_SAMPLE: u64 = 100;
 
 #[derive(Clone, Debug)]
-enum Stage {
+pub(super) enum Stage {
     Charting,
     Ringing(RingSearch),
     Routing(Graph),
@@ -33,17 +33,17 @@ enum Stage {
 
 #[derive(Clone, Debug)]
 pub struct Rounds {
-    request: Request<DVec2>,
-    round: usize,
-    stage: Stage,
-    chart: Chart,
+    pub(super) request: Request<DVec2>,
+    pub(super) round: usize,
+    pub(super) stage: Stage,
+    pub(super) chart: Chart,
     /// See [`Scope::coarseness`]. It falls if simplified outlines have closed every way.
-    coarseness: f64,
-    has_sought_ring: bool,
+    pub(super) coarseness: f64,
+    pub(super) has_sought_ring: bool,
     /// In a sparse scene, the ids of the obstacles that have blocked a route so far. The others are left off the chart
     /// until they do, which gives the same route from far smaller charts.
-    blockers: Option<Vec<u32>>,
-    spent: u64,
+    pub(super) blockers: Option<Vec<u32>>,
+    pub(super) spent: u64,
 }
 
 impl Search<DVec2> for Rounds {

@@ -7,8 +7,9 @@ use crate::space::{Piece, Space};
 /// The box of each obstacle, by id, as it was in some epoch.
 #[derive(Clone, Debug)]
 pub struct Footprints<V> {
-    epoch: u64,
-    boxes: Vec<(u32, Bounds<V>)>,
+    pub(super) epoch: u64,
+    /// The id is left out where the obstacle is known to have moved or gone.
+    pub(super) boxes: Vec<(Option<u32>, Bounds<V>)>,
 }
 
 /// The rigid motion of a body in its last step.
@@ -24,15 +25,18 @@ pub struct Drift<V> {
 
 impl<V: Space> Scene<V> {
     pub fn footprints(&self) -> Footprints<V> {
-        let boxes = self.bodies.iter().map(|body| (body.id, self.bounds_of(body))).collect();
+        let boxes = self.bodies.iter().map(|body| (Some(body.id), self.bounds_of(body))).collect();
         Footprints { epoch: self.epoch, boxes }
     }
 
     /// The old boxes of the obstacles that have moved or gone since `footprints` were taken. It takes them anew.
     pub fn take_vacated(&self, footprints: &mut Footprints<V>) -> Vec<Bounds<V>> {
         let Footprints { epoch, boxes } = std::mem::replace(footprints, self.footprints());
-        let has_stayed = |id: u32| self.index_of(id).is_some_and(|index| self.bodies[index].epoch < epoch);
-        boxes.into_iter().filter(|&(id, _)| !has_stayed(id)).map(|(_, bounds)| bounds).collect()
+        boxes.into_iter().filter(|&(id, _)| !self.has_stayed(id, epoch)).map(|(_, bounds)| bounds).collect()
+    }
+
+    pub(super) fn has_stayed(&self, id: Option<u32>, since: u64) -> bool {
+        id.and_then(|id| self.index_of(id)).is_some_and(|index| self.bodies[index].epoch < since)
     }
 
     /// Ends a step of time, so that later moves count toward the next velocity. Returns the number of the new step.

@@ -1,6 +1,7 @@
 //! The obstacles of a band, cut into convex pieces and widened by the clearance.
 
 mod changes;
+mod snapshot;
 mod survey;
 mod tree;
 
@@ -15,7 +16,7 @@ use motionlab_base::{Error, Result, check};
 use std::ops::Range;
 use tree::Tree;
 
-type Motion<V> = <<V as Space>::Piece as Piece<V>>::Motion;
+pub type Motion<V> = <<V as Space>::Piece as Piece<V>>::Motion;
 
 /// One obstacle.
 #[derive(Clone, Debug)]
@@ -62,15 +63,18 @@ pub struct Scene<V: Space> {
     /// Each piece before the last step in which it was placed. That tells its velocity, and from which side it has
     /// hit a band.
     pub earlier: Vec<V::Piece>,
-    /// Each piece as the caller gave it.
+    /// Each piece as the caller gave it, but for the sign of a zero. So the pose that moves nothing changes no bit.
     given: Vec<V::Piece>,
     /// Sorted by id.
     bodies: Vec<Body<V>>,
     next_id: u32,
-    /// Whether any body may have an interior.
+    /// Whether any body has an interior.
     has_solids: bool,
     tree: Tree<V>,
     tree_is_stale: bool,
+    /// The stale tree that the band's own work has left, while a query has refitted `tree`. The shape of a tree
+    /// depends on when it was refitted, and decides the order of sums, so a query must not have a say in it.
+    set_aside: Option<Tree<V>>,
     /// The farthest that any body has moved in this epoch; infinite if pieces have come or gone.
     travel: f64,
     /// It counts the times that the band has caught up with the scene.
@@ -92,6 +96,7 @@ impl<V: Space> Scene<V> {
             has_solids: false,
             tree: Tree::default(),
             tree_is_stale: false,
+            set_aside: None,
             travel: 0.0,
             epoch: 0,
             tick: 1,
@@ -147,6 +152,9 @@ impl<V: Space> Scene<V> {
         self.next_id = self.next_id.max(obstacles.len() as u32);
         if alike {
             obstacles.iter().enumerate().for_each(|(i, obstacle)| self.reshape(i, obstacle));
+            if self.travel.is_infinite() {
+                self.look_for_solids();
+            }
         } else {
             let Self { room, next_id, epoch, tick, .. } = *self;
             let empty = Self { room, next_id, epoch, tick, ..Self::new(self.clearance, None) };
@@ -180,8 +188,13 @@ impl<V: Space> Scene<V> {
             pieces.drain(body.range());
         }
         self.bodies[index..].iter_mut().for_each(|later| later.first -= body.count);
+        self.look_for_solids();
         (self.travel, self.tree_is_stale) = (f64::INFINITY, true);
         Ok(())
+    }
+
+    fn look_for_solids(&mut self) {
+        self.has_solids = self.bodies.iter().any(|body| body.interior != Interior::None);
     }
 
     pub fn pose(&mut self, id: u32, pose: V::Pose) -> Result<()> {
@@ -209,8 +222,11 @@ impl<V: Space> Scene<V> {
                     earlier[body.first] = before;
                 }
                 (pieces[body.first], body.motion) = (now, V::Piece::shift(by));
-                // Distances order as their bits do, and a choice between integers takes no branch.
-                farthest = farthest.max(body.go(now.travel(&before), epoch).to_bits());
+                let travel = now.travel(&before);
+                if travel > 0.0 {
+                    // Distances order as their bits do, and a choice between integers takes no branch.
+                    farthest = farthest.max(body.go(travel, epoch).to_bits());
+                }
             }
             self.record(f64::from_bits(farthest));
             let Some((id, by)) = other else { return };
@@ -253,7 +269,7 @@ impl<V: Space> Scene<V> {
 
     fn push(&mut self, id: u32, obstacle: &V::Obstacle) {
         let (first, count, interior) = (self.pieces.len(), obstacle.piece_count(), obstacle.interior());
-        self.given.extend((0..count).map(|i| obstacle.piece(i)));
+        self.given.extend((0..count).map(|i| obstacle.piece(i).shifted(V::ZERO)));
         self.pieces.extend(self.given[first..].iter().map(|piece| piece.padded(self.clearance)));
         self.earlier.extend_from_slice(&self.pieces[first..]);
         let tree = (count > 1).then(|| Box::new(Tree::new(V::AXES == 2)));
@@ -278,14 +294,18 @@ impl<V: Space> Scene<V> {
         let (mut travel, interior) = (0.0, obstacle.interior());
         self.remember(index);
         for (k, i) in self.bodies[index].range().enumerate() {
-            let piece = obstacle.piece(k);
+            let piece = obstacle.piece(k).shifted(V::ZERO);
             self.given[i] = piece;
             travel = max(travel, self.place(i, piece));
         }
         let body = &mut self.bodies[index];
+        if body.id != index as u32 {
+            // What is known of the obstacle that had this id does not hold for this one.
+            body.go(0.0, self.epoch);
+        }
         (body.id, body.motion) = (index as u32, V::Piece::shift(V::ZERO));
         if body.interior != interior {
-            (body.interior, self.has_solids, travel) = (interior, true, f64::INFINITY);
+            (body.interior, travel) = (interior, f64::INFINITY);
         }
         self.note_move(index, travel);
     }
@@ -351,13 +371,37 @@ impl<V: Space> Scene<V> {
 
     /// Refits the BVH for queries. That is put off until here, because most steps make none.
     pub fn survey(&mut self) -> Survey<'_, V> {
+        if let Some(tree) = self.set_aside.take() {
+            (self.tree, self.tree_is_stale) = (tree, true);
+        }
+        self.refit();
+        Survey { scene: self, work: 0 }
+    }
+
+    /// A survey for a caller's query, which leaves no trace in later steps.
+    pub fn peek(&mut self) -> Survey<'_, V> {
+        if self.tree_is_stale && self.set_aside.is_none() {
+            self.set_aside = Some(self.tree.clone());
+        }
+        self.refit();
+        Survey { scene: self, work: 0 }
+    }
+
+    /// Runs a caller's query that makes surveys of its own, and leaves no trace of them in later steps.
+    pub fn peeking(&mut self, query: impl FnOnce(&mut Self)) {
+        self.peek();
+        let set_aside = self.set_aside.take();
+        query(self);
+        self.set_aside = set_aside;
+    }
+
+    fn refit(&mut self) {
         if std::mem::take(&mut self.tree_is_stale) {
             self.tree.update(self.bodies.len(), |i| match &self.bodies[i].tree {
                 Some(tree) => tree.bounds(),
                 None => self.pieces[self.bodies[i].first].bounds(),
             });
         }
-        Survey { scene: self, work: 0 }
     }
 }
 

@@ -1,6 +1,8 @@
 //! A bounding volume hierarchy (BVH) of axis-aligned boxes, which follows moving items by refitting.
 
 use crate::geometry::{Bounds, Vector, max, min};
+use motionlab_base::Result;
+use motionlab_base::snapshot::require;
 use std::ops::Range;
 
 /// Below this depth items are halved by count, so that no arrangement makes the tree deep.
@@ -61,7 +63,7 @@ impl<V: Vector> Probe<V> {
 pub struct Tree<V> {
     nodes: Vec<Node<V>>,
     /// The summed size of the inner boxes when the tree was built.
-    built_size: f64,
+    pub(super) built_size: f64,
     /// Whether items that follow each other lie together, as the edges of an outline do. They are then halved in
     /// their order, which takes no sorting and never needs doing again.
     is_ordered: bool,
@@ -70,6 +72,35 @@ pub struct Tree<V> {
 impl<V: Vector> Tree<V> {
     pub fn new(is_ordered: bool) -> Self {
         Self { is_ordered, ..Self::default() }
+    }
+
+    /// The nodes in preorder: 0 for an inner node, and for a leaf its item plus 1.
+    pub(super) fn shape(&self) -> impl Iterator<Item = u32> {
+        self.nodes.iter().map(|node| if node.link & LEAF != 0 { (node.link ^ LEAF) + 1 } else { 0 })
+    }
+
+    /// The tree of an unchecked [`Tree::shape`]. It has no boxes until it is refitted.
+    pub(super) fn with_shape(shape: &[u32], built_size: f64) -> Result<Self> {
+        let (mut nodes, mut is_placed) = (Vec::<Node<V>>::new(), vec![false; shape.len().div_ceil(2)]);
+        // The inner nodes that wait for their second child, each with the depth of its children.
+        let (mut waiting, mut depth, mut is_whole) = (vec![], 0, shape.is_empty());
+        for (index, &code) in shape.iter().enumerate() {
+            require(!is_whole && depth < STACK, "a hierarchy of boxes is not a shallow tree")?;
+            nodes.push(Node { bounds: Bounds::empty(), link: code.wrapping_sub(1) | LEAF });
+            let Some(item) = code.checked_sub(1) else {
+                depth += 1;
+                waiting.push((index, depth));
+                continue;
+            };
+            let is_new = is_placed.get_mut(item as usize).is_some_and(|was| !std::mem::replace(was, true));
+            require(is_new, "a hierarchy of boxes does not hold each item once")?;
+            match waiting.pop() {
+                Some((parent, below)) => (nodes[parent].link, depth) = (index as u32 + 1, below),
+                None => is_whole = true,
+            }
+        }
+        require(is_whole && built_size >= 0.0, "a hierarchy of boxes is not whole")?;
+        Ok(Self { nodes, built_size, is_ordered: false })
     }
 
     /// The box around all items. The tree must not be empty.
@@ -106,7 +137,7 @@ impl<V: Vector> Tree<V> {
         self.built_size = self.refit(&bounds);
     }
 
-    fn refit(&mut self, bounds: &impl Fn(usize) -> Bounds<V>) -> f64 {
+    pub(super) fn refit(&mut self, bounds: &impl Fn(usize) -> Bounds<V>) -> f64 {
         let mut size = 0.0;
         for i in (0..self.nodes.len()).rev() {
             let link = self.nodes[i].link;

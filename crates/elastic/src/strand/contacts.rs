@@ -5,7 +5,7 @@
 
 use super::neighbours::CAPACITY;
 use super::{Node, Strand, Tuning};
-use crate::geometry::{Segment, max};
+use crate::geometry::{Segment, max, min};
 use crate::scene::Scene;
 use crate::space::{Piece, Space, Stiffness};
 use wide::f64x2;
@@ -14,6 +14,9 @@ use wide::f64x2;
 const CORE: f64 = 0.2;
 /// Rounds of pushing particles out of obstacles before the strand counts as cut.
 const SHOVES: usize = 5;
+/// The first of them puts a particle this many of the obstacle's steps ahead of it. A step widens a small gap only by
+/// half, so from any nearer the obstacle would catch it again, and the band would stick to the surface.
+const LEAD: f64 = 3.0;
 
 /// What separates a link from one piece.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,7 +25,7 @@ pub struct Plane<V> {
     /// The heights of the link's two particles above the plane.
     pub heights: [f64; 2],
     /// The link times [`CAPACITY`], plus the piece's place among its neighbours.
-    pair: usize,
+    pub pair: usize,
 }
 
 impl<V: Space> Node<V> {
@@ -49,6 +52,19 @@ impl<V: Space> Strand<V> {
             self.repel(count);
         }
         self.touches.is_empty()
+    }
+
+    /// Repeats a measure that gave planes to these [pairs](Plane::pair), in rising order. A new measure could choose
+    /// fewer, since the last has sharpened the bounds of the gaps.
+    pub(super) fn measure_again(&mut self, pieces: &[V::Piece], pairs: &[usize]) {
+        self.list_planes(self.tuning.cutoff());
+        self.planes.iter_mut().zip(pairs).for_each(|(plane, &pair)| plane.pair = pair);
+        for (link, node) in self.nodes.iter_mut().enumerate() {
+            node.planes_end = pairs.partition_point(|pair| pair / CAPACITY <= link);
+        }
+        self.place_planes(pieces, pairs.len());
+        self.repel(pairs.len());
+        self.is_measured = true;
     }
 
     /// Renews the stale Verlet lists, and those that are nearly stale, so that they share one refit of the BVH.
@@ -133,6 +149,7 @@ impl<V: Space> Strand<V> {
     /// Lets obstacles that have run into the strand shove it along. Returns whether it is then clear.
     pub fn shove(&mut self, scene: &mut Scene<V>) -> bool {
         let (last, mut spare) = (self.points.len() - 1, 2e-4 * self.tuning.scale);
+        let mut lead = LEAD;
         for _ in 0..SHOVES {
             if self.measure(scene) {
                 return true;
@@ -148,6 +165,7 @@ impl<V: Space> Strand<V> {
                 else {
                     continue;
                 };
+                let spare = spare + lead * min(piece.travel(&scene.earlier[index]), 0.1 * self.tuning.radius);
                 for i in link.max(1)..last.min(link + 2) {
                     let depth = spare - piece.height(normal, self.points[i]);
                     if depth > 0.0 && depth < 0.1 * self.tuning.scale {
@@ -156,7 +174,7 @@ impl<V: Space> Strand<V> {
                     }
                 }
             }
-            spare *= 0.5;
+            (spare, lead) = (0.5 * spare, 0.0);
         }
         self.measure(scene)
     }

@@ -4,8 +4,10 @@ mod contacts;
 mod motion;
 mod neighbours;
 mod pull;
+mod snapshot;
 mod spacing;
 
+pub use neighbours::CAPACITY;
 pub use pull::Pull;
 
 use crate::geometry::{max, polyline_length};
@@ -13,6 +15,9 @@ use crate::space::{Space, Stiffness};
 use contacts::Plane;
 use neighbours::Neighbours;
 use std::ops::Range;
+
+/// The most points of a strand. A route may have more corners than a band would add particles.
+pub const MAX_POINTS: usize = 500_000;
 
 /// The constants of the motion. Forces are in units of the band's tension, which is the same everywhere.
 #[derive(Clone, Copy, Debug, Default)]

@@ -14,7 +14,7 @@ pub struct Neighbours {
     /// The link and the pieces have come no more than this much closer since the search.
     pub drift: f64,
     /// At the search, every piece left out was at least this far away.
-    horizon: f64,
+    pub(super) horizon: f64,
     pub count: usize,
     pub pieces: [u32; CAPACITY],
     /// Each of these, minus the drift, is a lower bound of the gap to its piece.

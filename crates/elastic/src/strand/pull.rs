@@ -32,14 +32,14 @@ impl<V: Space> Strand<V> {
 /// A strand that is being pulled taut, to learn the length of its way.
 #[derive(Clone, Debug)]
 pub struct Pull<V: Space> {
-    strand: Strand<V>,
+    pub(super) strand: Strand<V>,
     /// The pull ends once the strand is shorter than this.
     pub goal: f64,
-    steps: u32,
-    most_steps: u32,
-    length: f64,
+    pub(super) steps: u32,
+    pub(super) most_steps: u32,
+    pub(super) length: f64,
     /// The length at the last check for progress.
-    earlier: f64,
+    pub(super) earlier: f64,
 }
 
 impl<V: Space> Pull<V> {

@@ -2,8 +2,9 @@
 //!
 //! Time is sampled at 0, 1, 2, 4, 8 and so on steps, so the near future is seen finely and the far one cheaply. A
 //! manoeuvre is carried into each obstacle's own frame, where each leg between two samples is one segment to test.
+//! A leg that comes near an obstacle is halved until it follows the manoeuvre's bends.
 
-use crate::geometry::{max, min};
+use crate::geometry::{max, min, point_along};
 use crate::scene::{Body, Drift, Scene};
 use crate::space::Space;
 
@@ -20,6 +21,10 @@ const MARGIN_STEPS: f64 = 2.5;
 const DOUBT: f64 = 0.2;
 /// The share of an obstacle's highest speed that is remembered after a step, since one that has stopped may go on.
 const MEMORY: f64 = 0.99;
+/// A band gives way to an obstacle, so a traveller that follows it can dodge one that comes at up to this share of its
+/// own top speed, given this many steps of notice.
+const LEEWAY: f64 = 0.2;
+const NOTICE: f64 = 8.0;
 /// The costs of a hit, and of using up the whole margin, at the horizon. Sooner ones cost more in proportion.
 const HIT_COST: f64 = 0.8;
 const MARGIN_COST: f64 = 0.3;
@@ -27,11 +32,37 @@ const MARGIN_COST: f64 = 0.3;
 /// The places of a traveller at the samples of time.
 pub type Course<V> = [V; SAMPLES];
 
+/// A manoeuvre that follows the band, which may be carried along by an obstacle.
+#[derive(Clone, Copy)]
+pub struct Curve<'a, V> {
+    pub way: &'a [V],
+    pub speed: f64,
+    pub carry: V,
+}
+
+impl<V: Space> Curve<'_, V> {
+    pub fn at(&self, time: f64) -> V {
+        point_along(self.way, self.speed * time) + self.carry * time
+    }
+}
+
+/// A stretch of a course, in an obstacle's frame.
+#[derive(Clone, Copy)]
+struct Leg<V> {
+    from: V,
+    to: V,
+    /// When it begins, and the rotation that undoes the obstacle's turn until then.
+    time: f64,
+    unturn: [V; 3],
+    /// It takes as long as the time up to this sample.
+    span: usize,
+}
+
 /// An obstacle that has been seen to move, and about how fast.
 #[derive(Clone, Copy, Debug)]
 pub struct Sighting {
-    id: u32,
-    speed: f64,
+    pub id: u32,
+    pub speed: f64,
 }
 
 pub fn time_of(sample: usize) -> f64 {
@@ -64,10 +95,28 @@ impl<'a, V: Space> Mover<'a, V> {
         Self { body, drift, nearest, top_speed, unturns }
     }
 
-    /// The point that is to the obstacle now as `point` will be at a sample of time.
-    fn relative(&self, point: V, sample: usize) -> V {
+    /// The point that is to the obstacle now as `point` will be at a time, until which `unturn` undoes its turn.
+    fn relative(&self, point: V, time: f64, unturn: &[V; 3]) -> V {
         let Drift { center, velocity, .. } = self.drift;
-        center + apply(&self.unturns[sample], point - center - velocity * time_of(sample))
+        center + apply(unturn, point - center - velocity * time)
+    }
+
+    /// How far it and its margin can push into a band that moves at `carry`, by some time.
+    fn reach(&self, carry: V, time: f64) -> f64 {
+        let Drift { velocity, speed, .. } = self.drift;
+        MARGIN_STEPS * self.top_speed + (max(speed - velocity.norm(), 0.0) + (velocity - carry).norm()) * time
+    }
+
+    /// The two halves of a leg, if the curve strays from its middle by more than `tolerance`.
+    fn halves(&self, leg: &Leg<V>, curve: Option<Curve<'_, V>>, tolerance: f64) -> Option<[Leg<V>; 2]> {
+        let (curve, span) = (curve.filter(|_| leg.span > 1)?, leg.span - 1);
+        let (time, unturn) =
+            (leg.time + time_of(span), leg.unturn.map(|column| apply(&self.unturns[span], column)));
+        let middle = self.relative(curve.at(time), time, &unturn);
+        ((middle - (leg.from + leg.to) * 0.5).norm() > tolerance).then_some([
+            Leg { to: middle, span, ..*leg },
+            Leg { from: middle, to: leg.to, time, unturn, span },
+        ])
     }
 }
 
@@ -87,6 +136,7 @@ pub struct Forecast<'a, V: Space> {
     /// Those that could arrive soonest come first.
     pub movers: Vec<Mover<'a, V>>,
     pub samples: usize,
+    top_speed: f64,
 }
 
 impl<'a, V: Space> Forecast<'a, V> {
@@ -115,7 +165,7 @@ impl<'a, V: Space> Forecast<'a, V> {
             }
         }
         found.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut forecast = Self { scene, movers: vec![], samples: FEWEST_SAMPLES };
+        let mut forecast = Self { scene, movers: vec![], samples: FEWEST_SAMPLES, top_speed };
         for (_, body, is_moving, remembered, samples) in found.into_iter().take(MAX_MOVERS) {
             let Some((nearest, _)) = scene.nearest_of(body, from, from, f64::INFINITY) else { continue };
             let still = Drift { center: from, velocity: V::ZERO, unturn: identity(), speed: 0.0 };
@@ -142,20 +192,29 @@ impl<'a, V: Space> Forecast<'a, V> {
 
     /// The cost of the hits and near misses of a course, or some cost above `enough`. `caution` scales all that a
     /// later step could still put right.
-    pub fn risk(&self, course: &Course<V>, caution: f64, enough: f64) -> f64 {
+    pub fn risk(&self, course: &Course<V>, curve: Option<Curve<'_, V>>, caution: f64, enough: f64) -> f64 {
         let mut risk = 0.0;
         for mover in &self.movers {
             let mut from = course[0];
             for (sample, &place) in course.iter().enumerate().take(self.samples).skip(1) {
-                let (to, time) = (mover.relative(place, sample), time_of(sample));
+                let (to, time) =
+                    (mover.relative(place, time_of(sample), &mover.unturns[sample]), time_of(sample));
                 let margin = MARGIN_STEPS * mover.top_speed + DOUBT * mover.drift.speed * time;
+                if time > NOTICE
+                    && curve
+                        .is_some_and(|curve| mover.reach(curve.carry, time) < LEEWAY * self.top_speed * time)
+                {
+                    break;
+                }
                 let weight = self.horizon() * if time > 4.0 { caution } else { 1.0 };
                 // The first leg is judged by its end alone, or moving away would be no better than staying.
                 let start = if sample == 1 { from + (to - from) * 0.75 } else { from };
-                match self.scene.nearest_of(mover.body, start, to, margin) {
-                    Some((_, gap)) if gap <= 0.0 => {
-                        let hit = time
-                            - (time - time_of(sample - 1)) * (1.0 - self.share_before_hit(mover, from, to));
+                let (begun, unturn) = (time_of(sample - 1), mover.unturns[sample - 1]);
+                let leg = Leg { from: start, to, time: begun, unturn, span: (sample - 1).max(1) };
+                match self.closest(mover, leg, curve, margin) {
+                    Some((leg, gap)) if gap <= 0.0 => {
+                        let from = if sample == 1 { from } else { leg.from };
+                        let hit = leg.time + time_of(leg.span) * self.share_before_hit(mover, from, leg.to);
                         risk += weight * (HIT_COST + MARGIN_COST) / max(hit, 0.25);
                         break;
                     }
@@ -171,6 +230,26 @@ impl<'a, V: Space> Forecast<'a, V> {
             }
         }
         risk
+    }
+
+    /// The first part of a leg that hits an obstacle, or else the nearest that is within `margin`, with its gap.
+    fn closest(
+        &self,
+        mover: &Mover<'_, V>,
+        leg: Leg<V>,
+        curve: Option<Curve<'_, V>>,
+        margin: f64,
+    ) -> Option<(Leg<V>, f64)> {
+        let (_, gap) = self.scene.nearest_of(mover.body, leg.from, leg.to, margin)?;
+        // The chord of a way round an obstacle runs through it.
+        let Some([early, late]) = mover.halves(&leg, curve, 0.25 * margin) else { return Some((leg, gap)) };
+        match self.closest(mover, early, curve, margin) {
+            hit @ Some((_, ..=0.0)) => hit,
+            first => match (first, self.closest(mover, late, curve, margin)) {
+                (Some(first), Some(second)) => Some(if second.1 < first.1 { second } else { first }),
+                (first, second) => first.or(second),
+            },
+        }
     }
 
     /// Roughly the share of a leg that is clear of an obstacle that it hits.

@@ -13,7 +13,7 @@ const BEHIND: f64 = -0.3;
 pub struct Heading<V> {
     pub direction: V,
     /// At right angles to the direction, in radians a step.
-    turning: V,
+    pub turning: V,
 }
 
 impl<V: Vector> Heading<V> {

@@ -3,13 +3,18 @@
 //! The band says which way to go, and the traveller when. In each step it tries a set of manoeuvres against a forecast
 //! of the obstacles, in the manner of velocity obstacles, and takes the first step of the best.
 
+mod approach;
 mod forecast;
 mod heading;
+mod lane;
 mod planner;
+mod snapshot;
 
 use crate::geometry::{max, min, point_along};
+use crate::scene::Survey;
 use crate::space::Space;
 use crate::{Band, MAX_COORDINATE, Status};
+use approach::Approach;
 use forecast::{Forecast, Sighting};
 use heading::Heading;
 use motionlab_base::{Error, Result, check};
@@ -62,7 +67,7 @@ pub enum Activity {
     Moving,
     /// It followed the band at its top speed, to pass ahead of an obstacle.
     Hurrying,
-    /// It slowed down or stood, to let an obstacle pass or because there is no path.
+    /// It slowed down or stood, to let an obstacle pass, or because it can get no nearer to the target.
     Waiting,
     /// It left the band, to step aside or back off.
     Evading,
@@ -101,6 +106,7 @@ pub struct Traveller<V: Space> {
     sightings: Vec<Sighting>,
     /// About the steps for which it has made no headway. It grows bolder with them.
     stalled: f64,
+    approach: Approach<V>,
 }
 
 impl<V: Space> Traveller<V> {
@@ -116,6 +122,7 @@ impl<V: Space> Traveller<V> {
             tick: band.scene.tick(),
             sightings: vec![],
             stalled: 0.0,
+            approach: Approach::default(),
         })
     }
 
@@ -149,13 +156,29 @@ impl<V: Space> Traveller<V> {
     /// Moves the start of `band` by one step, and steps the band. Call it once after each move of the obstacles.
     pub fn step(&mut self, band: &mut Band<V>) -> Activity {
         let (status, from, target, top) = (band.status(), band.start(), band.target(), self.settings.top());
-        let (path, mut survey) = (&band.strand.points[..], band.scene.survey());
-        let Step { to, passed, activity } = if status == Status::StartBlocked {
+        let (is_covered, range) = (status == Status::TargetBlocked, lane::range(top, &self.sightings));
+        if is_covered && top > 0.0 {
+            self.approach.advance(&mut band.scene.survey(), from, target, range);
+        } else {
+            self.approach = Approach::default();
+        }
+        let way = if is_covered { &self.approach.route } else { &band.strand.points };
+        let lane = lane::keep_off(&mut band.scene, way, range, top);
+        let (path, mut survey) = (lane.as_ref().unwrap_or(way), band.scene.survey());
+        let Step { to, mut passed, mut activity } = if status == Status::StartBlocked {
             Step { to: planner::way_out(&mut survey, from, top), passed: 0, activity: Activity::Touched }
         } else {
             let forecast = Forecast::new(survey.scene, from, top, self.tick, &mut self.sightings);
             Planner::new(survey, &forecast, from, path, &*self).choose()
         };
+        if is_covered {
+            passed = 0;
+            if to == from {
+                activity = Activity::Waiting;
+            }
+        } else if lane.is_some() {
+            passed = passed_by(&mut band.scene.survey(), way, to, range);
+        }
         let wish = (path.len() > 1).then(|| point_along(path, LOOK_AHEAD * top) - from).and_then(V::unit);
         self.heading.turn_toward(wish, self.settings.turn_rate, self.settings.up);
         self.stalled = match activity {
@@ -171,4 +194,11 @@ impl<V: Space> Traveller<V> {
             if to == target && activity != Activity::Touched { Activity::Arrived } else { activity };
         self.activity
     }
+}
+
+/// How many inner particles of a band a traveller at `to`, beside it, has no more use for: those within `range` that
+/// it can see past.
+fn passed_by<V: Space>(survey: &mut Survey<'_, V>, band: &[V], to: V, range: f64) -> usize {
+    let is_passed = |pair: &&[V]| (pair[0] - to).norm() < range && survey.is_clear(to, pair[1]);
+    band[1..].windows(2).take_while(is_passed).count()
 }

@@ -1,6 +1,6 @@
 //! The choice of a traveller's next step, among manoeuvres along the band and straight away from it.
 
-use super::forecast::{Course, Forecast, SAMPLES, time_of};
+use super::forecast::{Course, Curve, Forecast, SAMPLES, time_of};
 use super::{Activity, Traveller};
 use crate::geometry::{Segment, max, min, point_along, polyline_length};
 use crate::scene::{Probe, Survey};
@@ -16,7 +16,7 @@ const PATIENCE: f64 = 240.0;
 const DASHES: [(f64, f64); 3] = [(1.0, 1.0), (1.0, 0.25), (0.4, 1.0)];
 
 /// Unit vectors all round: 16 in the plane, and in space the 26 toward the neighbours of a cube.
-fn compass<V: Space>() -> impl Iterator<Item = V> {
+pub fn compass<V: Space>() -> impl Iterator<Item = V> {
     let reach: i32 = if V::AXES == 2 { 2 } else { 1 };
     let side = 2 * reach + 1;
     (0..side.pow(V::AXES as u32)).filter_map(move |code| {
@@ -40,7 +40,7 @@ pub struct Planner<'a, V: Space> {
     forecast: &'a Forecast<'a, V>,
     traveller: &'a Traveller<V>,
     from: V,
-    /// The band, which is empty without a path.
+    /// The way that it follows, which is empty if it has none.
     path: &'a [V],
     length: f64,
     /// The way that it would make along the band within the horizon, if nothing were in the way.
@@ -67,7 +67,7 @@ impl<'a, V: Space> Planner<'a, V> {
         let (speed, top) = (self.traveller.settings.speed, self.traveller.settings.top());
         let usual = if self.path.is_empty() || speed == 0.0 { Activity::Waiting } else { Activity::Moving };
         let (course, passed) = self.along_band(speed);
-        if self.forecast.risk(&course, 1.0, 0.0) == 0.0 {
+        if self.forecast.risk(&course, self.curve(speed), 1.0, 0.0) == 0.0 {
             return Step { to: course[1], passed, activity: usual };
         }
         self.follow(speed, 0.0, usual);
@@ -80,6 +80,7 @@ impl<'a, V: Space> Planner<'a, V> {
         }
         if self.best.0 > LEAVING_COST {
             self.try_dashes();
+            self.try_rides();
         }
         self.best.1
     }
@@ -108,14 +109,27 @@ impl<'a, V: Space> Planner<'a, V> {
         (course, passed)
     }
 
+    /// The band and the speed along it, unless the traveller would stand.
+    fn curve(&self, speed: f64) -> Option<Curve<'a, V>> {
+        (speed > 0.0 && self.length > 0.0).then_some(Curve { way: self.path, speed, carry: V::ZERO })
+    }
+
     fn follow(&mut self, speed: f64, cost: f64, activity: Activity) {
         let (course, passed) = self.along_band(speed);
         let step = Step { to: course[1], passed, activity };
-        self.consider(&course, min(speed * self.forecast.horizon(), self.length), cost, step);
+        let curve = self.curve(speed);
+        self.consider(&course, curve, min(speed * self.forecast.horizon(), self.length), cost, step);
     }
 
     /// Keeps a manoeuvre if it is the best so far. `headway` is how much nearer the target it ends.
-    fn consider(&mut self, course: &Course<V>, headway: f64, cost: f64, step: Step<V>) {
+    fn consider(
+        &mut self,
+        course: &Course<V>,
+        curve: Option<Curve<'_, V>>,
+        headway: f64,
+        cost: f64,
+        step: Step<V>,
+    ) {
         let (traveller, top) = (self.traveller, max(self.traveller.settings.top(), 1e-250));
         let lost = (self.full_headway - min(headway, self.full_headway)) / max(self.full_headway, top);
         let swerve = (course[1] - self.from - traveller.velocity).norm() / (2.0 * top);
@@ -124,7 +138,7 @@ impl<'a, V: Space> Planner<'a, V> {
         if cost < self.best.0 {
             let impatience = traveller.stalled / PATIENCE;
             let caution = 1.0 / (1.0 + impatience * impatience);
-            let cost = cost + self.forecast.risk(course, caution, self.best.0 - cost);
+            let cost = cost + self.forecast.risk(course, curve, caution, self.best.0 - cost);
             if cost < self.best.0 {
                 self.best = (cost, step);
             }
@@ -137,7 +151,7 @@ impl<'a, V: Space> Planner<'a, V> {
         let ahead = [1.0, 0.5, 0.25, 0.125].map(|share| share * self.full_headway);
         let ahead =
             ahead.into_iter().filter(|_| !self.path.is_empty()).map(|way| (way, point_along(self.path, way)));
-        let (way, mark) = { ahead }.find(|&(_, mark)| self.is_passable(mark)).unwrap_or((0.0, from));
+        let (way, mark) = { ahead }.find(|&(_, mark)| self.is_passable(from, mark)).unwrap_or((0.0, from));
         let threats = self.forecast.movers.iter().take(3).flat_map(|mover| {
             [scene.pieces[mover.nearest].offset(&Segment::new(from, from)), mover.drift.velocity]
         });
@@ -150,23 +164,52 @@ impl<'a, V: Space> Planner<'a, V> {
                 continue;
             }
             let samples = (2..self.forecast.samples).rev();
-            let longest = samples.map(time_of).find(|&time| self.is_passable(place(time))).unwrap_or(1.0);
+            let longest =
+                samples.map(time_of).find(|&time| self.is_passable(from, place(time))).unwrap_or(1.0);
             for (pace, share) in DASHES {
                 let stop = min(longest, pace * share * horizon);
                 let course: [V; SAMPLES] =
                     std::array::from_fn(|sample| place(min(pace * time_of(sample), stop)));
                 if pace == 1.0 || self.survey.is_clear(from, course[1]) {
                     let step = Step { to: course[1], passed: 0, activity: Activity::Evading };
-                    self.consider(&course, way - (mark - place(stop)).norm(), LEAVING_COST, step);
+                    self.consider(&course, None, way - (mark - place(stop)).norm(), LEAVING_COST, step);
                 }
             }
         }
     }
 
-    /// Whether the straight way to `to` is clear of all that stands still.
-    fn is_passable(&mut self, to: V) -> bool {
+    /// Follows the band as it will be once an obstacle has pushed it along. That leads round a long obstacle that comes
+    /// head on, which would hit the band as it lies, and which no straight dash gets past.
+    fn try_rides(&mut self) {
+        let (from, settings, horizon) = (self.from, self.traveller.settings, self.forecast.horizon());
+        let Some(along) = self.path.get(1).and_then(|&next| (next - from).unit()) else { return };
+        for carry in self.forecast.movers.iter().take(3).map(|mover| mover.drift.velocity) {
+            let (help, spare) = (along.dot(carry), settings.top() * settings.top() - carry.square());
+            if carry == V::ZERO || spare <= 0.0 {
+                continue;
+            }
+            let curve = Curve { way: self.path, speed: (help * help + spare).sqrt() - help, carry };
+            let mut course: Course<V> = std::array::from_fn(|sample| curve.at(time_of(sample)));
+            let (distance, direction) = (course[1] - from).polar();
+            course[1] = from + direction * min(distance, settings.top());
+            let (scene, legs) = (self.survey.scene, &course[..self.forecast.samples]);
+            if self.survey.is_clear(from, course[1])
+                && legs.windows(2).all(|leg| scene.in_room(leg[1]) && self.is_passable(leg[0], leg[1]))
+            {
+                // What it is carried away from the target has to be made up.
+                let (end, way) = (self.path[self.path.len() - 1], min(curve.speed * horizon, self.length));
+                let there = point_along(self.path, way);
+                let setback = (end - there - carry * horizon).norm() - (end - there).norm();
+                let step = Step { to: course[1], passed: 0, activity: Activity::Evading };
+                self.consider(&course, Some(curve), way - max(setback, 0.0), LEAVING_COST, step);
+            }
+        }
+    }
+
+    /// Whether a straight way is clear of all that stands still.
+    fn is_passable(&mut self, from: V, to: V) -> bool {
         let movers = &self.forecast.movers;
-        is_clear_but_for(&mut self.survey, self.from, to, |piece| {
+        is_clear_but_for(&mut self.survey, from, to, |piece| {
             movers.iter().any(|m| m.body.range().contains(&piece))
         })
     }

@@ -21,17 +21,17 @@ pub enum Rule {
 
 #[derive(Clone, Debug)]
 pub struct Flood {
-    tree: Octree,
-    rule: Rule,
+    pub(super) tree: Octree,
+    pub(super) rule: Rule,
     /// The end that it spreads from and the one that it spreads toward, and whether the first is the band's target.
-    source: DVec3,
-    goal: DVec3,
-    is_reversed: bool,
-    reached: Vec<bool>,
+    pub(super) source: DVec3,
+    pub(super) goal: DVec3,
+    pub(super) is_reversed: bool,
+    pub(super) reached: Vec<bool>,
     /// The cells that have yet to be expanded, nearest to the goal first.
-    queue: Queue,
-    footprints: Footprints<DVec3>,
-    near: Vec<usize>,
+    pub(super) queue: Queue,
+    pub(super) footprints: Footprints<DVec3>,
+    pub(super) near: Vec<usize>,
 }
 
 impl Flood {

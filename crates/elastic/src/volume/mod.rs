@@ -6,6 +6,7 @@ mod mesh;
 mod obj;
 mod octree;
 mod route;
+mod snapshot;
 mod theta;
 
 use crate::MAX_COORDINATE;
@@ -101,6 +102,7 @@ impl Space for DVec3 {
     type Stiffness = DMat3;
     type Search = route::Refinement;
     type Barrier = flood::Flood;
+    type Storage = snapshot::InSpace;
 }
 
 /// A matrix, so that a band pressed on a surface still slides freely along it.

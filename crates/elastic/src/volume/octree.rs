@@ -13,7 +13,7 @@ const OPEN_FACTOR: f64 = 8.0;
 const END_FACTOR: f64 = 16.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
+pub(super) enum Kind {
     Unseen,
     Outside,
     Leaf,
@@ -28,9 +28,9 @@ pub struct Cell {
     /// The free distance around `point`, or less.
     pub gap: f64,
     pub cube: Bounds<DVec3>,
-    kind: Kind,
+    pub(super) kind: Kind,
     /// Whether the cube lies wholly inside one piece, once that has been asked.
-    is_solid: Option<bool>,
+    pub(super) is_solid: Option<bool>,
 }
 
 impl Cell {
@@ -43,9 +43,9 @@ impl Cell {
 #[derive(Clone, Debug)]
 pub struct Octree {
     pub cells: Vec<Cell>,
-    region: Bounds<DVec3>,
-    ends: [DVec3; 2],
-    resolution: f64,
+    pub(super) region: Bounds<DVec3>,
+    pub(super) ends: [DVec3; 2],
+    pub(super) resolution: f64,
 }
 
 impl Octree {
@@ -55,7 +55,11 @@ impl Octree {
         if let Some(room) = survey.scene.room {
             region = Bounds { min: room.clamp(region.min), max: room.clamp(region.max) };
         }
-        let mut tree = Self { cells: vec![], region, ends: [from, to], resolution };
+        Self::over(region, [from, to], resolution)
+    }
+
+    pub fn over(region: Bounds<DVec3>, ends: [DVec3; 2], resolution: f64) -> Self {
+        let mut tree = Self { cells: vec![], region, ends, resolution };
         tree.push(Bounds { min: region.min, max: region.min + region.size().magnitude() });
         tree
     }
@@ -90,9 +94,18 @@ impl Octree {
             gap > 0.87 * side && side <= max(OPEN_FACTOR * finest, self.region.size().magnitude() / 7.9);
         // Far from the origin, rounding can keep a cube from getting any smaller.
         let is_leaf = is_open || side <= max(1.001 * finest, 1e-12 * point.magnitude() + 1e-100);
-        let kind = if is_leaf { Kind::Leaf } else { Kind::Split(self.cells.len() as u32) };
-        self.cells[index] = Cell { point, gap, cube, kind, is_solid: None };
-        for child in 0..if is_leaf { 0 } else { 8 } {
+        // A search ends once the tree is full, so the cells that it then leaves coarse do no harm.
+        if is_leaf || self.cells.len() > MAX_CELLS {
+            (self.cells[index].kind, self.cells[index].gap) = (Kind::Leaf, gap);
+        } else {
+            self.split(index);
+        }
+    }
+
+    pub fn split(&mut self, index: usize) {
+        self.cells[index].kind = Kind::Split(self.cells.len() as u32);
+        let cube = self.cells[index].cube;
+        for child in 0..8 {
             let mut part = cube;
             for axis in 0..3 {
                 (if child >> axis & 1 == 0 { &mut part.max } else { &mut part.min })[axis] =

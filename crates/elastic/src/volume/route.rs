@@ -11,10 +11,10 @@ use crate::scene::Survey;
 use glam::DVec3;
 
 /// Cells along the longest side of the scene, for each search in turn.
-const RESOLUTIONS: [f64; 4] = [16.0, 32.0, 64.0, 128.0];
+pub(super) const RESOLUTIONS: [f64; 4] = [16.0, 32.0, 64.0, 128.0];
 
 #[derive(Clone, Debug, Default)]
-enum Stage {
+pub(super) enum Stage {
     #[default]
     Starting,
     Searching(Theta),
@@ -25,16 +25,16 @@ enum Stage {
 #[derive(Clone, Debug)]
 pub struct Refinement {
     /// Its limit and its budget shrink once a route is known.
-    request: Request<DVec3>,
-    level: usize,
-    stage: Stage,
-    best: Option<Vec<DVec3>>,
+    pub(super) request: Request<DVec3>,
+    pub(super) level: usize,
+    pub(super) stage: Stage,
+    pub(super) best: Option<Vec<DVec3>>,
     /// A search that fails floods all that it can reach, so each starts from the end that was cheaper so far.
     /// These are the costs from the start and from the target, for each cell of a cross-section.
-    floods: [u64; 2],
-    is_reversed: bool,
-    spent: u64,
-    spent_before_level: u64,
+    pub(super) floods: [u64; 2],
+    pub(super) is_reversed: bool,
+    pub(super) spent: u64,
+    pub(super) spent_before_level: u64,
 }
 
 impl Search<DVec3> for Refinement {
@@ -68,7 +68,7 @@ impl Search<DVec3> for Refinement {
 }
 
 impl Refinement {
-    fn ends(&self) -> [DVec3; 2] {
+    pub(super) fn ends(&self) -> [DVec3; 2] {
         let Request { from, to, .. } = self.request;
         if self.is_reversed { [to, from] } else { [from, to] }
     }

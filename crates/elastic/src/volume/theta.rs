@@ -7,31 +7,32 @@ use crate::scene::Survey;
 use glam::DVec3;
 
 /// The parent of a cell that the start sees.
-const START: u32 = u32::MAX;
+pub(super) const START: u32 = u32::MAX;
 
-#[derive(Clone, Copy, Debug)]
-struct Visit {
-    cost: f64,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Visit {
+    pub(super) cost: f64,
     /// The last corner on the way here. It is taken on trust until the cell is closed.
-    parent: u32,
+    pub(super) parent: u32,
     /// The neighbour that queued this cell, and is known to see it.
-    via: u32,
-    is_closed: bool,
+    pub(super) via: u32,
+    pub(super) is_closed: bool,
 }
 
-const UNVISITED: Visit = Visit { cost: f64::INFINITY, parent: START, via: START, is_closed: false };
+pub(super) const UNVISITED: Visit =
+    Visit { cost: f64::INFINITY, parent: START, via: START, is_closed: false };
 
 #[derive(Clone, Debug)]
 pub struct Theta {
     pub tree: Octree,
-    from: DVec3,
-    to: DVec3,
-    limit: f64,
-    visits: Vec<Visit>,
-    queue: Queue,
+    pub(super) from: DVec3,
+    pub(super) to: DVec3,
+    pub(super) limit: f64,
+    pub(super) visits: Vec<Visit>,
+    pub(super) queue: Queue,
     /// The cell that was closed last.
-    current: u32,
-    near: Vec<usize>,
+    pub(super) current: u32,
+    pub(super) near: Vec<usize>,
 }
 
 impl Theta {

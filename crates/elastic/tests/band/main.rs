@@ -8,6 +8,7 @@ mod plane;
 mod queries;
 mod scale;
 mod scenes;
+mod snapshots;
 mod traveller;
 mod volume;
 

@@ -23,7 +23,7 @@ fn spot(random: &mut Random) -> DVec2 {
 }
 
 /// With `snap`, coordinates are coarse, so that obstacles touch, coincide, line up and collapse.
-fn obstacle2(random: &mut Random, snap: bool) -> Obstacle2 {
+pub fn obstacle2(random: &mut Random, snap: bool) -> Obstacle2 {
     let round = |point: DVec2| if snap { (point / 10.0).round() * 10.0 } else { point };
     let (center, kind, count) = (spot(random), random.below(4), 3 + random.below(3));
     let mut points: Vec<_> = (0..count).map(|_| round(center + random.in_cube().truncate() * 22.0)).collect();
@@ -45,7 +45,7 @@ pub fn posed2(obstacle: &Obstacle2, pose: Pose2) -> Obstacle2 {
     obstacle
 }
 
-fn settings<V>(random: &mut Random, room: Bounds<V>) -> BandSettings<V> {
+pub fn settings<V>(random: &mut Random, room: Bounds<V>) -> BandSettings<V> {
     BandSettings {
         num_particles: [2, 30, 70][random.below(3)],
         repulsion_strength: [0.0, 4000.0][random.below(2)],

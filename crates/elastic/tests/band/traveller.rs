@@ -232,3 +232,106 @@ fn a_traveller_faces_about_smoothly_and_stays_level() {
     }
     assert!(traveller.heading().x < -0.999);
 }
+
+#[test]
+fn a_traveller_on_a_taut_band_is_not_touched_by_an_obstacle_that_starts_from_rest() {
+    let shapes = [
+        circle(0.0, 0.0, 40.0),
+        polygon(&[[-30.0, -30.0], [30.0, -30.0], [30.0, 30.0], [-30.0, 30.0]]),
+        wall(&[[0.0, -150.0], [0.0, 150.0]]),
+    ];
+    for seed in 0..90 {
+        let (random, shape) = (&mut Random::new(seed), &shapes[seed as usize % 3]);
+        let settings = BandSettings { clearance: [0.0, 5.0][random.below(2)], ..crate::taut() };
+        let ends = [p(-90.0, random.between(-20.0, 20.0)), p(90.0, 0.0)];
+        let mut band = Band2::new(ends[0], ends[1], std::slice::from_ref(shape), settings).unwrap();
+        let mut traveller = Traveller::new(&mut band, TravellerSettings::new(TOP_SPEED)).unwrap();
+        let room = |band: &Band2, shift: DVec2| {
+            room2(&[band.start(); 2], &[posed2(shape, shift.into())]) - settings.clearance
+        };
+        // The obstacle lies still until the traveller has been beside it for a while, and then lunges at it.
+        let (mut shift, mut patience, mut lunges) = (DVec2::ZERO, 1 + random.below(8), 6);
+        for _ in 0..200 {
+            if patience > 0 {
+                patience -= usize::from(room(&band, shift) < 3.0 * TOP_SPEED);
+            } else if lunges > 0 {
+                (shift, lunges) =
+                    (shift + (band.start() - shift).normalize() * (0.9 * TOP_SPEED), lunges - 1);
+                band.move_obstacle(0, shift.into()).unwrap();
+            }
+            assert!(
+                room(&band, shift) > 0.0 && traveller.step(&mut band) != Activity::Touched,
+                "seed {seed}"
+            );
+        }
+        assert_eq!((lunges, traveller.activity()), (0, Activity::Arrived), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_traveller_passes_gaps_that_leave_it_no_room_to_keep_its_distance() {
+    for (seed, speed) in (0..).zip([0.01, 0.1, 0.3, 1.0, 50.0]) {
+        let (walls, _) = crate::scale::maze(6, seed);
+        let mut band = crate::scale::across_maze(6, &walls, [0.0, 0.45][seed as usize % 2]);
+        let (length, mut steps) = (band.length(), 0.0);
+        let mut traveller = Traveller::new(&mut band, TravellerSettings::new(speed)).unwrap();
+        while traveller.step(&mut band) == Activity::Moving {
+            steps += 1.0;
+            assert!(steps < 2.0 * length / speed + 100.0, "at a speed of {speed}");
+        }
+        assert_eq!(traveller.activity(), Activity::Arrived);
+    }
+}
+
+#[test]
+fn a_traveller_comes_near_a_covered_target_and_goes_on_once_it_is_free() {
+    for seed in 0..12 {
+        let (mut obstacles, [start, target], settings) = crate::scale::town(8, seed);
+        let (radius, speed) = (Random::new(seed).between(1.0, 12.0), 0.5);
+        obstacles.push(Obstacle2::circle(target + 0.3 * radius, radius));
+        let mut band = Band2::new(start, target, &obstacles, settings).unwrap();
+        let mut traveller = Traveller::new(&mut band, TravellerSettings::new(speed)).unwrap();
+        for _ in 0..900 {
+            let from = band.start();
+            traveller.step(&mut band);
+            assert!(room2(&[from, band.start()], &obstacles) > settings.clearance);
+        }
+        assert!(band.start().distance(target) < 1.5 * radius + 5.0 * speed, "seed {seed}: {}", band.start());
+        for _ in 0..30 {
+            assert_eq!((traveller.step(&mut band), traveller.velocity()), (Activity::Waiting, DVec2::ZERO));
+        }
+        band.remove_obstacle(obstacles.len() as u32 - 1).unwrap();
+        assert!((0..100).any(|_| traveller.step(&mut band) == Activity::Arrived), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_traveller_comes_near_a_target_that_is_beyond_the_bounds_or_in_a_solid() {
+    let block = Obstacle3::Box(Bounds { min: DVec3::splat(-2.0), max: DVec3::splat(2.0) });
+    let bounds = Some(Bounds { min: DVec3::splat(-10.0), max: DVec3::splat(10.0) });
+    for (target, nearest) in [(DVec3::ZERO, 2.0), (DVec3::X * 15.0, 5.0)] {
+        let settings = BandSettings { bounds, ..Default::default() };
+        let mut band = Band3::new(DVec3::X * -9.0, target, std::slice::from_ref(&block), settings).unwrap();
+        let mut traveller = Traveller::new(&mut band, TravellerSettings::new(0.1)).unwrap();
+        (0..400).for_each(|_| assert_ne!(traveller.step(&mut band), Activity::Touched));
+        assert!(band.start().distance(target) < nearest + 0.5, "{}", band.start());
+    }
+}
+
+#[test]
+fn a_traveller_rounds_a_long_wall_that_creeps_as_briskly_as_one_that_stands() {
+    let usual = BandSettings::default();
+    for (creep, settings) in
+        [0.0, 0.02, 0.1, -0.3].map(|creep| (creep, crate::taut())).into_iter().chain([(-0.7, usual)])
+    {
+        let fence = wall(&[[0.0, -150.0], [0.0, 150.0]]);
+        let mut band = Band2::new(p(-40.0, 5.0), p(90.0, 0.0), &[fence], settings).unwrap();
+        let (least, mut steps) = (band.length() / TOP_SPEED, 0.0);
+        let mut traveller = Traveller::new(&mut band, TravellerSettings::new(TOP_SPEED)).unwrap();
+        while traveller.activity() != Activity::Arrived {
+            steps += 1.0;
+            band.move_obstacle(0, p(creep * steps, 0.0).into()).unwrap();
+            assert!(traveller.step(&mut band) != Activity::Touched && steps < 1.4 * least, "at {creep}");
+        }
+    }
+}

@@ -5,7 +5,7 @@ use crate::convert::{self, Out};
 use crate::error::Result;
 use crate::guard::{Guarded, releases};
 use motionlab_elastic::{self as elastic, Band2, Band3, BandSettings, Bounds, Status};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -21,7 +21,7 @@ export interface BandSettings {
   bounds?: { min: BandPoint; max: BandPoint };
 }";
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Settings {
     num_particles: Option<f64>,
@@ -33,13 +33,27 @@ struct Settings {
     bounds: Option<Corners>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, Serialize)]
 struct Corners {
     min: Point,
     max: Point,
 }
 
 impl Settings {
+    fn of<V: Wire>(settings: BandSettings<V>) -> Self {
+        Self {
+            num_particles: Some(settings.num_particles as f64),
+            stiffness: Some(settings.stiffness),
+            damping: Some(settings.damping),
+            repulsion_radius: settings.repulsion_radius,
+            repulsion_strength: Some(settings.repulsion_strength),
+            clearance: Some(settings.clearance),
+            bounds: settings
+                .bounds
+                .map(|Bounds { min, max }| Corners { min: Point::of(min), max: Point::of(max) }),
+        }
+    }
+
     fn or_defaults<V: Wire>(&self) -> Result<BandSettings<V>> {
         let usual = BandSettings::<V>::default();
         let count = self.num_particles.map(|count| convert::count("num_particles", count)).transpose()?;
@@ -143,6 +157,39 @@ impl Band {
         } else {
             AnyBand::Space(create(ends, obstacles, &settings)?)
         })))
+    }
+
+    #[wasm_bindgen(js_name = fromSnapshot)]
+    pub fn from_snapshot(axes: u32, snapshot: &[u8]) -> Result<Band> {
+        Ok(Self(Guarded::new(if axes == 2 {
+            AnyBand::Plane(Box::new(Band2::from_snapshot(snapshot)?))
+        } else {
+            AnyBand::Space(Box::new(Band3::from_snapshot(snapshot)?))
+        })))
+    }
+
+    pub fn snapshot(&self) -> Result<Vec<u8>> {
+        Ok(match &*self.0.read()? {
+            AnyBand::Plane(band) => band.snapshot(),
+            AnyBand::Space(band) => band.snapshot(),
+        })
+    }
+
+    pub fn axes(&self) -> Result<u32> {
+        Ok(if matches!(*self.0.read()?, AnyBand::Plane(_)) { 2 } else { 3 })
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "BandSettings")]
+    pub fn settings(&self) -> Result<JsValue> {
+        Ok(convert::object(&with_core!(self, band => Settings::of(band.settings()))))
+    }
+
+    /// The lowest id that names no obstacle.
+    #[wasm_bindgen(js_name = firstGap)]
+    pub fn first_gap(&self) -> Result<usize> {
+        Ok(
+            with_core!(self, band => band.obstacle_ids().zip(0..).take_while(|(id, place)| id == place).count()),
+        )
     }
 
     /// A setting that is left out goes back to its default.

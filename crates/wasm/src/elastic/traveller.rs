@@ -5,15 +5,16 @@ use super::wire::{Point, Wire, coordinates};
 use crate::convert;
 use crate::error::Result;
 use crate::guard::{Guarded, releases};
+use motionlab_base::snapshot::{self, Class};
 use motionlab_elastic::{self as elastic, Activity, DVec2, DVec3, TravellerSettings};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = "
 export interface TravellerSettings { speed: number; topSpeed?: number; turnRate?: number; up?: BandPoint }";
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Settings {
     speed: f64,
@@ -23,6 +24,11 @@ struct Settings {
 }
 
 impl Settings {
+    fn of<V: Wire>(settings: TravellerSettings<V>) -> Self {
+        let TravellerSettings { speed, top_speed, turn_rate, up, .. } = settings;
+        Self { speed, top_speed, turn_rate: Some(turn_rate), up: up.map(Point::of) }
+    }
+
     fn or_defaults<V: Wire>(&self) -> TravellerSettings<V> {
         let mut settings = TravellerSettings::new(self.speed);
         (settings.top_speed, settings.up) = (self.top_speed, self.up.map(Point::to));
@@ -73,6 +79,36 @@ macro_rules! with_core {
 pub struct Traveller(Guarded<AnyTraveller>);
 releases!(Traveller: 0);
 
+/// What a traveller's snapshot holds, until JavaScript has taken the two parts.
+#[wasm_bindgen]
+pub struct TravellerOnBand(Option<Traveller>, Option<Band>);
+
+#[wasm_bindgen]
+impl TravellerOnBand {
+    /// With no `axes`, the snapshot may be of either dimension.
+    #[wasm_bindgen(constructor)]
+    pub fn new(bytes: &[u8], axes: Option<u32>) -> Result<TravellerOnBand> {
+        let (traveller, band) = if axes.map_or(snapshot::is_of(Class::Traveller3d, bytes), |axes| axes == 3) {
+            let (traveller, band) = elastic::Traveller::from_snapshot(bytes)?;
+            (AnyTraveller::Space(traveller), AnyBand::Space(Box::new(band)))
+        } else {
+            let (traveller, band) = elastic::Traveller::from_snapshot(bytes)?;
+            (AnyTraveller::Plane(traveller), AnyBand::Plane(Box::new(band)))
+        };
+        Ok(Self(Some(Traveller(Guarded::new(traveller))), Some(Band(Guarded::new(band)))))
+    }
+
+    #[wasm_bindgen(js_name = takeTraveller)]
+    pub fn take_traveller(&mut self) -> Traveller {
+        self.0.take().expect("it is taken once")
+    }
+
+    #[wasm_bindgen(js_name = takeBand)]
+    pub fn take_band(&mut self) -> Band {
+        self.1.take().expect("it is taken once")
+    }
+}
+
 #[wasm_bindgen]
 impl Traveller {
     #[wasm_bindgen(constructor)]
@@ -108,6 +144,19 @@ impl Traveller {
             _ => unreachable!("a traveller has the dimension of its band"),
         };
         Ok(activity.into())
+    }
+
+    pub fn snapshot(&self, band: &Band) -> Result<Vec<u8>> {
+        Ok(match (&*band.0.read()?, &*self.0.read()?) {
+            (AnyBand::Plane(band), AnyTraveller::Plane(core)) => core.snapshot(band),
+            (AnyBand::Space(band), AnyTraveller::Space(core)) => core.snapshot(band),
+            _ => unreachable!("a traveller has the dimension of its band"),
+        })
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "TravellerSettings")]
+    pub fn settings(&self) -> Result<JsValue> {
+        Ok(convert::object(&with_core!(&*self.0.read()?, core => Settings::of(core.settings()))))
     }
 
     pub fn status(&self) -> Result<TravellerStatus> {

@@ -1,7 +1,7 @@
 //! Points, poses and obstacles of either dimension, to and from flat numbers.
 
 use motionlab_elastic::{Bounds, DQuat, DVec2, DVec3, Obstacle2, Obstacle3, Pose2, Pose3, Space};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 /// Begins each record in a list of obstacles, and tells which numbers follow. A point has two or three.
@@ -20,7 +20,7 @@ pub enum ObstacleKind {
 }
 
 /// A point among options. In the plane its `z` is ignored.
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, Serialize)]
 pub struct Point {
     x: f64,
     y: f64,
@@ -28,6 +28,10 @@ pub struct Point {
 }
 
 impl Point {
+    pub fn of<V: Wire>(point: V) -> Self {
+        Self { x: point[0], y: point[1], z: if V::AXES == 3 { point[2] } else { 0.0 } }
+    }
+
     pub fn to<V: Wire>(self) -> V {
         V::at(self.x, self.y, self.z)
     }
