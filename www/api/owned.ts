@@ -52,6 +52,11 @@ export function replaceHandle(owner: Owned, handle: Handle | null): void {
   }
 }
 
+/** @internal */
+export function isFreed(owner: Owned): boolean {
+  return (owner as Holder)[HANDLE] === null;
+}
+
 /** @internal The binding behind `owner`, which must be of the public class `type`. The messages call it `name`. */
 export function handleOf<T>(owner: unknown, type: { prototype: Owned }, name: string): T {
   const handle = (owner as Holder | null | undefined)?.[HANDLE];

@@ -20,18 +20,27 @@
 
 mod crowd;
 mod field;
+mod recall;
 mod roster;
 mod shared;
+mod world;
 
 pub use crowd::{Agent, AgentOptions, Agents, CrowdOptions, Edit, Nearest, OnArrive};
 pub use field::{Field, FieldOptions, FieldSettings};
 pub use glam::DVec2;
 pub use motionlab_base::{Error, ErrorKind, Result};
 pub use motionlab_grid::{Cell, Grid, Neighbors};
-#[doc(hidden)]
-pub use roster::Roster;
 #[allow(deprecated)]
 pub use shared::{Change, Crowd, FlowField, SharedGrid};
+pub use world::CrowdWorld;
+// For callers that share grids and fields through handles, and not part of the public interface.
+#[doc(hidden)]
+pub use {
+    crowd::snapshot::Snapshot,
+    field::snapshot::{Likeness, StoredField},
+    recall::Recall,
+    roster::Roster,
+};
 
 /// The most agents in a crowd at one time.
 pub const MAX_AGENTS: usize = 2_000_000;
@@ -45,6 +54,8 @@ pub const MAX_RADIUS: f64 = 64.0;
 pub const MAX_SPEED: f64 = 10_000.0;
 /// The longest time gap, in seconds.
 pub const MAX_TIME_GAP: f64 = 10.0;
+/// The most bytes of memory that the fields of a snapshot may need.
+pub const MAX_SNAPSHOT_MEMORY: u64 = 1 << 31;
 /// The group number of an agent that follows no field.
 pub const NO_GROUP: u16 = u16::MAX;
 

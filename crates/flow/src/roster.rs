@@ -15,6 +15,13 @@ impl<F> Default for Roster<F> {
 }
 
 impl<F> Roster<F> {
+    /// A roster with this field for each group.
+    pub fn of(fields: Vec<Option<Rc<F>>>, agents: &Agents) -> Self {
+        let mut roster = Self(fields);
+        roster.prune(agents);
+        roster
+    }
+
     /// The field of each group.
     pub fn fields(&self) -> &[Option<Rc<F>>] {
         &self.0

@@ -1,7 +1,8 @@
 use crate::workspace::Pool;
-use crate::{Cell, Error, MAX_CELLS, MAX_SIDE, Result, WALL, memory};
+use crate::{Cell, Error, MAX_CELLS, MAX_SIDE, Result, WALL, memory, packing};
 use motionlab_base::check;
 use std::fmt::{self, Display};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// A rectangle of cells, each with a cost from 1 to 254, or [`WALL`], or [`GOAL`](crate::GOAL).
@@ -25,6 +26,8 @@ pub struct Grid {
     /// Tells this grid from every other, its clones included, so that a workspace knows whose tables it holds.
     pub(crate) identity: u64,
     pub(crate) pool: Pool,
+    /// The costs as runs, from the first snapshot after an edit until the next edit.
+    runs: OnceLock<Option<Vec<u8>>>,
 }
 
 fn new_identity() -> u64 {
@@ -56,7 +59,16 @@ impl Grid {
     pub fn from_costs(width: usize, height: usize, costs: Vec<u8>) -> Result<Self> {
         check_length(&costs, check_size(width, height)?)?;
         let (identity, pool) = (new_identity(), Pool::default());
-        Ok(Self { width, height, costs, revision: 0, journal: Vec::new(), identity, pool })
+        Ok(Self {
+            width,
+            height,
+            costs,
+            revision: 0,
+            journal: Vec::new(),
+            identity,
+            pool,
+            runs: OnceLock::new(),
+        })
     }
 
     /// The number of columns.
@@ -72,6 +84,12 @@ impl Grid {
     /// Every cost, row by row.
     pub fn costs(&self) -> &[u8] {
         &self.costs
+    }
+
+    /// Every cost, [packed](packing).
+    #[doc(hidden)]
+    pub fn packed_costs(&self) -> &[u8] {
+        self.runs.get_or_init(|| packing::as_runs(&self.costs)).as_ref().unwrap_or(&self.costs)
     }
 
     pub(crate) fn into_costs(self) -> Vec<u8> {
@@ -157,14 +175,15 @@ impl Grid {
         self.costs = self.costs.rchunks(self.width).flatten().copied().collect();
         self.revision += 1;
         self.journal.clear();
+        self.runs.take();
     }
 
     fn write(&mut self, index: usize, cost: u8) {
         if std::mem::replace(&mut self.costs[index], cost) == cost {
             return;
         }
-        // The journal keeps only this many edits, since rereading the grid is quicker than replaying more.
-        let kept = 64 + self.costs.len() / 32;
+        self.runs.take();
+        let kept = Self::edits_kept(self.costs.len());
         if self.journal.len() == 2 * kept {
             self.journal.drain(..kept);
         }
@@ -173,6 +192,12 @@ impl Grid {
             self.journal.clear();
         }
         self.revision += 1;
+    }
+
+    /// How many edits the journal is sure to keep. Rereading the grid is quicker than replaying more.
+    #[doc(hidden)]
+    pub fn edits_kept(cells: usize) -> usize {
+        64 + cells / 32
     }
 
     /// A number that grows whenever a cell changes.
@@ -197,6 +222,7 @@ impl Clone for Grid {
             journal: self.journal.clone(),
             identity: new_identity(),
             pool: Pool::default(),
+            runs: OnceLock::new(),
             ..*self
         }
     }

@@ -21,6 +21,8 @@ mod grid;
 mod memory;
 #[doc(hidden)]
 pub mod moves;
+#[doc(hidden)]
+pub mod packing;
 mod regions;
 mod search;
 mod sight;
@@ -43,7 +45,7 @@ pub use trace::{Area, SearchMethod, SearchStep, SearchTrace, TraceOptions};
 pub use workspace::Workspace;
 // For the crates that build on this one, and not part of its public interface.
 #[doc(hidden)]
-pub use terrain::Terrain;
+pub use {any_angle::StoredSearch, search::RegionForest, terrain::Terrain};
 
 /// The cost of a cell that nothing enters.
 pub const WALL: u8 = 255;

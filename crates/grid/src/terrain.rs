@@ -85,23 +85,32 @@ impl Terrain {
     }
 
     fn read_all(&mut self, grid: &Grid) {
-        let stride = self.stride();
         if self.unit_size == 1 {
-            for (row, source) in
-                self.costs[stride + 1..].chunks_mut(stride).zip(grid.costs().chunks(self.width))
-            {
-                row[..source.len()].copy_from_slice(source);
-            }
-            for run in runs(0..self.costs.len(), self.costs.len()) {
-                let costs = lanes(&self.costs, run).max(u8x16::splat(1));
-                self.costs[run..run + LANES].copy_from_slice(costs.as_array());
-            }
+            self.set_costs(grid.costs());
         } else {
             fit(grid, self.unit_size, 0..self.width, 0..self.height, |index, cost| self.costs[index] = cost);
+            self.derive_all();
         }
-        self.find_moves(stride + 1..self.costs.len() - stride - 1);
-        self.count();
         self.revision = grid.revision();
+    }
+
+    /// Replaces the cost that the unit meets on each cell, row by row. The next [`sync`](Self::sync) reads the whole grid.
+    pub fn set_costs(&mut self, costs: &[u8]) {
+        let stride = self.stride();
+        for (row, source) in self.costs[stride + 1..].chunks_mut(stride).zip(costs.chunks(self.width)) {
+            row[..source.len()].copy_from_slice(source);
+        }
+        for run in runs(0..self.costs.len(), self.costs.len()) {
+            let costs = lanes(&self.costs, run).max(u8x16::splat(1));
+            self.costs[run..run + LANES].copy_from_slice(costs.as_array());
+        }
+        self.derive_all();
+        self.revision = u64::MAX;
+    }
+
+    fn derive_all(&mut self) {
+        self.find_moves(self.stride() + 1..self.costs.len() - self.stride() - 1);
+        self.count();
     }
 
     /// Sets the legal moves of `cells`. It works on whole SIMD vectors, so it may also renew a few cells beside them.

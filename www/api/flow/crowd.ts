@@ -1,12 +1,12 @@
 import type { CrowdHandle } from '#bindings';
 import * as check from '../arguments.js';
 import { idList, point } from '../grid/arguments.js';
-import { type Grid, gridIn } from '../grid/grid.js';
+import { adopt, type Grid, gridIn } from '../grid/grid.js';
 import * as limits from '../limits.js';
-import { handleOf, Owned } from '../owned.js';
+import { handleOf, isFreed, Owned } from '../owned.js';
 import { wasm } from '../runtime/index.js';
 import type { Point } from '../types.js';
-import { type FlowField, fieldOf } from './flow-field.js';
+import { type FlowField, fieldOf, objectOf } from './flow-field.js';
 
 /** An agent is removed, or stays, or starts again from a random cell with the same id. */
 export type OnArrive = 'leave' | 'gather' | 'respawn';
@@ -73,6 +73,16 @@ const NEAREST = { team: true, count: true, within: true };
 const NOWHERE = /* @__PURE__ */ new Float64Array(0);
 const oneAgent = /* @__PURE__ */ new Float64Array(4);
 
+/** The objects that go with a crowd. */
+interface Belongings {
+  grid: Grid | null;
+  /** Those that the crowd has made itself, and frees with itself. */
+  made: WeakRef<Owned>[];
+}
+
+// A symbol, where a private field would be out of reach of a framework's proxy.
+const BELONGINGS = /* @__PURE__ */ Symbol('belongings');
+
 /**
  * Agents that follow fields or orders, keep apart, and never enter a wall. Positions are in cells, where cell (x, y) spans
  * x..x+1. All the arrays of agents share one order, which a step or a removal may change.
@@ -81,6 +91,55 @@ export class Crowd extends Owned {
   /** The defaults are radius 0.25, speed 3, separation on, 'leave' and seed 1. */
   constructor(grid: Grid, options: CrowdOptions = {}) {
     super(create(grid, options));
+    const value: Belongings = { grid: grid instanceof Owned ? grid : null, made: [] };
+    Object.defineProperty(this, BELONGINGS, { value, writable: true });
+  }
+
+  /** A new crowd, with a `grid` and `fields()` of its own, which are freed with it. */
+  static fromSnapshot(snapshot: Uint8Array): Crowd {
+    const bytes = check.snapshot(snapshot);
+    return new Crowd(wasm('flow').CrowdHandle.fromSnapshot(bytes) as never);
+  }
+
+  /** The grid that it was given. If that has been freed, a new object for the same grid, which is freed with the crowd. */
+  get grid(): Grid {
+    const [binding, own] = [core(this), belongings(this)];
+    if (!own.grid || isFreed(own.grid)) {
+      own.grid = adopt(binding.grid());
+      keep(this, own.grid);
+    }
+    return own.grid;
+  }
+
+  /**
+   * The fields that it follows, by group number, with null for a number that is not in use. A field that has been freed,
+   * or that a snapshot has brought, gets a new object, which is freed with the crowd.
+   */
+  fields(): (FlowField | null)[] {
+    return Array.from({ length: core(this).groupCount() }, (_, group) => {
+      const binding = core(this).field(group);
+      return binding ? objectOf(binding, (field) => keep(this, field)) : null;
+    });
+  }
+
+  /** All that decides what happens next, with the grid and the fields that it follows. */
+  snapshot(): Uint8Array {
+    return core(this).snapshot();
+  }
+
+  /**
+   * Rewinds the crowd, and its grid and fields in place. Whatever else uses those takes the change as an edit. The
+   * snapshot's grid must be of the same size.
+   */
+  restore(snapshot: Uint8Array): void {
+    const bytes = check.snapshot(snapshot);
+    core(this).restore(bytes);
+  }
+
+  /** Also frees the objects that it has made for `grid` and `fields()`. */
+  override free(): void {
+    super.free();
+    for (const made of belongings(this).made.splice(0)) made.deref()?.free();
   }
 
   /** The agents present. */
@@ -232,9 +291,24 @@ function core(crowd: Crowd): CrowdHandle {
   return handleOf(crowd, Crowd, 'This Crowd');
 }
 
-function create(grid: Grid, options: CrowdOptions): CrowdHandle {
+function belongings(crowd: Crowd): Belongings {
+  return (crowd as Crowd & { [BELONGINGS]: Belongings })[BELONGINGS];
+}
+
+function keep(crowd: Crowd, made: Owned): void {
+  const own = belongings(crowd);
+  const isInUse = (owned?: Owned): boolean => owned !== undefined && !isFreed(owned);
+  // The list is tidied only each time that it has doubled, since a crowd may follow thousands of fields.
+  if (Number.isInteger(Math.log2(own.made.length))) own.made = own.made.filter((other) => isInUse(other.deref()));
+  own.made.push(new WeakRef(made));
+}
+
+/** A finished binding goes in the place of the grid. */
+function create(grid: Grid | CrowdHandle, options: CrowdOptions): CrowdHandle {
+  const { CrowdHandle } = wasm('flow');
+  if (grid instanceof CrowdHandle) return grid;
   const checked = check.options('options', options, { ...BODY, ...MANNERS, seed: check.number });
-  return new (wasm('flow').CrowdHandle)(gridIn(wasm('flow'), grid), checked);
+  return new CrowdHandle(gridIn(wasm('flow'), grid), checked);
 }
 
 function readPlaces(name: string, pairs: unknown): Float64Array {

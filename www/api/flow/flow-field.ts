@@ -2,7 +2,7 @@ import type { FieldHandle } from '#bindings';
 import * as check from '../arguments.js';
 import { pointList } from '../grid/arguments.js';
 import { type Grid, gridIn } from '../grid/grid.js';
-import { handleOf, Owned } from '../owned.js';
+import { handleOf, isFreed, Owned } from '../owned.js';
 import { wasm } from '../runtime/index.js';
 import type { Floats, Point } from '../types.js';
 
@@ -47,6 +47,7 @@ const onePoint = /* @__PURE__ */ new Float64Array(2);
 export class FlowField extends Owned {
   constructor(grid: Grid, options: FlowFieldOptions = {}) {
     super(create(grid, options));
+    core(this).setOwner(new WeakRef(this));
   }
 
   /** Changes whenever the answers may have, so that a picture is redrawn only then. */
@@ -107,11 +108,29 @@ export function fieldOf(field: unknown, name = 'field'): FieldHandle {
   return handleOf(field, FlowField, name);
 }
 
+/**
+ * @internal The object that stands for a field, given a new binding of it. Where that has been freed or collected, or
+ * there never was one, the binding becomes a new object, which is passed to `onNew`.
+ */
+export function objectOf(binding: FieldHandle, onNew: (field: FlowField) => void): FlowField {
+  const known = (binding.owner() as WeakRef<FlowField> | undefined)?.deref();
+  if (known && !isFreed(known)) {
+    binding.free();
+    return known;
+  }
+  const field = new FlowField(binding as never);
+  onNew(field);
+  return field;
+}
+
 function core(field: FlowField): FieldHandle {
   return fieldOf(field, 'This FlowField');
 }
 
-function create(grid: Grid, options: FlowFieldOptions): FieldHandle {
+/** A finished binding goes in the place of the grid. */
+function create(grid: Grid | FieldHandle, options: FlowFieldOptions): FieldHandle {
+  const { FieldHandle } = wasm('flow');
+  if (grid instanceof FieldHandle) return grid;
   const { goals, ...checked } = check.options('options', options, OPTIONS);
-  return new (wasm('flow').FieldHandle)(gridIn(wasm('flow'), grid), goals, checked);
+  return new FieldHandle(gridIn(wasm('flow'), grid), goals, checked);
 }

@@ -219,14 +219,23 @@ function core(grid: Grid): CostGrid {
   return gridOf(grid, 'This Grid');
 }
 
-/** A finished binding goes in the place of the width. */
-function adopt(binding: CostGrid): Grid {
-  return new Grid(binding as never, 0);
+/** The binding may be of any module that has grids, so its own class cannot tell it from a width. */
+class Adopted {
+  readonly binding: CostGrid;
+
+  constructor(binding: CostGrid) {
+    this.binding = binding;
+  }
+}
+
+/** @internal A finished binding goes in the place of the width. */
+export function adopt(binding: CostGrid): Grid {
+  return new Grid(new Adopted(binding) as never, 0);
 }
 
 function create(width: unknown, height: number, costs: unknown): CostGrid {
+  if (width instanceof Adopted) return width.binding;
   const { CostGrid } = wasm('grid');
-  if (width instanceof CostGrid) return width;
   const size = [check.number('width', width), check.number('height', height)] as const;
   return new CostGrid(...size, check.optional('costs', costs, costList));
 }

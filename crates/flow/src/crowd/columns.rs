@@ -103,7 +103,7 @@ pub struct Columns {
     pub id: Column,
     pub state: Column,
     /// Empty while every agent is of team 0.
-    teams: Vec<u8>,
+    pub teams: Vec<u8>,
     /// Empty until an agent needs one.
     pub motives: Vec<Motive>,
     /// Working room for sorting, and then for steering.

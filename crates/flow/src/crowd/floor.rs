@@ -17,8 +17,42 @@ pub struct Floor {
 
 impl Floor {
     pub fn add_open_cells(&mut self, grid: &Grid) {
-        self.read(grid, self.added, u64::MAX);
-        self.at_step = self.at_step.or(self.added);
+        if self.bits.is_empty() {
+            self.reset(grid);
+        } else {
+            self.read(grid, self.added, u64::MAX);
+        }
+    }
+
+    /// The cells in which it differs from the grid, or `None` if it has never been read.
+    pub fn store(&self, grid: &Grid) -> Option<Vec<u32>> {
+        if self.bits.is_empty() {
+            return None;
+        }
+        let differs = |&index: &usize| self.bit(index) == (grid.costs()[index] == WALL);
+        let mut cells: Vec<_> = match self.at_step.and_then(|since| grid.changes_since(since)) {
+            Some(edits) => {
+                edits.filter_map(|cell| grid.index(cell)).filter(differs).map(|index| index as u32).collect()
+            }
+            None => (0..grid.costs().len()).filter(differs).map(|index| index as u32).collect(),
+        };
+        cells.sort_unstable();
+        cells.dedup();
+        Some(cells)
+    }
+
+    /// Goes back to what [`store`](Self::store) gave.
+    pub fn rewind(&mut self, grid: &Grid, stored: Option<&[u32]>) {
+        let Some(cells) = stored else { return *self = Self::default() };
+        self.reset(grid);
+        for &index in cells {
+            self.bits[index as usize / 64] ^= 1 << (index % 64);
+            (self.at_step, self.added) = (None, None);
+        }
+    }
+
+    fn bit(&self, index: usize) -> bool {
+        self.bits[index / 64] >> (index % 64) & 1 != 0
     }
 
     /// Call it once every agent is on open ground.
@@ -45,9 +79,7 @@ impl Floor {
     }
 
     fn has(&self, grid: &Grid, cell: Cell) -> bool {
-        grid.index(cell).is_some_and(|index| {
-            self.bits[index / 64] >> (index % 64) & 1 != 0 || grid.costs()[index] != WALL
-        })
+        grid.index(cell).is_some_and(|index| self.bit(index) || grid.costs()[index] != WALL)
     }
 
     /// Whether an agent could have walked between two cells, by straight moves along the line between them.

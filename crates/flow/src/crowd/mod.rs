@@ -27,6 +27,7 @@ mod planner;
 mod query;
 mod reorder;
 mod sort;
+pub(crate) mod snapshot;
 mod spawn;
 mod steer;
 mod step;
@@ -142,7 +143,7 @@ impl Agents {
         Ok(())
     }
 
-    fn check_grid(&self, grid: &Grid) -> Result<()> {
+    pub(crate) fn check_grid(&self, grid: &Grid) -> Result<()> {
         check_size("grid", [grid.width(), grid.height()], self.size)
     }
 

@@ -19,7 +19,7 @@ pub enum Task {
 }
 
 /// An agent's claim on the space ahead of it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Claim {
     /// The unit vector along which it moves, or zero.
     pub direction: Vec2,
@@ -51,6 +51,11 @@ impl Motive {
     /// Whether the plain step could move this agent.
     pub fn is_plain(&self) -> bool {
         self.task == Task::Follow && !self.is_held && !self.is_coasting
+    }
+
+    /// Whether it says no more than having no motive does.
+    pub fn is_blank(&self) -> bool {
+        self.is_plain() && self.side == 0 && self.order.is_none() && self.claim == Claim::default()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::floor::Floor;
 use crate::field::Field;
+use crate::field::reach::Reach;
 use motionlab_base::Random;
 use motionlab_grid::{Cell, Grid, Terrain, WALL};
 use std::collections::BTreeMap;
@@ -23,17 +24,22 @@ pub struct Places {
 impl Places {
     /// A point in a random cell that leads to a goal, or in a goal if no other cell does.
     pub fn random(&mut self, field: &Field, random: &mut Random) -> Option<[f32; 2]> {
-        let cells = field.terrain.costs().len();
+        self.random_in(&Reach::as_answered(field), random)
+    }
+
+    /// The same, for the cells that `reach` chooses.
+    pub fn random_in(&mut self, reach: &Reach, random: &mut Random) -> Option<[f32; 2]> {
+        let (field, cells) = (reach.field(), reach.field().terrain.costs().len());
         let tries = if self.starts.is_none() { TRIES } else { 0 };
         let index =
-            (0..tries).map(|_| random.below(cells)).find(|&index| field.leads_on(index)).or_else(|| {
+            (0..tries).map(|_| random.below(cells)).find(|&index| reach.leads_on(index)).or_else(|| {
                 let starts = self.starts.get_or_insert_with(|| {
-                    let list = |test: fn(&Field, usize) -> bool| {
-                        (0..cells as u32).filter(|&i| test(field, i as usize)).collect()
+                    let list = |test: &dyn Fn(usize) -> bool| {
+                        (0..cells as u32).filter(|&i| test(i as usize)).collect()
                     };
-                    Some(list(Field::leads_on))
+                    Some(list(&|index| reach.leads_on(index)))
                         .filter(|starts: &Vec<u32>| !starts.is_empty())
-                        .unwrap_or_else(|| list(Field::is_goal))
+                        .unwrap_or_else(|| list(&|index| field.is_goal(index)))
                 });
                 starts.get(random.below(starts.len())).map(|&index| index as usize)
             })?;

@@ -3,6 +3,8 @@
 //! An agent has its own any-angle way. Where many have one target, the first one's search tells how near to it they
 //! can get, and the rest follow a field to there, called a rally.
 
+pub(super) mod snapshot;
+
 use super::motive::{Motive, NO_PARTY, Need, Order, Task};
 use super::pilot::Course;
 use super::{Agents, walk};
@@ -36,6 +38,11 @@ pub fn size_class(radius: f32) -> u32 {
     (2.0 * radius).ceil() as u32
 }
 
+fn rally_settings(class: u32) -> FieldSettings {
+    let radius = f64::from(class) / 2.0;
+    FieldSettings { smooth: true, nearest: true, gradual: true, radius, ..FieldSettings::default() }
+}
+
 #[derive(Clone, Debug)]
 struct Rally {
     serial: u32,
@@ -59,6 +66,9 @@ pub struct Planner {
     next_serial: u32,
     /// The revision of the grid for which the ways have been queued.
     revision: u64,
+    /// The edits from before that revision which a restored crowd has yet to read, unless they are too many to list.
+    backlog: Vec<Cell>,
+    has_lost_count: bool,
     tick: u32,
 }
 
@@ -75,12 +85,17 @@ impl Order {
         std::mem::take(&mut self.must_report)
     }
 
-    fn take_path(&mut self, points: &[glam::DVec2], position: Vec2) {
-        self.way.clear();
-        for point in points.iter().rev().map(|&point| Vec2::from(super::narrow(point))) {
+    /// The last point comes first.
+    pub fn set_way(&mut self, points: impl ExactSizeIterator<Item = Vec2>) {
+        self.way = Vec::with_capacity(points.len());
+        for point in points {
             let beyond = self.way.last().map_or(0.0, |&(next, beyond)| beyond + next.distance(point));
             self.way.push((point, beyond));
         }
+    }
+
+    fn take_path(&mut self, points: &[glam::DVec2], position: Vec2) {
+        self.set_way(points.iter().rev().map(|&point| super::narrow(point).into()));
         // The agent is at the first point, or has walked on from it. With no path, it has arrived where it is.
         if self.way.len() > 1 {
             self.way.pop();
@@ -103,6 +118,13 @@ fn is_clear(grid: &Grid, from: Vec2, to: Vec2, radius: f32) -> bool {
 }
 
 impl Planner {
+    /// The cells that have been edited since the ways were queued, or `None` if they are more than the grid is sure to list.
+    fn edits(&self, grid: &Grid) -> Option<Vec<Cell>> {
+        let latest = grid.changes_since(self.revision).filter(|_| !self.has_lost_count)?;
+        (self.backlog.len() + latest.len() <= Grid::edits_kept(grid.costs().len()))
+            .then(|| self.backlog.iter().copied().chain(latest).collect())
+    }
+
     pub fn request(&mut self, id: u32, order: &mut Order, need: Need) {
         if order.need == Need::Nothing {
             self.queue.push_back(id);
@@ -214,10 +236,8 @@ impl Planner {
         if !self.rallies.is_empty() && (self.rallies.len() + 1) * grid.costs().len() > RALLY_CELLS {
             return Ok(None);
         }
-        let radius = f64::from(class) / 2.0;
-        let settings =
-            FieldSettings { smooth: true, nearest: true, gradual: true, radius, ..FieldSettings::default() };
-        let (serial, field) = (self.next_serial, Field::begin(grid, Some(&goals), settings, true)?);
+        let (serial, field) =
+            (self.next_serial, Field::begin(grid, Some(&goals), rally_settings(class), true)?);
         self.next_serial = serial.wrapping_add(1);
         self.rallies.push(Rally { serial, party, class, field, is_stale: false, members: 0 });
         Ok(Some(serial))
@@ -262,12 +282,12 @@ impl Agents {
 
     /// Queues every way after the map has changed: for a check, or for a search if any cell may have opened.
     fn doubt_ways(&mut self, grid: &Grid) {
-        let since = std::mem::replace(&mut self.planner.revision, grid.revision());
-        if since == grid.revision() {
+        let (edits, planner) = (self.planner.edits(grid), &mut self.planner);
+        (planner.revision, planner.backlog, planner.has_lost_count) = (grid.revision(), Vec::new(), false);
+        if edits.as_ref().is_some_and(Vec::is_empty) {
             return;
         }
-        let only_walls =
-            grid.changes_since(since).is_some_and(|mut cells| cells.all(|cell| !grid.is_open(cell)));
+        let only_walls = edits.is_some_and(|cells| cells.iter().all(|&cell| !grid.is_open(cell)));
         for (motive, &id) in self.agents.motives.iter_mut().zip(&self.agents.id.0) {
             if let Some(order) =
                 motive.order.as_deref_mut().filter(|order| motive.task == Task::Go && order.rally.is_none())

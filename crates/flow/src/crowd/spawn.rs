@@ -6,6 +6,7 @@ use super::motive::{Motive, Task};
 use super::options::{check_radius, check_speed};
 use super::places::Places;
 use super::{AgentOptions, Agents, check_position, narrow};
+use crate::field::reach::Reach;
 use crate::{Field, MAX_AGENTS, check_size};
 use glam::{DVec2, Vec2};
 use motionlab_base::{Error, Result};
@@ -91,8 +92,9 @@ impl Agents {
         let admission = self.admit(grid, group, count, options)?;
         field.map(|field| check_size("field", field.size(), self.size)).transpose()?;
         let (mut places, mut random) = (Places::default(), self.random.clone());
-        let mut place = || match field {
-            Some(field) => places.random(field, &mut random),
+        let reach = field.map(Reach::exact).transpose()?;
+        let mut place = || match &reach {
+            Some(reach) => places.random_in(reach, &mut random),
             None => places.random_open(grid, &mut random),
         };
         if count > 0 && place().is_none() {

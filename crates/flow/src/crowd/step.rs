@@ -10,7 +10,7 @@ use super::{Agents, OnArrive, walk};
 use crate::MAX_AGENTS;
 use crate::field::congestion::Sample;
 use crate::field::{Field, heading};
-use motionlab_base::{Error, Result, check};
+use motionlab_base::{Result, check};
 use motionlab_grid::{Cell, Grid};
 use wide::f32x4;
 
@@ -129,18 +129,14 @@ impl Agents {
     pub fn advance(&mut self, grid: &Grid, fields: &[Option<&Field>], dt: f64) -> Result<f64> {
         self.check_step(grid, dt)?;
         let field_of = |number: usize| fields.get(number).copied().flatten();
-        if let Some(number) = (0..self.groups.0.len()).find(|&n| self.members(n) > 0 && field_of(n).is_none())
-        {
-            return Err(Error::invalid("fields", format_args!("must hold a field for group {number}")));
-        }
+        self.groups.check_fields(fields)?;
         let mut guides = Vec::with_capacity(self.groups.0.len());
         let mut is_stale = self.extremes.is_none();
         for (number, group) in self.groups.0.iter_mut().enumerate() {
             guides.push(field_of(number).map(|field| {
-                is_stale |= std::mem::replace(&mut group.revision, field.revision()) != field.revision();
-                if std::mem::replace(&mut group.goals_revision, field.goals_revision) != field.goals_revision
-                    && self.options.on_arrive == OnArrive::Gather
-                {
+                let (has_new_answers, has_new_goals) = group.read(field);
+                is_stale |= has_new_answers;
+                if has_new_goals && self.options.on_arrive == OnArrive::Gather {
                     self.agents.release(|of| of == number);
                 }
                 Guide { field, places: Places::default() }
@@ -155,6 +151,7 @@ impl Agents {
             (is_stale, self.planner) = (true, Default::default());
         }
         let extremes = *self.extremes.get_or_insert_with(|| Extremes::of(&self.agents));
+        let count = self.count();
         if is_piloted {
             self.agents.add_motives();
             self.pilot.read(grid)?;
@@ -184,6 +181,10 @@ impl Agents {
             done += 1.0;
         }
         self.forget_slots();
+        // The extremes must follow from the agents that are left, as they do in a restored crowd.
+        if self.count() < count {
+            self.extremes = self.extremes.map(|_| Extremes::of(&self.agents));
+        }
         Ok(if work >= BUDGET && done < substeps { span * done / substeps } else { dt })
     }
 
@@ -203,6 +204,7 @@ impl Agents {
                 (TOP_SPEED * velocity.length()).max(self.agents.velocity(slot).length()).max(10.0)
             }
             _ if motive.is_coasting => self.agents.velocity(slot).length().max(10.0),
+            _ if self.was_piloted => self.agents.velocity(slot).length(),
             _ => 0.0,
         });
         let for_walls = thrown
@@ -269,6 +271,8 @@ impl Agents {
                         .find(self, grid, radius, || places.random(field, &mut random).unwrap_or(here));
                     self.agents.place(slot, start);
                     (self.random, state) = (random, read(field, start));
+                    // It arrives again at the next reading, so the next step must begin with one, as after a restore.
+                    self.extremes.take_if(|_| state.heading() == heading::GOAL);
                 }
             }
         }

@@ -4,7 +4,11 @@
 //! That share is a moving average, and a cost changes only when it is well past the next whole number. Without
 //! that damping, a crowd would swing between two doors.
 
+use crate::MAX_RADIUS;
+use motionlab_base::Result;
+use motionlab_base::snapshot::require;
 use motionlab_grid::Cell;
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// The side of a tile, in the agents' mean radius.
@@ -43,7 +47,70 @@ pub struct Congestion {
     wait: f64,
 }
 
+/// Congestion as a snapshot stores it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct StoredCongestion {
+    side: u16,
+    wait: f64,
+    /// The number, the covered share and the factor of each covered tile, in order. Every other has a factor of 1.
+    tiles: Vec<(u32, f32, u8)>,
+}
+
+impl StoredCongestion {
+    pub fn check(&self, [width, height]: [usize; 2]) -> Result<()> {
+        let side = usize::from(self.side);
+        let count = if side == 0 { 0 } else { width.div_ceil(side) * height.div_ceil(side) };
+        let is_sound = |&(tile, covered, factor): &(u32, f32, u8)| {
+            (tile as usize) < count && (NEGLIGIBLE..1e20).contains(&covered) && factor >= 1
+        };
+        require(
+            side as f32 <= TILE_RADII * MAX_RADIUS as f32
+                && (0.0..=1.0).contains(&self.wait)
+                && self.tiles.iter().all(is_sound)
+                && self.tiles.is_sorted_by(|a, b| a.0 < b.0),
+            "a field's congestion is out of range",
+        )
+    }
+
+    pub fn build(&self, size: [usize; 2]) -> Congestion {
+        let mut congestion =
+            if self.side == 0 { Congestion::default() } else { Congestion::new(size, self.side.into()) };
+        congestion.wait = self.wait;
+        for &(tile, covered, factor) in &self.tiles {
+            (congestion.covered[tile as usize], congestion.factors[tile as usize]) = (covered, factor);
+            congestion.active.push(tile);
+        }
+        congestion
+    }
+}
+
 impl Congestion {
+    fn new([width, height]: [usize; 2], side: usize) -> Self {
+        let (columns, rows) = (width.div_ceil(side), height.div_ceil(side));
+        let (covered, factors) = (vec![0.0; columns * rows], vec![1; columns * rows]);
+        Self { side, columns, covered, factors, ..Self::default() }
+    }
+
+    pub fn store(&self) -> StoredCongestion {
+        let mut active = self.active.clone();
+        active.sort_unstable();
+        let tiles =
+            active.iter().map(|&tile| (tile, self.covered[tile as usize], self.factors[tile as usize]));
+        StoredCongestion { side: self.side as u16, wait: self.wait, tiles: tiles.collect() }
+    }
+
+    /// Rectangles that hold every cell whose factor is another in `other`.
+    pub fn differences(&self, other: &Self) -> Vec<[Range<i32>; 2]> {
+        let mut rectangles = Vec::new();
+        for (one, another) in [(self, other), (other, self)] {
+            let differs =
+                |&tile: &usize| one.side != another.side || one.factors[tile] != another.factors[tile];
+            let tiles = one.active.iter().map(|&tile| tile as usize).filter(differs);
+            rectangles.extend(tiles.map(|tile| one.cells_of(tile)));
+        }
+        rectangles
+    }
+
     /// What the cost of a cell is multiplied by.
     pub fn factor(&self, cell: Cell) -> u8 {
         if self.side == 0 {
@@ -61,7 +128,7 @@ impl Congestion {
     /// Takes a sample of a crowd with this mean radius and speed. Returns the rectangles whose factor has changed.
     pub fn sample(
         &mut self,
-        [width, height]: [usize; 2],
+        size: [usize; 2],
         [radius, speed]: [f32; 2],
         agents: impl Iterator<Item = Sample>,
     ) -> Vec<[Range<i32>; 2]> {
@@ -69,11 +136,9 @@ impl Congestion {
         // The tiles are kept until the bodies are of quite another size.
         if side > 2 * self.side || 2 * side < self.side {
             changed.extend(self.active.iter().map(|&tile| self.cells_of(tile as usize)));
-            let (columns, rows) = (width.div_ceil(side), height.div_ceil(side));
-            let (covered, factors) = (vec![0.0; columns * rows], vec![1; columns * rows]);
-            *self = Self { side, columns, covered, factors, ..Self::default() };
+            *self = Self::new(size, side);
         }
-        self.wait = f64::from(SAMPLE_DISTANCE * self.side as f32 / speed).min(1.0);
+        self.wait = f64::from(SAMPLE_DISTANCE * self.side as f32 / speed.abs()).min(1.0);
         self.active.iter().for_each(|&tile| self.covered[tile as usize] *= 1.0 - RESPONSE);
         agents.for_each(|agent| self.splat(agent));
 

@@ -6,7 +6,7 @@ use super::queue::{Entry, Queue};
 use motionlab_grid::moves;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Exact(u64);
+pub struct Exact(pub(super) u64);
 
 impl Exact {
     pub fn in_cells(self) -> f64 {

@@ -6,6 +6,11 @@
 //! and it passes over the cells that a near wave has published since.
 //!
 //! Every heading therefore points to a cell of the same wave or of a later one, and no way runs in a circle.
+//!
+//! A query runs the near wave early, but must not change the run. So until the next step, the near wave is only a
+//! draft, which a further change takes back.
+
+pub(super) mod snapshot;
 
 use super::exact::Exact;
 use super::heading::{self, Headings};
@@ -34,8 +39,35 @@ pub struct Answers<'a> {
 impl Answers<'_> {
     fn clear(&mut self, index: usize) {
         self.costs[index] = Exact::UNREACHED;
-        let is_wall = self.terrain.costs()[index] == WALL;
-        self.headings.set(index, if is_wall { heading::BLOCKED } else { heading::LOST });
+        self.headings.set(index, heading::without_way(self.terrain.costs()[index]));
+    }
+}
+
+/// What a cell said before a draft.
+#[derive(Clone, Copy, Debug)]
+struct Overwritten {
+    index: u32,
+    cost: Exact,
+    heading: u8,
+    was_newer: bool,
+}
+
+/// What it takes to undo the changes since the last step.
+#[derive(Clone, Debug)]
+struct Draft {
+    /// Oldest first.
+    overwritten: Vec<Overwritten>,
+    /// The goals at the last step.
+    goals: Vec<usize>,
+    was_behind: bool,
+}
+
+impl Draft {
+    #[inline]
+    fn save(&mut self, answers: &Answers, newer: &BitSet, index: usize) {
+        let (cost, heading, was_newer) =
+            (answers.costs[index], answers.headings.get(index), newer.contains(index));
+        self.overwritten.push(Overwritten { index: index as u32, cost, heading, was_newer });
     }
 }
 
@@ -62,6 +94,8 @@ struct Front {
     bucket: u64,
     /// The number of cells in the latest bucket.
     width: usize,
+    /// The number of cells that the far wave has taken from it.
+    taken: u32,
 }
 
 impl Front {
@@ -71,7 +105,7 @@ impl Front {
             all[goal] = D::ZERO;
             queue.seed(0, goal);
         }
-        Self { queue, batch: Vec::new(), bucket: 0, width: 0 }
+        Self { queue, batch: Vec::new(), bucket: 0, width: 0, taken: 0 }
     }
 
     /// The next cell whose distance is final.
@@ -109,6 +143,7 @@ impl<D: Distance> Wave<D> {
             };
             D::spread(ground, &mut self.all, entry, &mut front.queue);
             publish(&self.all, entry.index());
+            front.taken += 1;
         }
         cells
     }
@@ -156,8 +191,9 @@ enum Phase {
 
 #[derive(Clone, Debug)]
 pub struct Gradual {
-    /// The terrain when the far wave began.
+    /// The terrain and the goals when the far wave began.
     frozen: Terrain,
+    far_goals: Vec<usize>,
     exact: Wave<Exact>,
     smooth: Option<Wave<Smooth>>,
     /// The cells that have been published for a later state than the far wave's.
@@ -166,6 +202,7 @@ pub struct Gradual {
     phase: Phase,
     /// Whether anything has changed since the far wave began.
     is_behind: bool,
+    draft: Option<Draft>,
 }
 
 impl Gradual {
@@ -173,12 +210,14 @@ impl Gradual {
         let len = terrain.costs().len();
         Self {
             frozen: terrain.clone(),
+            far_goals: Vec::new(),
             exact: Wave::new(len),
             smooth: smooth.then(|| Wave::new(len)),
             newer: BitSet(vec![0; len.div_ceil(32)]),
             borrowed: BitSet(vec![0; len.div_ceil(32)]),
             phase: Phase::Idle,
             is_behind: true,
+            draft: None,
         }
     }
 
@@ -189,18 +228,29 @@ impl Gradual {
 
     /// Takes in a change: the cells whose cost `changed`, or with `None` any, and the goals before and after.
     pub fn disturb(&mut self, answers: &mut Answers, changed: Option<&[usize]>, [old, goals]: [&[usize]; 2]) {
-        self.is_behind = true;
+        let was_behind = std::mem::replace(&mut self.is_behind, true);
+        let new_draft = || Draft { overwritten: Vec::new(), goals: old.to_vec(), was_behind };
+        let draft = self.draft.get_or_insert_with(new_draft);
+        let undone = std::mem::take(&mut draft.overwritten);
+        for &Overwritten { index, cost, heading, was_newer } in undone.iter().rev() {
+            answers.costs[index as usize] = cost;
+            answers.headings.set(index as usize, heading);
+            self.newer.set(index as usize, was_newer);
+        }
+
         let mut check = |index: usize| {
-            let was_open = ![heading::BLOCKED, heading::UNKNOWN].contains(&answers.headings.get(index));
-            if !was_open || answers.terrain.costs()[index] == WALL {
+            if (answers.headings.get(index) == heading::BLOCKED) != (answers.terrain.costs()[index] == WALL) {
+                draft.save(answers, &self.newer, index);
                 answers.clear(index);
             }
         };
+        undone.iter().for_each(|old| check(old.index as usize));
         match changed {
             Some(changed) => changed.iter().copied().for_each(&mut check),
             None => (0..self.exact.all.len()).for_each(&mut check),
         }
-        for &goal in old {
+        for goal in draft.goals.clone() {
+            draft.save(answers, &self.newer, goal);
             answers.clear(goal);
             self.newer.set(goal, true);
         }
@@ -209,6 +259,7 @@ impl Gradual {
         // The two metrics cover different shapes, so the costs go further than smooth headings do.
         let cells = if is_plain { NEAR_CELLS } else { NEAR_CELLS * 3 / 2 };
         self.exact.run_near(&ground, goals, cells, &mut self.borrowed, |all, index| {
+            draft.save(answers, &self.newer, index);
             answers.costs[index] = all[index];
             if is_plain {
                 answers.headings.set(index, Exact::heading(&ground, all, index));
@@ -217,6 +268,7 @@ impl Gradual {
         });
         if let Some(smooth) = &mut self.smooth {
             smooth.run_near(&ground, goals, NEAR_CELLS, &mut self.borrowed, |all, index| {
+                draft.save(answers, &self.newer, index);
                 answers.headings.set(index, smooth_heading(&ground, all, index));
                 self.newer.set(index, true);
             });
@@ -234,6 +286,7 @@ impl Gradual {
     /// Does about `work` units of what is left.
     pub fn advance(&mut self, answers: &mut Answers, map: &Grid, goals: &[usize], mut work: usize) {
         let len = self.exact.all.len();
+        self.draft = None;
         while work > 0 {
             let end = |start: usize| len.min(start.saturating_add(work.saturating_mul(SWEPT_PER_UNIT)));
             let spent = match self.phase {
@@ -260,6 +313,7 @@ impl Gradual {
 
     fn begin(&mut self, map: &Grid, goals: &[usize]) -> usize {
         self.frozen.sync(map);
+        self.far_goals = goals.to_vec();
         self.newer.0.fill(0);
         self.exact.far = Some(Front::new(&mut self.exact.all, goals));
         if let Some(smooth) = &mut self.smooth {

@@ -4,6 +4,7 @@
 
 use glam::DVec2;
 use motionlab_grid::moves::{self, STEPS};
+use motionlab_grid::{Terrain, WALL};
 use std::f64::consts::FRAC_1_SQRT_2;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
@@ -26,6 +27,12 @@ pub const SETTLED: u8 = 4 << 5 | NO_DIRECTION;
 #[inline]
 pub fn is_direction(heading: u8) -> bool {
     heading & NO_DIRECTION != NO_DIRECTION
+}
+
+/// The heading of a cell of this cost from which no way is known.
+#[inline]
+pub fn without_way(cost: u8) -> u8 {
+    if cost == WALL { BLOCKED } else { LOST }
 }
 
 /// Straight move `axis`, leaning toward the first or second of its [`moves::turns`].
@@ -75,6 +82,11 @@ pub struct Headings(pub Vec<AtomicU8>);
 impl Headings {
     pub fn new(len: usize) -> Self {
         Self((0..len).map(|_| AtomicU8::new(UNKNOWN)).collect())
+    }
+
+    /// The headings of a terrain on which no cell has a way.
+    pub fn lost(terrain: &Terrain) -> Self {
+        Self(terrain.costs().iter().map(|&cost| without_way(cost).into()).collect())
     }
 
     #[inline]

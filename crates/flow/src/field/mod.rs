@@ -8,8 +8,10 @@ pub(crate) mod heading;
 mod layer;
 mod overlay;
 mod queue;
+pub(crate) mod reach;
 mod settings;
 mod smooth;
+pub(crate) mod snapshot;
 mod upkeep;
 
 use crate::room;
@@ -46,8 +48,10 @@ pub struct Field {
     pub(crate) terrain: Terrain,
     pub(crate) headings: Headings,
     revision: u64,
-    /// Changes when the goals do.
+    /// Changes when the field is given other goals.
     pub(crate) goals_revision: u64,
+    /// A hash of the goals that depend on the map. Unlike a count of changes, it does not depend on when edits were read.
+    pub(crate) goals_digest: u64,
     pub(crate) settings: FieldSettings,
     /// The revision of the grid that has been read.
     grid_revision: u64,
@@ -60,6 +64,7 @@ pub struct Field {
     smooth: Option<Layer<Smooth>>,
     overlay: Option<Box<Overlay>>,
     gradual: Option<Box<Gradual>>,
+    regions: reach::Regions,
 }
 
 impl Field {
@@ -89,9 +94,10 @@ impl Field {
         let terrain =
             Terrain::new(overlay.as_ref().map_or(grid, |overlay| &overlay.grid), settings.unit_size)?;
         let mut field = Self {
-            headings: Headings::new(terrain.costs().len()),
+            headings: if gradual { Headings::lost(&terrain) } else { Headings::new(terrain.costs().len()) },
             revision: 0,
             goals_revision: 0,
+            goals_digest: 0,
             settings,
             grid_revision: grid.revision(),
             goals: goals.map(<[Cell]>::to_vec),
@@ -100,6 +106,7 @@ impl Field {
             smooth: (smooth && !gradual).then(|| Layer(Vec::new())),
             overlay,
             gradual: gradual.then(|| Box::new(Gradual::new(&terrain, smooth))),
+            regions: reach::Regions::default(),
             terrain,
         };
         field.absorb(grid, None);
@@ -109,6 +116,16 @@ impl Field {
     /// Whether every answer is final, as it always is unless the field is gradual.
     pub fn is_finished(&self) -> bool {
         self.gradual.as_ref().is_none_or(|gradual| gradual.is_finished())
+    }
+
+    /// The goals that it was given, or `None` if they are whichever cells cost 0.
+    pub fn goals(&self) -> Option<&[Cell]> {
+        self.goals.as_deref()
+    }
+
+    /// The settings with which it was made.
+    pub fn settings(&self) -> FieldSettings {
+        self.settings
     }
 
     /// The width and the height of the grid.

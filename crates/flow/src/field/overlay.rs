@@ -59,6 +59,14 @@ impl Overlay {
         }
     }
 
+    /// Puts other congestion in the place of what it has, and writes the costs that differ.
+    pub fn replace_congestion(&mut self, source: &Grid, new: Congestion) {
+        self.sync(source);
+        let changed = self.congestion.as_ref().map_or_else(Vec::new, |old| old.differences(&new));
+        self.congestion = Some(new);
+        changed.into_iter().for_each(|[xs, ys]| self.reprice(source, xs, ys));
+    }
+
     /// A body that is no wider than a cell fits on the centre of any open cell.
     fn erodes(&self) -> bool {
         self.radius > 0.5

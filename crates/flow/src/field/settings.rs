@@ -52,6 +52,16 @@ pub struct FieldSettings {
 }
 
 impl FieldSettings {
+    /// About how many bytes a field with these settings takes, on a grid of this size.
+    #[doc(hidden)]
+    pub fn memory(&self, [width, height]: [usize; 2]) -> usize {
+        let parts =
+            [(true, 11), (self.smooth, 4), (self.gradual, 11), (self.radius > 0.0 || self.congestion, 1)];
+        let cell: usize = parts.map(|(is_used, bytes)| usize::from(is_used) * bytes).iter().sum();
+        // A gradual field also keeps the queues of its waves.
+        cell * (width + 2) * (height + 2) + usize::from(self.gradual) * 50_000
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         check::within("radius", self.radius, 0.0, MAX_RADIUS)?;
         if self.radius > 0.0 && self.unit_size > 1 {

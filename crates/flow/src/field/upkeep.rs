@@ -1,26 +1,45 @@
 //! Keeps a field up to date with its grid and its goals.
 
 use super::congestion::Congestion;
-use super::exact::Exact;
 use super::gradual::{Answers, Gradual};
-use super::layer::{Damage, Distance, Ground};
+use super::layer::{Damage, Ground};
 use super::{Field, heading};
 use crate::check_size;
 use motionlab_base::Result;
 use motionlab_grid::{Cell, GOAL, Grid, MAX_SIDE, WALL};
 use std::ops::Range;
 
+fn digest(goals: &[usize]) -> u64 {
+    goals
+        .iter()
+        .fold(0, |hash: u64, &goal| (hash.rotate_left(23) ^ goal as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+}
+
 impl Field {
     /// Replaces the goals. With none, no cell has a way.
     pub fn set_goals(&mut self, grid: &Grid, goals: &[Cell]) -> Result<()> {
         check_size("grid", [grid.width(), grid.height()], self.size())?;
         grid.check_all("goals", goals)?;
-        let are_new = self.goals.as_deref() != Some(goals);
-        if are_new {
-            self.goals = Some(goals.to_vec());
-            self.goals_revision += 1;
-        }
+        let are_new = self.replace_goals(Some(goals.to_vec()));
         self.read(grid, are_new);
+        Ok(())
+    }
+
+    /// Returns whether the goals are new, and must be [read](Self::read).
+    pub(super) fn replace_goals(&mut self, goals: Option<Vec<Cell>>) -> bool {
+        let are_new = self.goals != goals;
+        self.goals = goals;
+        self.goals_revision += u64::from(are_new);
+        are_new
+    }
+
+    /// Forgets where the crowds were. Only their steps make congestion fade, so call it when none follows the field any more.
+    pub fn clear_congestion(&mut self, grid: &Grid) -> Result<()> {
+        check_size("grid", [grid.width(), grid.height()], self.size())?;
+        if let Some(overlay) = self.overlay.as_mut().filter(|overlay| overlay.congestion.is_some()) {
+            overlay.replace_congestion(grid, Congestion::default());
+            self.read(grid, false);
+        }
         Ok(())
     }
 
@@ -74,7 +93,7 @@ impl Field {
     }
 
     /// Takes in whatever has changed in the grid or the overlay, and the goals if they `are_new`.
-    fn read(&mut self, grid: &Grid, are_new: bool) {
+    pub(super) fn read(&mut self, grid: &Grid, are_new: bool) {
         let mut overlay = self.overlay.take();
         overlay.iter_mut().for_each(|overlay| overlay.sync(grid));
         let map = overlay.as_ref().map_or(grid, |overlay| &overlay.grid);
@@ -94,14 +113,16 @@ impl Field {
     /// Finds the goals afresh, after the cost of the `changed` cells has changed, or with `None` that of any.
     pub(super) fn absorb(&mut self, grid: &Grid, changed: Option<Vec<usize>>) {
         if !(self.settings.nearest || self.settings.gradual) {
+            self.digest_marked_goals(grid);
             return self.mend(grid, None);
         }
         let goals = self.open_goals(grid);
         let old = std::mem::replace(&mut self.sources, goals);
         let have_moved = old != self.sources;
-        self.goals_revision += u64::from(have_moved);
+        self.goals_digest = digest(&self.sources);
         if self.settings.gradual {
             self.revision += 1;
+            self.regions.note(&self.terrain, changed.as_deref());
             self.with_gradual(grid, |gradual, answers, _, goals| {
                 gradual.disturb(answers, changed.as_deref(), [&old, goals])
             });
@@ -115,13 +136,8 @@ impl Field {
     fn assess(&mut self, grid: &Grid) -> Option<Damage> {
         let edits = grid.changes_since(self.terrain.revision());
         let changed = self.terrain.sync(grid);
-        let is_goal = |index: usize| self.exact.0[index] == Exact::ZERO;
         let (Some(mut changed), Some(edits)) = (changed, edits) else {
-            if self.goals.is_none() {
-                let (goals, count) =
-                    (self.open_goals(grid), (0..self.exact.0.len()).filter(|&i| is_goal(i)).count());
-                self.goals_revision += u64::from(goals.len() != count || !goals.into_iter().all(is_goal));
-            }
+            self.digest_marked_goals(grid);
             return None;
         };
         if self.goals.is_some() {
@@ -133,14 +149,21 @@ impl Field {
         for &index in &changed {
             let marked =
                 self.terrain.costs()[index] != WALL && grid.get(self.terrain.cell(index)) == Ok(GOAL);
-            match (is_goal(index), marked) {
+            match (self.is_goal(index), marked) {
                 (true, false) => old_goals.push(index),
                 (false, true) => goals.push(index),
                 _ => {}
             }
         }
-        self.goals_revision += u64::from(old_goals.len() + goals.len() > 0);
+        if old_goals.len() + goals.len() > 0 {
+            self.digest_marked_goals(grid);
+        }
         Some(Damage { changed, old_goals, goals })
+    }
+
+    /// For a field that keeps no list of sources, whose goals depend on the map only if they are the cells that cost 0.
+    fn digest_marked_goals(&mut self, grid: &Grid) {
+        self.goals_digest = if self.goals.is_none() { digest(&self.open_goals(grid)) } else { 0 };
     }
 
     fn open_goals(&self, grid: &Grid) -> Vec<usize> {

@@ -1,9 +1,10 @@
 use super::{FlowField, SharedGrid};
-use crate::{Agent, AgentOptions, Agents, CrowdOptions, Edit, Field, OnArrive, Roster};
+use crate::{Agent, AgentOptions, Agents, CrowdOptions, Edit, Field, OnArrive, Recall, Roster, Snapshot};
 use glam::DVec2;
 use motionlab_base::{Error, Result};
 use std::cell::RefCell;
 use std::ops::Range;
+use std::rc::Rc;
 
 /// What [`Crowd::change`] replaces.
 #[deprecated(note = "use `Edit`, with `Agents::change`")]
@@ -24,6 +25,14 @@ pub struct Crowd {
     grid: SharedGrid,
     agents: Agents,
     roster: Roster<RefCell<Field>>,
+    recall: RefCell<Recall<RefCell<Field>>>,
+}
+
+motionlab_base::serde_as_snapshot!(Crowd);
+
+fn read_all<T>(fields: &[Option<Rc<RefCell<Field>>>], read: impl FnOnce(&[Option<&Field>]) -> T) -> T {
+    let borrowed: Vec<_> = fields.iter().map(|field| field.as_ref().map(|field| field.borrow())).collect();
+    read(&Vec::from_iter(borrowed.iter().map(Option::as_deref)))
 }
 
 impl Crowd {
@@ -33,7 +42,58 @@ impl Crowd {
             grid: grid.clone(),
             agents: Agents::new(&grid.read(), options)?,
             roster: Roster::default(),
+            recall: RefCell::default(),
         })
+    }
+
+    /// The grid that the crowd is on.
+    pub fn grid(&self) -> &SharedGrid {
+        &self.grid
+    }
+
+    /// The fields that it follows, by group number.
+    pub fn fields(&self) -> Vec<Option<FlowField>> {
+        let handle = |field| FlowField { grid: self.grid.clone(), field };
+        self.roster.fields().iter().map(|field| field.clone().map(handle)).collect()
+    }
+
+    /// See [`CrowdWorld::snapshot`](crate::CrowdWorld::snapshot).
+    pub fn snapshot(&self) -> Vec<u8> {
+        let bytes = read_all(self.roster.fields(), |fields| self.agents.snapshot(&self.grid.read(), fields))
+            .expect("the roster has a field on the crowd's grid for every group");
+        self.recall.borrow_mut().note_snapshot(&bytes, self.roster.fields());
+        bytes
+    }
+
+    /// A new crowd, with a grid and fields of its own.
+    pub fn from_snapshot(snapshot: &[u8]) -> Result<Self> {
+        let opened = Snapshot::open(snapshot)?;
+        let mut crowd = Self::new(&SharedGrid::new(opened.build_grid()?), CrowdOptions::default())?;
+        crowd.rewind(snapshot, &opened).map(|()| crowd)
+    }
+
+    /// Rewinds the crowd, and its grid and its fields in place. The grid must be of the snapshot's size.
+    pub fn restore(&mut self, snapshot: &[u8]) -> Result<()> {
+        self.rewind(snapshot, &Snapshot::open(snapshot)?)
+    }
+
+    fn rewind(&mut self, bytes: &[u8], snapshot: &Snapshot) -> Result<()> {
+        snapshot.rewind_grid(&mut self.grid.0.borrow_mut())?;
+        let (grid, recall) = (self.grid.read(), self.recall.get_mut());
+        let mut fields = recall.choose((bytes, snapshot), self.roster.fields(), |stored, field| {
+            stored.likeness(&field.borrow())
+        });
+        for (field, stored) in fields.iter_mut().zip(snapshot.fields()) {
+            match (field, stored) {
+                (Some(field), Some(stored)) => stored.rewind(&mut field.borrow_mut(), &grid)?,
+                (field, Some(stored)) => *field = Some(Rc::new(RefCell::new(stored.build(&grid)?))),
+                (_, None) => {}
+            }
+        }
+        read_all(&fields, |fields| snapshot.rewind_agents(&mut self.agents, &grid, fields))?;
+        recall.note_restore(bytes, &fields);
+        self.roster = Roster::of(fields, &self.agents);
+        Ok(())
     }
 
     /// See [`Agents::set_separation`].
@@ -71,6 +131,7 @@ impl Crowd {
         if !field.grid().is(&self.grid) {
             return Err(Error::invalid("field", "must be on the same grid as the crowd"));
         }
+        self.recall.borrow_mut().note_field(&field.field);
         self.roster.number_for(&field.field)
     }
 

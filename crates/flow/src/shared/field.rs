@@ -10,7 +10,7 @@ use std::rc::Rc;
 #[deprecated(note = "use `Field`, which is `Send` and `Sync`")]
 #[derive(Clone, Debug)]
 pub struct FlowField {
-    grid: SharedGrid,
+    pub(super) grid: SharedGrid,
     pub(super) field: Rc<RefCell<Field>>,
 }
 

@@ -8,3 +8,4 @@ mod large;
 mod oracle;
 mod plain;
 mod settings;
+mod snapshot;

@@ -74,6 +74,11 @@ impl Bitmap {
         Ok(())
     }
 
+    /// Whether it is known to hold the walls of `grid` as they are now.
+    pub fn is_in_step_with(&self, grid: &Grid) -> bool {
+        self.source == (grid.identity, grid.revision())
+    }
+
     fn read(&mut self, grid: &Grid) -> Result<()> {
         let mut bytes = std::mem::take(self).bytes;
         let pitch = (grid.width() + MARGIN as usize) / 8 + 1;

@@ -14,6 +14,7 @@ mod strip;
 use crate::{DVec2, Grid, MAX_SIDE, PathStatus, Result, Workspace};
 use motionlab_base::check;
 pub use query::AnyAngleSearch;
+pub use query::snapshot::StoredSearch;
 
 /// A smaller radius than this, unless it is 0, could not be told from rounding errors, and is raised to it.
 const LEAST_RADIUS: f64 = 1e-7;

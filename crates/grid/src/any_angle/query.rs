@@ -1,5 +1,7 @@
 //! One query from end to end, in steps of bounded work: the search, and what follows if the goal is out of reach.
 
+pub(super) mod snapshot;
+
 use super::bitmap::{Bitmap, Quadrant};
 use super::flood::Flood;
 use super::nearest::{Candidate, Candidates};
@@ -131,7 +133,8 @@ impl AnyAngleSearch {
         }
         let mut outcome = Ok(None);
         while *budget > 0 && matches!(outcome, Ok(None)) {
-            outcome = self.step(*budget);
+            // Beginning has cost something too. Counting it makes the search pause at the first step past its budget.
+            outcome = self.step(budget.saturating_sub(self.spent.wrapping_sub(self.charged)));
             self.spent = self.spent.wrapping_add(std::mem::take(&mut self.search.work));
             self.spent = self.spent.wrapping_add(std::mem::take(&mut self.probe.work));
             *budget = budget.saturating_sub(self.spent.wrapping_sub(self.charged));
@@ -151,7 +154,7 @@ impl AnyAngleSearch {
     fn search_for(&mut self, end: DVec2, phase: Phase) -> Result<Phase> {
         // A wide body's probes need the search to have reached all that it can, so no flood may cut it short.
         let must_finish = self.options.nearest && self.options.radius > SLIM;
-        self.flood_due = if must_finish { usize::MAX } else { self.spent + FLOOD_AFTER };
+        self.flood_due = if must_finish { usize::MAX } else { self.spent + self.search.work + FLOOD_AFTER };
         (self.end, self.is_flooding) = (end, false);
         self.search.begin(&self.walls, self.start, end, self.options.radius)?;
         Ok(phase)

@@ -8,7 +8,7 @@ const NONE: u32 = 0;
 /// Opening a cell joins regions, but a new wall never splits one. So cells in different regions are
 /// certainly apart, while cells in the same region are certainly connected only until the first new wall.
 #[derive(Clone, Debug)]
-pub(crate) struct RegionForest {
+pub struct RegionForest {
     stride: usize,
     labels: Vec<u32>,
     /// A label's parent is never greater than the label.

@@ -12,7 +12,7 @@ mod tables;
 
 use crate::moves::Neighbors;
 use crate::{Cell, Grid, Result, Workspace};
-pub(crate) use forest::RegionForest;
+pub use forest::RegionForest;
 pub(crate) use reach::Reach;
 pub use reach::ReachOptions;
 pub(crate) use tables::CellSearch;

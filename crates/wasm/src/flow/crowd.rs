@@ -1,10 +1,10 @@
-use super::field::{FieldHandle, SharedField};
+use super::field::{FieldHandle, Following, SharedField};
 use super::options::{self, Change, Newcomers, Options};
 use crate::convert::{self, Out};
 use crate::error::Result;
 use crate::grid::CostGrid;
 use crate::guard::{Guarded, releases};
-use motionlab_flow::{AgentOptions, Agents, DVec2, Edit, Error, Grid, MAX_AGENTS, Nearest, Roster};
+use motionlab_flow::{AgentOptions, Agents, DVec2, Edit, Error, Grid, MAX_AGENTS, Nearest, Recall, Roster};
 use std::ops::Range;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -12,21 +12,42 @@ use wasm_bindgen::prelude::*;
 /// Agents pass to JavaScript this many at a time, so reading a crowd allocates nothing.
 const BATCH: usize = 2048;
 /// The bytes that a new agent needs at once.
-const AGENT_BYTES: usize = 44;
+pub const AGENT_BYTES: usize = 44;
 
-struct Crowd {
-    agents: Agents,
-    roster: Roster<SharedField>,
+pub struct Crowd {
+    pub agents: Agents,
+    pub roster: Roster<Following>,
+}
+
+impl Crowd {
+    /// The field of each group.
+    pub fn fields(&self) -> Vec<Option<Rc<SharedField>>> {
+        followed(&self.roster).map(|field| field.cloned()).collect()
+    }
+}
+
+/// The field of each group, borrowed. A trap would leak a clone.
+fn followed(roster: &Roster<Following>) -> impl Iterator<Item = Option<&Rc<SharedField>>> {
+    roster.fields().iter().map(|following| following.as_ref().map(|following| &following.field))
 }
 
 #[wasm_bindgen]
 pub struct CrowdHandle {
-    grid: Guarded<Rc<Guarded<Grid>>>,
-    crowd: Guarded<Crowd>,
+    pub(super) grid: Guarded<Rc<Guarded<Grid>>>,
+    pub(super) crowd: Guarded<Crowd>,
+    pub(super) recall: Guarded<Recall<SharedField>>,
 }
-releases!(CrowdHandle: grid, crowd);
+releases!(CrowdHandle: grid, crowd, recall);
 
 impl CrowdHandle {
+    pub(super) fn of(agents: Agents, grid: Rc<Guarded<Grid>>) -> Self {
+        Self {
+            grid: Guarded::new(grid),
+            crowd: Guarded::new(Crowd { agents, roster: Roster::default() }),
+            recall: Guarded::new(Recall::default()),
+        }
+    }
+
     /// Makes a change that needs the grid, and lets go of the fields that it leaves without followers.
     fn edit<T>(&self, edit: impl FnOnce(&mut Crowd, &Grid) -> motionlab_base::Result<T>) -> Result<T> {
         let crowd = &mut *self.crowd.write()?;
@@ -57,7 +78,8 @@ impl CrowdHandle {
         if !Rc::ptr_eq(&field.grid, &*self.grid.read()?) {
             return Err(Error::invalid("field", "must be on the same grid as the crowd").into());
         }
-        Ok(self.crowd.read()?.roster.number_for(field)?)
+        self.recall.write()?.note_field(field);
+        Ok(self.crowd.read()?.roster.number_for(&Following::of(field))?)
     }
 
     fn write_pairs([xs, ys]: [&[f32]; 2], out: &Out) {
@@ -76,12 +98,8 @@ impl CrowdHandle {
         on: &CostGrid,
         #[wasm_bindgen(unchecked_param_type = "object")] options: JsValue,
     ) -> Result<CrowdHandle> {
-        let grid = on.shared()?;
-        let agents = convert::options::<Options>(options)?.create(&*grid.read()?)?;
-        Ok(Self {
-            grid: Guarded::new(grid),
-            crowd: Guarded::new(Crowd { agents, roster: Roster::default() }),
-        })
+        let agents = on.read(|grid| convert::options::<Options>(options)?.create(grid))?;
+        Ok(Self::of(agents, on.shared()?))
     }
 
     pub fn configure(&self, #[wasm_bindgen(unchecked_param_type = "object")] options: JsValue) -> Result<()> {
@@ -106,7 +124,7 @@ impl CrowdHandle {
                 [] => agents.spawn(grid, (group, &*field), count, options),
                 places => agents.spawn_at(grid, group, places, options),
             };
-            ids.inspect(|_| roster.enter(group, &shared, agents))
+            ids.inspect(|_| roster.enter(group, &Following::of(&shared), agents))
         })
     }
 
@@ -163,29 +181,21 @@ impl CrowdHandle {
         let group = self.group_for(&shared)?;
         let edits = convert::options::<Change>(change)?.edits(Some(group))?;
         self.edit(|Crowd { agents, roster }, grid| {
-            agents.change(grid, ids, &edits).map(|()| roster.enter(group, &shared, agents))
+            agents.change(grid, ids, &edits).map(|()| roster.enter(group, &Following::of(&shared), agents))
         })
     }
 
     /// The fields are repaired while the crowd is only read, and the crowd moves while the fields are only read.
     /// So a trap loses at most one of them.
     pub fn step(&self, dt: f64) -> Result<f64> {
-        for shared in self.crowd.read()?.roster.fields().iter().flatten() {
+        for Following { field: shared } in self.crowd.read()?.roster.fields().iter().flatten().map(Rc::as_ref)
+        {
             self.crowd.read()?.agents.tend(&*shared.grid.read()?, &mut *shared.cell()?.write()?, dt)?;
         }
         let Crowd { agents, roster } = &mut *self.crowd.write()?;
-        let done = {
-            let cells =
-                roster.fields().iter().map(|shared| shared.as_ref().map(|shared| shared.cell()).transpose());
-            let cells = cells.collect::<Result<Vec<_>>>()?;
-            let fields = cells.iter().map(|cell| cell.as_ref().map(|cell| cell.read()).transpose());
-            let fields = fields.collect::<Result<Vec<_>>>()?;
-            agents.advance(
-                &*self.grid.read()?.read()?,
-                &Vec::from_iter(fields.iter().map(Option::as_deref)),
-                dt,
-            )?
-        };
+        let done = SharedField::read_all(followed(roster), |fields| {
+            Ok(agents.advance(&*self.grid.read()?.read()?, fields, dt)?)
+        })?;
         roster.prune(agents);
         Ok(done)
     }
@@ -268,6 +278,6 @@ impl CrowdHandle {
 
     #[wasm_bindgen(js_name = groupOf)]
     pub fn group_of(&self, field: &FieldHandle) -> Result<Option<usize>> {
-        Ok(self.crowd.read()?.roster.find(&*field.shared()?))
+        Ok(self.crowd.read()?.roster.find(&Following::of(&*field.shared()?)))
     }
 }

@@ -2,10 +2,10 @@ use crate::convert::{self, Out};
 use crate::error::Result;
 use crate::grid::{self, CostGrid};
 use crate::guard::{Guarded, releases};
-use motionlab_flow::{Cell, Field, FieldSettings, Grid};
+use motionlab_flow::{Cell, Field, FieldSettings, Grid, Likeness, StoredField};
 use serde::Deserialize;
 use std::cell::Ref;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use wasm_bindgen::prelude::*;
 
 #[derive(Deserialize)]
@@ -44,22 +44,81 @@ pub struct SharedField {
     goals: Guarded<Option<Vec<Cell>>>,
     /// The outer cell is written only to replace an inner one that was lost.
     field: Guarded<Guarded<Field>>,
+    following: std::cell::Cell<Weak<Following>>,
+    /// Its last follower has left since it was last used.
+    is_deserted: std::cell::Cell<bool>,
+    /// What JavaScript has noted of the object that stands for it.
+    owner: Guarded<JsValue>,
+}
+
+/// The hold that crowds have on a field. They all share one, so it is dropped when the last follower leaves.
+pub struct Following {
+    pub field: Rc<SharedField>,
+}
+
+impl Following {
+    pub fn of(field: &Rc<SharedField>) -> Rc<Self> {
+        let following =
+            field.following.take().upgrade().unwrap_or_else(|| Rc::new(Self { field: field.clone() }));
+        field.following.set(Rc::downgrade(&following));
+        following
+    }
+}
+
+/// The field may be in use at this point, so its congestion is cleared at its next use.
+impl Drop for Following {
+    fn drop(&mut self) {
+        self.field.is_deserted.set(true);
+    }
 }
 
 impl SharedField {
-    fn make(grid: &Grid, goals: Option<&[Cell]>, settings: FieldSettings) -> Result<Guarded<Field>> {
-        let cells = (grid.width() + 2) * (grid.height() + 2);
-        let parts = [
-            (true, 11),
-            (settings.smooth, 4),
-            (settings.gradual, 11),
-            (settings.radius > 0.0 || settings.congestion, 1),
-        ];
-        convert::check_room(
-            "grid",
-            parts.map(|(is_used, bytes)| usize::from(is_used) * bytes * cells).iter().sum(),
-        )?;
-        Ok(Guarded::new(Field::new(grid, goals, settings)?))
+    fn new(grid: Rc<Guarded<Grid>>, field: Field) -> Rc<Self> {
+        Rc::new(Self {
+            grid,
+            settings: field.settings(),
+            goals: Guarded::new(field.goals().map(<[Cell]>::to_vec)),
+            field: Guarded::new(Guarded::new(field)),
+            following: Default::default(),
+            is_deserted: Default::default(),
+            owner: Guarded::new(JsValue::UNDEFINED),
+        })
+    }
+
+    /// A new field from a snapshot.
+    pub fn build(grid: &Rc<Guarded<Grid>>, stored: &StoredField) -> Result<Rc<Self>> {
+        let field = stored.build(&*grid.read()?)?;
+        Ok(Self::new(grid.clone(), field))
+    }
+
+    pub fn likeness(&self, stored: &StoredField) -> Likeness {
+        self.goals
+            .read()
+            .map_or(Likeness::Unlike, |goals| stored.likeness_of(self.settings, goals.as_deref()))
+    }
+
+    pub fn rewind(&self, stored: &StoredField) -> Result<()> {
+        let cell = self.cell()?;
+        stored.rewind(&mut *cell.write()?, &*self.grid.read()?)?;
+        *self.goals.write()? = stored.goals();
+        Ok(())
+    }
+
+    /// Reads several fields at once.
+    pub fn read_all<'a, T>(
+        fields: impl Iterator<Item = Option<&'a Rc<Self>>>,
+        read: impl FnOnce(&[Option<&Field>]) -> Result<T>,
+    ) -> Result<T> {
+        let cells = fields.map(|shared| shared.map(|shared| shared.cell()).transpose());
+        let cells = cells.collect::<Result<Vec<_>>>()?;
+        let fields = cells.iter().map(|cell| cell.as_ref().map(|cell| cell.read()).transpose());
+        let fields = fields.collect::<Result<Vec<_>>>()?;
+        read(&Vec::from_iter(fields.iter().map(Option::as_deref)))
+    }
+
+    fn make(grid: &Grid, goals: Option<&[Cell]>, settings: FieldSettings) -> Result<Field> {
+        convert::check_room("grid", settings.memory([grid.width(), grid.height()]))?;
+        Ok(Field::new(grid, goals, settings)?)
     }
 
     /// The cell that holds the field, which is made again if it was lost.
@@ -67,7 +126,10 @@ impl SharedField {
         if self.field.read()?.read().is_err() {
             self.field.read()?.release();
             let field = Self::make(&*self.grid.read()?, self.goals.read()?.as_deref(), self.settings)?;
-            *self.field.write()? = field;
+            *self.field.write()? = Guarded::new(field);
+        }
+        if self.is_deserted.take() && self.settings.congestion {
+            self.field.read()?.write()?.clear_congestion(&*self.grid.read()?)?;
         }
         self.field.read()
     }
@@ -88,6 +150,12 @@ impl SharedField {
 pub struct FieldHandle(Guarded<Rc<SharedField>>);
 releases!(FieldHandle: 0);
 
+impl From<Rc<SharedField>> for FieldHandle {
+    fn from(field: Rc<SharedField>) -> Self {
+        Self(Guarded::new(field))
+    }
+}
+
 impl FieldHandle {
     pub fn shared(&self) -> Result<Ref<'_, Rc<SharedField>>> {
         self.0.read()
@@ -103,11 +171,21 @@ impl FieldHandle {
         goals: Option<Vec<f64>>,
         #[wasm_bindgen(unchecked_param_type = "object")] options: JsValue,
     ) -> Result<FieldHandle> {
-        let grid = on.shared()?;
-        let goals = goals.map(|pairs| grid::cells(&*grid.read()?, "goals", &pairs)).transpose()?;
-        let settings = convert::options::<Options>(options)?.settings()?;
-        let field = Guarded::new(SharedField::make(&*grid.read()?, goals.as_deref(), settings)?);
-        Ok(Self(Guarded::new(Rc::new(SharedField { grid, settings, goals: Guarded::new(goals), field }))))
+        let field = on.read(|grid| {
+            let goals = goals.map(|pairs| grid::cells(grid, "goals", &pairs)).transpose()?;
+            SharedField::make(grid, goals.as_deref(), convert::options::<Options>(options)?.settings()?)
+        })?;
+        Ok(SharedField::new(on.shared()?, field).into())
+    }
+
+    pub fn owner(&self) -> Result<JsValue> {
+        Ok(self.shared()?.owner.read()?.clone())
+    }
+
+    #[wasm_bindgen(js_name = setOwner)]
+    pub fn set_owner(&self, owner: JsValue) -> Result<()> {
+        *self.shared()?.owner.write()? = owner;
+        Ok(())
     }
 
     #[wasm_bindgen(js_name = cellCount)]

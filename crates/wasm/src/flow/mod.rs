@@ -3,3 +3,4 @@
 mod crowd;
 mod field;
 mod options;
+mod snapshot;

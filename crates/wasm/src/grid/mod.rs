@@ -56,12 +56,18 @@ releases!(CostGrid: handle);
 
 impl From<Grid> for CostGrid {
     fn from(grid: Grid) -> Self {
-        Self { handle: Guarded::new(Rc::new(Guarded::new(grid))), first_revision: 0.0 }
+        Rc::new(Guarded::new(grid)).into()
+    }
+}
+
+impl From<Rc<Guarded<Grid>>> for CostGrid {
+    fn from(grid: Rc<Guarded<Grid>>) -> Self {
+        Self { handle: Guarded::new(grid), first_revision: 0.0 }
     }
 }
 
 impl CostGrid {
-    /// The grid, for a field or a crowd to follow.
+    /// The grid, for a field or a crowd to follow. A trap does not drop it, so take it after all that could trap.
     pub fn shared(&self) -> Result<Rc<Guarded<Grid>>> {
         Ok(self.handle.read()?.clone())
     }

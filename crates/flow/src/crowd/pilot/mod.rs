@@ -356,7 +356,8 @@ impl Agents {
         let cell_of = |at: Vec2| Cell::new(at.x.floor() as i32, at.y.floor() as i32);
         // The limits keep a centre out of walls, unless it starts on the very edge of one and rounding tips it in.
         let is_open = |&at: &Vec2| {
-            scene.grid.index(cell_of(at)).is_some()
+            !at.is_nan()
+                && scene.grid.index(cell_of(at)).is_some()
                 && scene.terrain.costs()[scene.terrain.index(cell_of(at))] != WALL
         };
         let position = Some(body.position + shift + 0.0).filter(is_open).unwrap_or(body.position);

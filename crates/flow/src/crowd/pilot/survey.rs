@@ -234,8 +234,8 @@ impl Survey {
         let is_better =
             |best: Yield| urgency > best.urgency || (urgency == best.urgency && claim.rank < best.claim.rank);
         if urgency > 0.0 && self.yields.is_none_or(is_better) {
-            let direction =
-                (away + claim.direction.perp() * if aside > 0.0 { sideways } else { -sideways }).normalize();
+            let direction = (away + claim.direction.perp() * if aside > 0.0 { sideways } else { -sideways })
+                .normalize_or(away);
             self.yields = Some(Yield {
                 claim: Claim { direction, rank: claim.rank + 1, hops: claim.hops + 1, ..claim },
                 urgency,
