@@ -267,11 +267,11 @@ impl Agents {
             }
         }
         let (rallies, mut work) = (&mut self.planner.rallies, allowed - budget);
+        rallies.iter_mut().try_for_each(|rally| rally.field.catch_up(grid))?;
         let share =
             allowed / CELL_WORK / rallies.iter().filter(|rally| !rally.field.is_finished()).count().max(1);
         for rally in rallies {
             rally.members = 0;
-            rally.field.catch_up(grid)?;
             if !rally.field.is_finished() {
                 rally.field.advance(grid, share);
                 work += share * CELL_WORK;

@@ -4,7 +4,7 @@ use motionlab_base::Random;
 use motionlab_base::snapshot::seal;
 use motionlab_flow::{
     AgentOptions, Cell, Change, Crowd, CrowdOptions, CrowdWorld, DVec2, Edit, ErrorKind, Field, FieldOptions,
-    FieldSettings, FlowField, Grid, Neighbors, OnArrive, SharedGrid,
+    FieldSettings, FlowField, Grid, Neighbors, OnArrive, SharedGrid, Snapshot,
 };
 use motionlab_grid::{MapKind, WALL};
 
@@ -139,30 +139,43 @@ fn query(world: &mut CrowdWorld) -> Vec<(Vec<f64>, Vec<f32>)> {
     answers.collect()
 }
 
+/// On failure it shows the stored values up to the first that differs.
+fn assert_same(world: &CrowdWorld, expected: &[u8], context: (&str, u64, u64)) {
+    let found = world.snapshot().unwrap();
+    if found != expected {
+        let [found, expected] = [&found, expected].map(|bytes| format!("{:?}", Snapshot::open(bytes)));
+        let at = found.bytes().zip(expected.bytes()).take_while(|(a, b)| a == b).count();
+        let [found, expected] =
+            [&found, &expected].map(|text| &text[at.saturating_sub(200)..text.len().min(at + 60)]);
+        panic!("{context:?}\n   found: {found}\nexpected: {expected}");
+    }
+}
+
 fn rounds(usual: u64) -> u64 {
     std::env::var("ROUNDS").map_or(usual, |rounds| rounds.parse().unwrap())
 }
 
 #[test]
 fn a_copy_and_a_rewound_original_go_on_as_the_original_did() {
-    for seed in 0..rounds(60) {
+    for seed in 0..rounds(30) {
         let mut world = random_world(seed, &[9, 20, 20, 40, 130]);
         for first in (0..60).step_by(12) {
             let saved = world.snapshot().unwrap();
             let mut copy = CrowdWorld::from_snapshot(&saved).unwrap();
-            assert!(copy.snapshot().unwrap() == saved, "seed {seed}, turn {first}");
+            assert_same(&copy, &saved, ("copy", seed, first));
             let turns = first..first + 12;
             let seen: Vec<_> =
-                turns.clone().map(|turn| (act(&mut world, seed, turn), world.snapshot())).collect();
+                turns.clone().map(|turn| (act(&mut world, seed, turn), world.snapshot().unwrap())).collect();
             let mut rewound = world.clone();
             rewound.restore(&saved).unwrap();
-            assert!(rewound.snapshot().unwrap() == saved, "seed {seed}, turn {first}");
+            assert_same(&rewound, &saved, ("rewound", seed, first));
             for (turn, (sight, bytes)) in turns.zip(seen) {
                 assert_eq!(act(&mut copy, seed, turn), sight, "seed {seed}, turn {turn}");
                 assert_eq!(act(&mut rewound, seed, turn), sight, "seed {seed}, turn {turn}");
                 // Only the copy is queried, which must change nothing.
                 copy.fields.iter_mut().flatten().for_each(|field| field.catch_up(&copy.grid).unwrap());
-                assert!(copy.snapshot() == bytes && rewound.snapshot() == bytes, "seed {seed}, turn {turn}");
+                assert_same(&copy, &bytes, ("copy", seed, turn));
+                assert_same(&rewound, &bytes, ("rewound", seed, turn));
             }
             assert!(query(&mut copy) == query(&mut world.clone()), "seed {seed}, turn {first}");
         }

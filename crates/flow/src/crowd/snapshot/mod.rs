@@ -40,7 +40,7 @@ struct Stored<'a> {
     /// They are [packed](packing).
     #[serde(with = "serde_bytes")]
     costs: &'a [u8],
-    groups: Vec<Option<StoredGroup>>,
+    groups: Vec<Option<Box<StoredGroup>>>,
     radius: f64,
     speed: f64,
     separation: bool,
@@ -70,9 +70,11 @@ impl Agents {
         let count = fields.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
         check::count("fields.length", count, 0, MAX_GROUPS)?;
         let group = |(number, field): (usize, &Option<&Field>)| {
-            field.map(|field| StoredGroup {
-                field: StoredField::of(field, grid),
-                goals_seen: self.groups.0.get(number).and_then(|group| group.goals_seen(field)),
+            field.map(|field| {
+                Box::new(StoredGroup {
+                    field: StoredField::of(field, grid),
+                    goals_seen: self.groups.0.get(number).and_then(|group| group.goals_seen(field)),
+                })
             })
         };
         let stored = Stored {
@@ -133,7 +135,7 @@ impl<'a> Snapshot<'a> {
 
         require(stored.groups.len() <= MAX_GROUPS, "it has too many groups")?;
         let members = stored.agents.check(size, stored.next_id, stored.groups.len())?;
-        let is_led = |(group, &members): (&Option<StoredGroup>, &usize)| group.is_some() || members == 0;
+        let is_led = |(group, &members): (&Option<Box<StoredGroup>>, &usize)| group.is_some() || members == 0;
         require(stored.groups.iter().zip(&members).all(is_led), "a group has no field")?;
         let fields =
             || stored.groups.iter().flatten().map(|group| &group.field).chain(stored.planner.fields());
