@@ -101,7 +101,7 @@ function describe(declaration: Declaration, names: Set<string>): string {
 }
 
 export async function writeReference(writePage: WritePage): Promise<void> {
-  const files = ['entries/slim', 'widget/contract', 'entries/element-types'];
+  const files = ['entries/threads', 'widget/contract', 'entries/element-types'];
   const found = files.flatMap((file) => scan(`${TYPES}/${file}.d.ts`).exported);
   // A signature may name a type that is not exported.
   const isType = ({ node }: Declaration): boolean => /^TS(Interface|TypeAlias)/.test(node.type);
