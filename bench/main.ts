@@ -16,6 +16,7 @@ const suites: Record<string, () => Promise<Suite>> = {
   piles: () => import('./piles.js'),
   forces: () => import('./forces.js'),
   thomson: () => import('./thomson.js'),
+  threads: () => import('./threads.js'),
 };
 
 const words = process.argv.slice(2);
