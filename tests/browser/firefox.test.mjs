@@ -3,12 +3,15 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import puppeteer from 'puppeteer-core';
+import * as plain from '../../dist/package/esm/index.js';
 import { serveSite } from '../support/browser.mjs';
 import { DEMOS } from '../support/demos.mjs';
 import { openDisplay } from '../support/display.mjs';
 import { findBrowser } from '../support/find-browser.mjs';
 import { drawsAndMoves, overlaps } from '../support/in-page.mjs';
+import { runLargeJobs } from '../support/large-jobs.mjs';
 import { PINNED, runPinned } from '../support/pinned.mjs';
+import { ISOLATION, serveThreadedPage } from '../support/threaded-page.mjs';
 
 let display;
 let home;
@@ -47,4 +50,11 @@ test('every engine gives the same bits as natively', async () => {
   await page.goto(`${home.site}docs/index.html`);
   await page.addScriptTag({ url: `${home.site}motionlab.js` });
   assert.deepEqual(await page.evaluate(`(${runPinned})(motionlab)`), PINNED);
+});
+
+test('threads give the bits of one thread', async (context) => {
+  const { server, origin } = await serveThreadedPage(ISOLATION);
+  context.after(() => server.close());
+  await page.goto(origin);
+  assert.deepEqual(await page.evaluate(() => run()), [2, runLargeJobs(plain)]);
 });

@@ -5,10 +5,13 @@ import { readFileSync } from 'node:fs';
 import { after, before, describe, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { inflateSync } from 'node:zlib';
+import * as plain from '../../dist/package/esm/index.js';
 import { serveSite } from '../support/browser.mjs';
 import { DEMOS } from '../support/demos.mjs';
 import { drawsAndMoves, overlaps } from '../support/in-page.mjs';
+import { runLargeJobs } from '../support/large-jobs.mjs';
 import { PINNED, runPinned } from '../support/pinned.mjs';
+import { ISOLATION, serveThreadedPage } from '../support/threaded-page.mjs';
 import { hasWebKit, startWebKit } from '../support/webkit.mjs';
 
 const sample = (name) => fileURLToPath(new URL(`../samples/scenes-1/${name}`, import.meta.url));
@@ -125,5 +128,17 @@ describe('WebKit', { skip }, () => {
       `${home.site}motionlab.js`,
     );
     assert.deepEqual(await webkit.evaluate(`() => (${runPinned})(motionlab)`), PINNED);
+  });
+
+  test('motionlab/threads gives the bits of one thread, isolated or not', async (context) => {
+    for (const [headers, threads] of [
+      [ISOLATION, 2],
+      [{}, 1],
+    ]) {
+      const { server, origin } = await serveThreadedPage(headers);
+      context.after(() => server.close());
+      await webkit.goto(origin);
+      assert.deepEqual(await webkit.evaluate(() => run()), [threads, runLargeJobs(plain)]);
+    }
   });
 });

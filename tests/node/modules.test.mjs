@@ -65,7 +65,8 @@ describe('a bundle carries only the engines that it imports, and starts them at 
     },
   };
   /** A stretch of a module's base64. */
-  const markOf = (name) => /[\w+/]{1000}/.exec(readFileSync(join(root, `dist/package/esm/wasm/${name}.js`), 'utf8'))[0];
+  const markOf = (name, entry = '') =>
+    /[\w+/]{1000}/.exec(readFileSync(join(root, 'dist/package/esm', entry, `wasm/${name}.js`), 'utf8'))[0];
 
   for (const [bundler, bundle] of Object.entries(bundlers)) {
     test(bundler, async (context) => {
@@ -84,6 +85,19 @@ describe('a bundle carries only the engines that it imports, and starts them at 
       }
     });
   }
+
+  test('of motionlab/threads, it carries only the threaded module that it needs, whenever that is loaded', async () => {
+    writeFileSync(join(folder, 'later.js'), "export { Crowd, FlowField, Grid } from 'motionlab/threads';");
+    const contents = `import { startThreads } from 'motionlab/threads';
+      const threads = await startThreads(2);
+      const { Crowd, FlowField, Grid } = await import('./later.js');
+      console.log(String([threads, ${CROWD}]));`;
+    const stdin = { contents, resolveDir: folder };
+    const [{ text }] = (await esbuild.build({ stdin, bundle: true, format: 'esm', write: false })).outputFiles;
+    const carried = ['flow-threads', 'spheres-threads'].filter((name) => text.includes(markOf(name, 'threads')));
+    assert.deepEqual(carried, ['flow-threads']);
+    assert.equal(script(folder, 'threaded.js', text), '2,2');
+  });
 
   test('`using` works as esbuild compiles it, with Symbol.dispose and without', async () => {
     const contents = `import { Grid } from 'motionlab';

@@ -36,6 +36,8 @@ function assertTypes(folder, file, text, lib) {
 
 const TYPED = `${IMPORT}
   const floats: Float32Array = SphereWorld.collisions({ count: 3 }).positions(new Float32Array(9));
+  import { Crowd, Grid, startThreads } from 'motionlab/threads';
+  startThreads(2).then((threads) => threads.toFixed() + new Crowd(new Grid(2, 2)).count);
   // @ts-expect-error: the count is a number
   new ElasticPathfinder({ numParticles: 'three' });`;
 
@@ -51,6 +53,8 @@ test('installed from a git URL, it builds itself, steps a chain and a world, and
   run(source, 'git', ...settings.flatMap((setting) => ['-c', setting]), 'commit', '-qm', 'Test');
   const folder = install('from-git', `git+${pathToFileURL(source)}`);
   assert.equal(script(folder, 'main.js', IMPORT + STEP_BOTH), STEPPED);
+  const threads = "import { startThreads } from 'motionlab/threads'; console.log(String(await startThreads(2)));";
+  assert.equal(script(folder, 'threads.js', threads), '2');
   assertTypes(folder, 'typed.ts', TYPED, ['es2022']);
 });
 
@@ -118,7 +122,7 @@ describe('installed from npm pack', () => {
   });
 
   test('every entry can be imported with no DOM', () => {
-    const entries = ['', '/crowds', '/slim', '/element', '/element/slim', '/motionlab.js'].map(
+    const entries = ['', '/crowds', '/threads', '/slim', '/element', '/element/slim', '/motionlab.js'].map(
       (path) => `import 'motionlab${path}';`,
     );
     assert.equal(script(folder, 'entries.js', `${entries.join('')} console.log('fine');`), 'fine');
