@@ -180,7 +180,7 @@ fn shake<V: World>((traveller, band): &mut Pair<V>, index: u64) {
         band.move_obstacle(0, V::pose(&mut Random::new(index), 0.3)).unwrap();
         traveller.step(band);
     } else {
-        band.step(if index % 8 == 0 { 12 } else { 1 });
+        band.step(if index.is_multiple_of(8) { 12 } else { 1 });
     }
 }
 
