@@ -21,6 +21,19 @@ function withNumbers(path: string, html: string, figures: Figures): string {
   });
 }
 
+/** Gives each heading an id, so that the site's search can lead to it. */
+function withAnchors(html: string): string {
+  return html.replace(/<h2>(.*?)<\/h2>/g, (_, heading: string) => {
+    const words = heading.toLowerCase().match(/[a-z0-9]+/g) ?? [];
+    return `<h2 id="on-${words.join('-')}">${heading}</h2>`;
+  });
+}
+
+/** A browser would break the line between a formula or a number and the mark that follows it. */
+function keepingMarks(source: string): string {
+  return source.replace(/(\\\((?:(?!\\\)).)*\\\)|\[\[[\w.]+\]\])[.,:;]/g, '<span class="unbroken">$&</span>');
+}
+
 async function bundleForFrames(demo: string, engine: Engine): Promise<void> {
   const contents = `import module from '#wasm/${engine}';
     import * as figures from './${demo}.js';
@@ -33,7 +46,7 @@ async function bundleForFrames(demo: string, engine: Engine): Promise<void> {
 export async function writeArticle(writePage: WritePage, demo: string, title: string, engine: Engine): Promise<Markup> {
   const path = `www/demos/${demo}/page.html`;
   const figures = (await figuresOf[demo]?.()) ?? {};
-  const text = withNumbers(path, typeset(template(path).html), figures);
+  const text = withNumbers(path, typeset(keepingMarks(template(path).html)), figures);
   const captions = new Map([...text.matchAll(FIGURE)].map(([, id, caption]) => [id, caption.trim()]));
   for (const id of new Set([...captions.keys(), ...Object.keys(figures)])) {
     if (!captions.has(id) || !figures[id]) throw new Error(`The figure ${id} must be both defined and in ${path}`);
@@ -51,8 +64,9 @@ export async function writeArticle(writePage: WritePage, demo: string, title: st
       content: template('www/site/figures/templates/frame.html', { demo, id, title, figure }),
     });
   }
-  if (captions.size > 0) await bundleForFrames(demo, engine);
+  if (captions.size === 0) return { html: withAnchors(text) };
+  await bundleForFrames(demo, engine);
   const place = (_: string, id: string, caption: string): string =>
     figureMarkup(id, figures[id], caption.trim(), `../${frameOf(id)}`);
-  return { html: text.replace(FIGURE, place) };
+  return { html: template('www/site/figures/templates/hint.html').html + withAnchors(text).replace(FIGURE, place) };
 }

@@ -61,7 +61,7 @@ export async function writeDemoPages(writePage: WritePage): Promise<void> {
     const { engine } = demos[name as keyof typeof demos];
     const article = await writeArticle(writePage, name, title, engine);
     const links = all.map(([other, { title }]) => link(`../${other}/index.html`, title, other === name));
-    const values = { name, engine, title, summary, description, article, links, attributes: attributeRows(demo) };
+    const values = { name, title, summary, description, article, links, attributes: attributeRows(demo) };
     await writePage({
       path: `${name}/index.html`,
       title: `${title} · motionlab`,

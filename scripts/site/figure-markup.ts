@@ -13,7 +13,9 @@ function part(name: string, values?: Parameters<typeof template>[1]): Markup {
 function sliderValues(key: string, slider: Slider): Record<string, string> {
   const { label, min, max, step, initial } = slider;
   const numbers = { min: String(min), max: String(max), step: String(step), value: String(initial) };
-  return { key, label, text: sliderText(slider, initial), ...numbers };
+  // The value has room for its longest text, so that the slider keeps its length while it is dragged.
+  const width = String(Math.max(...[min, max].map((end) => sliderText(slider, end).length)) + 0.5);
+  return { key, label, width, text: sliderText(slider, initial), ...numbers };
 }
 
 /** A number in a sentence that can be dragged. `key` is the figure's id, a dot, and the slider's name. */

@@ -23,6 +23,7 @@ function setUpDemoPage(lab: MotionLabElement): void {
   const lifecycle = lifecycleOf(lab);
   if (!lifecycle) return;
   keepScene(lifecycle);
+  loadFiguresWhenSeen(demo);
   for (const button of document.querySelectorAll<HTMLElement>('[data-try]')) {
     button.addEventListener('click', () => {
       lifecycle.visit({ version: SCENE_VERSION, demo, parameters: JSON.parse(button.dataset.try ?? '{}') });
@@ -34,7 +35,6 @@ function setUpDemoPage(lab: MotionLabElement): void {
 
 const lab = document.querySelector<MotionLabElement>('main > motion-lab');
 if (lab) setUpDemoPage(lab);
-loadFiguresWhenSeen();
 
 for (const playground of document.querySelectorAll<HTMLElement>('.playground')) setUpPlayground(playground);
 

@@ -1,10 +1,12 @@
 // Loads the figures of a demo's page. The page fetches this only when the first of them is about to be seen.
 
-import type { Engine } from '../../api/runtime/index.js';
 import { prepare } from '../../api/runtime/loading.js';
-import { mount, showFailure } from './base/mount.js';
+import { demos } from '../../demos/registry.js';
+import { mount } from './base/mount.js';
 import { figuresOf } from './registry.js';
+import { showFailure } from './watch.js';
 
-export function showFigures(demo: string, engine: Engine): void {
+export function showFigures(demo: string): void {
+  const { engine } = demos[demo as keyof typeof demos];
   Promise.all([figuresOf[demo]?.(), prepare(engine)]).then(([figures = {}]) => mount(figures), showFailure);
 }

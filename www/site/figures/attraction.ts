@@ -65,10 +65,10 @@ export const euler = figure({
 export const kick = figure({
   title: 'One step, enlarged',
   alt: "One long step of an orbit. Euler's step goes along the tangent, and lands well outside the true curve. Leapfrog first bends the velocity by half a kick, and lands close to it.",
-  view: [-5, -5, 10.5, 5.8],
+  view: [-3.8, -5.5, 9.4, 6.2],
   controls: {
-    step: slider('Step', 2, [0.4, 2.6, 0.1], { unit: ' s' }),
-    planet: handle('The planet', [-2.4, -3.2], 'green', { within: [-4.6, -4, 3, 1.5] }),
+    step: slider('Step', 2, [0.4, 2.2, 0.1], { unit: ' s' }),
+    planet: handle('The planet', [-2.4, -3.2], 'green', { within: [-3.5, -3.5, 1.6, 1] }),
   },
   start({ step, planet }, own) {
     const velocity = at(1.25, -0.6);
@@ -93,11 +93,7 @@ export const kick = figure({
           align: 'left',
           bold: true,
         });
-        pen.text(between(drifting, kicked, 0.6), 'the other half', 'violet', {
-          by: [8, 12],
-          align: 'left',
-          bold: true,
-        });
+        pen.text(kicked, 'the other half', 'violet', { by: [24, 16], align: 'right', bold: true });
         pen.text(between(planet, leapfrog.place, 0.55), 'drift', 'cyan', { by: [0, 15], bold: true });
         const [far, near] = [euler, leapfrog].map(({ place }) => formatNumber(distance(place, truth[100]), 3));
         return `Euler misses the true place by ${far}, and leapfrog by ${near}`;
@@ -109,8 +105,8 @@ export const kick = figure({
 export const drift = figure({
   title: 'The error in energy',
   alt: "A plot of the error in energy over several elliptical orbits. Euler's climbs off the chart. Leapfrog's has a small bump at each close pass, and always returns to zero.",
-  view: [0, 0, 2, 1],
-  controls: { step: slider('Step', 0.2, [0.02, 0.3, 0.01], { unit: ' s' }) },
+  view: [0, 0, 8, 5],
+  controls: { step: slider('Step', 0.2, [0.02, 0.28, 0.01], { unit: ' s' }) },
   start({ step }, own) {
     const errors = METHODS.map(([stepper]) => {
       const states = orbit(own, stepper, at(4, 0), at(0, -1.1), step, Math.floor(60 / step));
@@ -118,11 +114,11 @@ export const drift = figure({
     });
     return {
       draw(pen) {
-        const marks = [0, 5, 10].map((value): [number, string] => [value, `${value}%`]);
+        const marks = [-5, 0, 5, 10].map((value): [number, string] => [value, `${formatNumber(value)}%`]);
         plot(
           pen,
           { label: 'seconds', range: [0, 60], marks: [0, 20, 40, 60] },
-          { label: 'energy gained', range: [-2, 10], marks },
+          { label: 'energy gained', range: [-7, 10], marks },
         );
         for (const [index, points] of errors.entries()) {
           const exit = points.findIndex(({ y }) => y > 10);
@@ -143,8 +139,8 @@ export const drift = figure({
 export const atom = figure({
   title: 'Filling an atom',
   alt: 'Green spheres are let go one at a time near a red one, fall onto it and spread out round it. Once there are enough of them, the next is pushed away.',
-  view: [-7.5, -4.2, 15, 8.4],
-  controls: { push: slider('Push', 18, [10, 40], { unit: '%' }) },
+  view: [-8, -4.9, 16, 9.8],
+  controls: { push: slider('Push', 18, [12, 40], { unit: '%' }) },
   still: 900,
   start({ push }, own) {
     const [pull, radius] = [60, 0.26];
@@ -167,7 +163,7 @@ export const atom = figure({
         world.step(1 / 30);
         trail.push(...greens().slice(-1));
       },
-      isOver: (time) => time > 2400 || greens().some((place) => distance(place, SUN) > 4.6),
+      isOver: (time) => time > 2400 || greens().some((place) => distance(place, SUN) > 4.5),
       draw(pen) {
         const caught = greens().filter(isCaught).length;
         const net = 100 - caught * push;
@@ -176,7 +172,7 @@ export const atom = figure({
         pen.line(trail, 'green', { width: 1.5, dashed: true });
         pen.ball(SUN, 0.8, 'red');
         for (const place of greens()) pen.ball(place, radius, 'green');
-        return `With ${caught} caught, the pull from afar is 100% − ${caught} × ${push}% = ${formatNumber(net)}%`;
+        return `With ${caught} caught, the pull from afar is ${formatNumber(net)}% of what it was`;
       },
     };
   },

@@ -22,10 +22,10 @@ export const spline = figure({
   view: [-6.8, -5.2, 13.6, 8.6],
   panels: ['A fixed path', 'An elastic rail'],
   controls: { turn: turning(-22) },
-  still: 125,
+  still: 112,
   start(values, own) {
     const setAt = (time: number): Solid[] => [
-      block(at3(0, 2 * sine(time / 480 - 0.25), 1.3), at3(1, 0.9, 1.3), 'violet'),
+      block(at3(0, 2 * sine(time / 480 + 0.25), 1.3), at3(1, 0.9, 1.3), 'violet'),
     ];
     let solids = setAt(0);
     const rail = own(new ElasticBand3d({ ...ENDS, ...obstaclesOf(solids), bounds: ROOM, clearance: 0.25 }));
@@ -90,7 +90,7 @@ export const hoop = figure({
   controls: { clearance: slider('Clearance', 0.6, [0.1, 1.5, 0.1], { unit: ' m' }), turn: turning(-38) },
   start(values, own) {
     const solids = [ring(at3(0, 0, 1.9), 1.2, 0.16, 'violet')];
-    const ends = { start: at3(-5.3, 1, 1.6), target: at3(5.3, -1, 2.2) };
+    const ends = { start: at3(-5.3, 0, 1.9), target: at3(5.3, 0, 1.9) };
     const bounds = { min: at3(-8, -6, 0), max: at3(8, 6, 4.2) };
     const rail = own(new ElasticBand3d({ ...ends, ...obstaclesOf(solids), bounds, clearance: values.clearance }));
     rail.settle();
@@ -133,7 +133,7 @@ export const lens = figure({
       draw(pen) {
         pen.polygon([plane[0], far[0], far[1], plane[1]], 'yellow', 0.12);
         pen.disc(camera, room, 'green', 0.15);
-        pen.polygons(pillars, 'muted');
+        pen.polygons(pillars, 'wall');
         pen.ring(camera, room, 'green', { width: 1.5 });
         pen.line([plane[0], camera, plane[1]], 'yellow', { width: 1.5, dashed: true });
         pen.line(plane, 'blue', { width: 4 });

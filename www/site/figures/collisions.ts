@@ -26,7 +26,7 @@ const DOWN = at3(0, 9.8, 0);
 export const tunnel = figure({
   title: 'Tunnelling',
   alt: 'A fast ball is shown at each step on its way to a resting one. With the naive method it is before the other in one step and past it in the next, and nothing happens. With the exact one they collide.',
-  view: [-6.3, -3.2, 12.6, 6.4],
+  view: [-6.4, -3.4, 13.8, 6.8],
   panels: PANELS,
   controls: { speed: slider('Distance in a step', 2.2, [0.3, 3.5, 0.1]) },
   start({ speed }, own) {
@@ -179,6 +179,8 @@ export const speeds = figure({
     // Maxwell's density, where the mean square of the speed is 1.
     const maxwell = (v: number): number => Math.sqrt(54 / Math.PI) * v * v * Math.exp(-1.5 * v * v);
     const eye = new Eye(24, 18);
+    const corner = (bits: number): Point => eye.see(at3(bits & 1 ? 5 : -5, bits & 2 ? 5 : -5, bits & 4 ? 5 : -5));
+    const edges = times(8, (bits) => [1, 2, 4].map((axis) => [corner(bits), corner(bits | axis)])).flat();
     return {
       step: () => world.step(1 / 60),
       isOver: (time) => time >= 720,
@@ -187,6 +189,7 @@ export const speeds = figure({
         const isFresh = (i: number): boolean => Math.abs(speeds[i] - 1) < 1e-9;
         if (panel === 0) {
           const places = pointsOf3(world.positions()).map(eye.see);
+          pen.lines(edges, 'muted', { width: 1, alpha: 0.6 });
           pen.dots(
             places.filter((_, i) => isFresh(i)),
             Math.max(1, size * pen.scale),
@@ -218,7 +221,7 @@ export const speeds = figure({
           'violet',
           { width: 2.5 },
         );
-        return `${formatNumber(fresh)} have yet to collide`;
+        return `${formatNumber(fresh)} still at the first speed`;
       },
     };
   },
@@ -228,7 +231,7 @@ export const rolling = figure({
   title: 'From sliding to rolling',
   alt: 'A ball is sent sliding along a floor. A plot shows its speed falling and the speed of its rim rising, until they meet at five sevenths of the first speed and stay there.',
   view: [-5.5, -3, 11, 6.4],
-  panels: ['A ball, and a spot on its rim', 'Speeds'],
+  panels: ['A ball, and a spot on its rim', 'Speeds, as shares of the first'],
   controls: {
     time: slider('Time', 3, [0, 3, 0.02], { sweep: 4, unit: ' s' }),
     friction: slider('Friction', 0.07, [0, 0.3, 0.01]),
@@ -265,7 +268,7 @@ export const rolling = figure({
             'cyan',
             { width: 2.5 },
           );
-          return `The ball has ${formatNumber(speed, 3)} of its first speed, and the rim ${formatNumber(rim, 3)}`;
+          return `The ball is at ${formatNumber(speed, 3)}, and its rim at ${formatNumber(rim, 3)}`;
         }
         pen.box([-20, floor, 40, 20], 'muted', 0.3);
         const skid = past.filter((frame) => frame.speed - frame.rim > 1e-3).map((frame) => at(frame.place.x, floor));

@@ -257,6 +257,7 @@ export const traveller = figure({
       draw(pen, panel) {
         const { band, trail, hits } = rovers[panel];
         drawRocks(pen, rocks);
+        for (const [i, rock] of rocks.entries()) pen.arrow(rock, between(rock, rocksAt(trail.length)[i], 14), 'red');
         pen.line(trail, 'yellow', { width: 1.5, alpha: 0.8 });
         pen.line(band.path(), 'cyan');
         pen.dots([band.target], 6.5, 'green');

@@ -1,5 +1,16 @@
 import { Bot, type BotStrategy, Maze, type Point } from '../../api/index.js';
-import { at, type Box, distance, figure, formatNumber, handle, type Own, type Pen, slider } from './base/index.js';
+import {
+  at,
+  type Box,
+  counted,
+  distance,
+  figure,
+  formatNumber,
+  handle,
+  type Own,
+  type Pen,
+  slider,
+} from './base/index.js';
 import { cellOf, cellsOf, drawLattice, middleOf, shade } from './shared/cells.js';
 
 const [UNKNOWN, BLOCK] = [0, 2];
@@ -86,7 +97,7 @@ export const sight = figure({
       draw(pen) {
         for (const each of cellsOf(maze)) shade(pen, each, 'muted', maze.isBlock(each.x, each.y) ? 0.5 : 0.16);
         for (const each of surroundings) shade(pen, each, 'background');
-        for (const each of surroundings) shade(pen, each, 'yellow', 0.3);
+        for (const each of surroundings) shade(pen, each, 'yellow', 0.36);
         drawLattice(pen, maze);
         for (const each of blocks) shade(pen, each, 'ink', 0.85);
         pen.ring(bot, range, 'yellow', { width: 1.5, dashed: true });
@@ -135,7 +146,7 @@ export const cup = figure({
   alt: 'Two bots walk into a cup-shaped wall. The one that goes by scores treads most of its floor. The one that replans turns back as soon as it has seen the bottom.',
   view: [0, 0, 23, 15],
   panels: ['Scores', 'Replan'],
-  controls: { journey: slider('Journey', 100, [0, 100], { sweep: 12, unit: '%' }), range: slider('Range', 3, [1, 12]) },
+  controls: { journey: slider('Journey', 100, [0, 100], { sweep: 12, unit: '%' }), range: slider('Range', 5, [1, 12]) },
   start(values, own) {
     const maze = own(mazeWith(23, 15, CUP));
     const walks = (['heuristic', 'replan'] as const).map((strategy) =>
@@ -167,7 +178,7 @@ export const mend = figure({
         [4, 3, 1, 5],
         [8, 0, 1, 7],
         [12, 2, 1, 8],
-        [14, 5, 3, 1],
+        [15, 5, 2, 1],
       ]),
     );
     const [cells, goal] = [cellsOf(maze), at(15, 8)];
@@ -182,7 +193,7 @@ export const mend = figure({
     return {
       draw(pen) {
         drawLattice(pen, maze);
-        for (const cell of cells) if (maze.isBlock(cell.x, cell.y)) shade(pen, cell, 'ink', 0.8);
+        for (const cell of cells) if (maze.isBlock(cell.x, cell.y)) shade(pen, cell, 'wall');
         for (const i of changed) shade(pen, cells[i], 'violet', 0.45, 1);
         shade(pen, block, 'red');
         pen.line(route, 'blue', { width: 0.5 * pen.scale, alpha: 0.22 });
@@ -194,7 +205,7 @@ export const mend = figure({
         )) {
           pen.text(middleOf(cells[i]), formatNumber(costs[i], digits), 'ink', { size: digits ? 13 : 11, halo: false });
         }
-        return `The repair changed ${changed.length}, where a fresh search works out ${fresh.costsToGo().filter(Number.isFinite).length}`;
+        return `The repair changed ${counted(changed.length, 'cost')}, where a fresh search works out ${fresh.costsToGo().filter(Number.isFinite).length}`;
       },
     };
   },

@@ -156,7 +156,7 @@ export const solids = figure({
 export const minima = figure({
   title: 'Forty tries',
   alt: 'A plot of the energies at which forty random starts come to rest. They lie on several levels above a line that marks the record, and few of them reach it.',
-  view: [0, 0, 2, 1],
+  view: [0, 0, 8, 5],
   controls: { count: slider('Charges', 110, [10, 120, 5]) },
   still: 240,
   start({ count }) {
@@ -190,7 +190,7 @@ export const fives = figure({
     count: slider('Charges', 72, [12, 160]),
   },
   start(values) {
-    const points = pointsOf3(solveThomson(values.count, { starts: 24 }).positions);
+    const points = pointsOf3(solveThomson(values.count, { starts: values.count > 80 ? 6 : 24 }).positions);
     const ends = edgesOf(points).flat();
     const degrees = points.map((_, index) => ends.filter((end) => end === index).length);
     const tally = [...new Set(degrees)]

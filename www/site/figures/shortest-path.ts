@@ -2,6 +2,7 @@ import { Grid, type SearchMethod } from '../../api/index.js';
 import {
   at,
   type Box,
+  counted,
   distance,
   figure,
   formatNumber,
@@ -53,14 +54,16 @@ function replay(method: SearchMethod, tone: Tone, seconds: number, words: { titl
         draw(pen) {
           const count = Math.min(steps.length, Math.ceil((steps.length * values.search) / 99));
           const [shown, isDone] = [steps.slice(0, count), values.search === 100];
+          drawGrid(pen, grid);
           if (isByCell) {
             const glow = (age: number): number => (isDone ? 0 : Math.max(0, 0.5 - (4 * age) / steps.length));
             for (const [index, [cell]] of shown.entries()) shade(pen, cell, tone, 0.25 + glow(count - index));
-          } else if (count > 0) {
-            pen.polygons(areas.slice(0, areasBefore(count)), tone, 0.16);
-            if (!isDone) pen.polygons(areas.slice(areasBefore(count - 1), areasBefore(count)), tone, 0.35);
+          } else {
+            for (const step of shown.keys()) {
+              const alpha = step === count - 1 && !isDone ? 0.5 : 0.17;
+              pen.polygons(areas.slice(areasBefore(step), areasBefore(step + 1)), tone, alpha);
+            }
           }
-          drawGrid(pen, grid);
           pen.lines(shown, tone, { width: isByCell ? 1 : 1.5, alpha: isByCell ? 0.5 : 0.9 });
           if (isDone) pen.line(trace.path, 'ink', { width: 3 });
           if (!isByCell)
@@ -69,7 +72,7 @@ function replay(method: SearchMethod, tone: Tone, seconds: number, words: { titl
               4,
               tone,
             );
-          const work = `${count} ${count === 1 ? 'step' : 'steps'}`;
+          const work = counted(count, 'step');
           return isDone ? `${work}, and a path of length ${formatNumber(trace.cost, 1)}` : work;
         },
       };

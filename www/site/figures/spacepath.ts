@@ -41,7 +41,7 @@ function drawArena(pen: Pen, { goal, obstacles }: ShipScene, time = 0): void {
   pen.ring(goal, goal.radius, 'green');
   for (const { x, y, radius, vx = 0, vy = 0 } of obstacles) {
     const place = plus(at(x, y), at(vx, vy), time);
-    pen.disc(place, radius, 'muted');
+    pen.disc(place, radius, 'wall');
     pen.arrow(place, plus(place, at(vx, vy), 2), 'background');
   }
 }
@@ -85,9 +85,9 @@ export const moves = figure({
           const [from, to] = [plus(corner, ship), plus(corner, next)];
           const lattice = cellsOf({ width: 9, height: 5 }).map((point) => plus(plus(corner, point), at(0, 2)));
           pen.dots(lattice, 1, 'muted', 0.5);
-          drawShip(pen, from, heading, 0.65, 'muted', burn, 0.6);
+          drawShip(pen, from, heading, 0.8, 'muted', burn, 0.6);
           pen.arrow(to, plus(to, at(next.vx, next.vy)), 'blue');
-          drawShip(pen, to, next.heading, 0.65, 'ink');
+          drawShip(pen, to, next.heading, 0.8, 'ink');
           const label = `${burn ? 'Burn' : 'Coast'}${[', left', '', ', right'][turn + 1]}`;
           pen.text(plus(corner, at(4, 1)), label, 'ink', { bold: true });
         }
@@ -172,7 +172,7 @@ export const race = figure({
           plans[panel],
         ];
         for (const [index, { x, y }] of cellsOf({ width: columns, height: rows }).entries()) {
-          if (counts[index] > 0) pen.box([x - 0.5, y - 0.5, 1, 1], 'violet', 0.3 + 0.08 * Math.log(counts[index]));
+          if (counts[index] > 0) pen.box([x - 0.5, y - 0.5, 1, 1], 'violet', 0.25 + 0.065 * Math.log(counts[index]));
         }
         drawArena(pen, scene);
         pen.line(states, 'ink', { width: 1.25 });
@@ -221,17 +221,21 @@ export const shadows = figure({
           plot(
             pen,
             { label: '', range: [0, 6], marks: bars.map(([name], i) => [i + 0.5, name]) },
-            { label: '', range: [0, 30] },
+            { label: '', range: [0, 26] },
           );
-          for (const [i, [, steps, tone]] of bars.entries()) pen.box([i + 0.15, steps, 0.7, -steps], tone, 0.85);
+          for (const [i, [, steps, tone]] of bars.entries()) pen.box([i + 0.15, steps, 0.7, -steps], tone, 0.6);
           pen.line([at(0, actions.length), at(6, actions.length)], 'green', { dashed: true });
           pen.text(at(0, actions.length), `the truth: ${actions.length}`, 'green', {
             align: 'left',
-            by: [0, -28],
+            by: [0, -12],
             bold: true,
           });
           for (const [i, [, steps]] of bars.entries())
-            pen.text(at(i + 0.5, steps), String(steps), 'ink', { by: [0, -10] });
+            pen.text(at(i + 0.5, steps), String(steps), 'ink', {
+              by: [0, steps > 3 ? 13 : -10],
+              bold: true,
+              halo: false,
+            });
           return `The sum is ${sum}, and the slowest shadow takes ${slowest}`;
         }
         drawArena(pen, scene);

@@ -92,6 +92,10 @@ export function formatNumber(value: number, digits = 0): string {
   return value.toLocaleString('en', { minimumFractionDigits: digits, maximumFractionDigits: digits }).replace('-', '−');
 }
 
+export function counted(count: number, noun: string): string {
+  return `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
 export function sliderText({ step, unit = '' }: Slider, value: number): string {
   return formatNumber(value, String(step).split('.')[1]?.length) + unit;
 }

@@ -42,23 +42,13 @@ function bindSnippet(element: HTMLElement, state: State): void {
   });
 }
 
-function elements(): HTMLElement[] {
-  return [...document.querySelectorAll<HTMLElement>('figure.figure')];
-}
-
 /** `query` sets the controls, in a page that holds one figure. */
 export function mount(figures: Figures, query = ''): void {
-  for (const element of elements()) {
+  for (const element of document.querySelectorAll<HTMLElement>('figure.figure')) {
     const state = new State(figures[element.id]);
     state.readQuery(query);
     bindInputs(element.id, state);
     if (part(element, 'embed')) bindSnippet(element, state);
     new Player(element, state);
-  }
-}
-
-export function showFailure(): void {
-  for (const element of elements()) {
-    part(element, 'readout').textContent = 'This figure could not be loaded. Check your connection, and reload.';
   }
 }

@@ -57,7 +57,7 @@ export class Panel {
       const [x, y] = pen.toPixels(state.values[name] as Point);
       const { reach = 0, tone } = state.figure.controls[name] as Handle;
       grip.hidden = !pen.showsView;
-      grip.style.cssText = `left: ${x}px; top: ${y}px; color: ${palette[tone]}; --reach: ${2 * reach * pen.scale}px`;
+      grip.style.cssText = `left: ${x}px; top: ${y}px; color: ${pen.color(tone)}; --reach: ${2 * reach * pen.scale}px`;
     }
   }
 

@@ -4,9 +4,9 @@ import type { Point } from '../../../api/index.js';
 import { type Palette, rgb } from '../../../render/palette.js';
 import type { Box } from './controls.js';
 
-/** The colours of the palette. As a class, each of the first seven gives that colour to a word of the article. */
+/** The colours of the palette, and one for walls. As a class, each of the first seven gives that colour to a word of the article. */
 export type Tone =
-  'cyan' | 'yellow' | 'green' | 'red' | 'violet' | 'blue' | 'muted' | 'ink' | 'grid' | 'floor' | 'background';
+  'cyan' | 'yellow' | 'green' | 'red' | 'violet' | 'blue' | 'muted' | 'ink' | 'wall' | 'grid' | 'floor' | 'background';
 
 export interface Stroke {
   width?: number;
@@ -32,13 +32,14 @@ export class Pen {
   /** False once it draws a plot, where the figure's handles have no place. */
   showsView = true;
   private readonly context: CanvasRenderingContext2D;
-  private readonly palette: Palette;
+  private readonly palette: Record<Tone, string>;
   private origin: Point = { x: 0, y: 0 };
   private factor: Point = { x: 1, y: 1 };
 
   /** Clears the canvas, and centres `view` in it. */
   constructor(context: CanvasRenderingContext2D, width: number, height: number, palette: Palette, view: Box) {
-    [this.context, this.width, this.height, this.palette] = [context, width, height, palette];
+    [this.context, this.width, this.height] = [context, width, height];
+    this.palette = { ...palette, wall: palette.isDark ? '#586585' : '#737f98' };
     const scale = Math.min(width / view[2], height / view[3]);
     const [across, down] = [scale * view[2], scale * view[3]];
     this.map(view, [(width - across) / 2, (height - down) / 2, across, down]);
@@ -51,6 +52,10 @@ export class Pen {
   /** Pixels for each unit. */
   get scale(): number {
     return this.factor.x;
+  }
+
+  color(tone: Tone): string {
+    return this.palette[tone];
   }
 
   /** From now on, draws `view` onto `pixels`. */

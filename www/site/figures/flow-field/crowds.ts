@@ -16,15 +16,16 @@ function follow(crowd: Crowd, first: number, trails: Point[][], most = Infinity)
   for (const [index, place] of pointsOf(crowd.positions()).entries()) extend(trails[ids[index] - first], place, most);
 }
 
+const lengthOf = (trail: Point[]): number => trail.slice(1).reduce((sum, to, i) => sum + distance(trail[i], to), 0);
 const column = (x: number, height: number): Point[] => times(height, (y) => at(x, y));
 
 export const rays = figure({
-  title: 'Eight rays',
-  alt: 'Agents walk from the rim of an empty map to a goal. With eight directions their trails merge into eight lines. With any angle, each trail is nearly straight.',
+  title: 'A compass with eight points',
+  alt: 'Agents walk from the rim of an empty map to a goal. With eight directions they walk straight until they meet a diagonal, and all crowd onto those. With any angle, each trail is nearly straight.',
   view: [0, 0, 45, 31],
   panels: ['Eight directions', 'Any angle'],
   controls: { goal: handle('The goal', [22.5, 15.5], 'green', { snap: 1 }) },
-  still: 110,
+  still: 300,
   start({ goal }, own) {
     const grid = own(new Grid(45, 31));
     const rim = cellsOf(grid).filter(({ x, y }) => (x % 44 === 0 || y % 30 === 0) && (x + y) % 2 === 0);
@@ -49,7 +50,10 @@ export const rays = figure({
         const { crowd, trails } = walks[panel];
         for (const trail of trails) pen.line(trail, 'cyan', { width: 1.25, alpha: 0.55 });
         pen.dots(pointsOf(crowd.positions()), 2.5, 'ink');
-        return `${crowd.arrived} of ${rim.length} have arrived`;
+        const detours = trails
+          .filter((trail) => trail.length > 2)
+          .map((trail) => lengthOf(trail) / distance(trail[0], trail[trail.length - 1]) - 1);
+        return `The worst trail is ${formatNumber(100 * Math.max(0, ...detours), 1)}% too long`;
       },
     };
   },
@@ -84,6 +88,7 @@ export const bodies = figure({
         drawGrid(pen, grid);
         pen.box([25, 0, 1, 13], 'green', 0.5);
         for (const place of places) pen.disc(place, radius, sunk.has(place) ? 'red' : 'cyan', 0.8);
+        if (places.length === 0) return 'All are through';
         return `${sunk.size} of ${places.length} are in someone else by more than a tenth of their width`;
       },
     };
@@ -95,7 +100,7 @@ export const doors = figure({
   alt: 'A hall with a narrow door near the crowd and a wide one far off. Without congestion all queue at the narrow door. With it, the back of the queue turns to the wide one, and the hall empties sooner.',
   view: [0, 0, 38, 22],
   panels: ['The shortest way', 'Crowded cells cost more'],
-  controls: { count: slider('People', 160, [20, 220, 10]) },
+  controls: { count: slider('People', 200, [20, 240, 10]) },
   still: 130,
   start({ count }, own) {
     const grid = own(
@@ -143,8 +148,8 @@ export const orders = figure({
   alt: 'A squad walks round walls to a flag and gathers there. Bystanders step aside for it and go back, and guards who hold their ground do not move.',
   view: [0, 0, 30, 16],
   controls: { flag: handle('The flag', [25, 6], 'green', { live: true, within: [1, 1, 28, 14] }) },
-  still: 240,
-  catchUp: 240,
+  still: 420,
+  catchUp: 600,
   start(values, own) {
     const grid = own(
       gridWith(30, 16, [
@@ -155,8 +160,8 @@ export const orders = figure({
     );
     const crowd = own(new Crowd(grid, { radius: 0.4, speed: 4, solid: true }));
     const squad = crowd.spawn(null, ranks(20, 5, at(2, 4), 1.1));
-    crowd.spawn(null, ranks(8, 4, at(13, 7), 1.3), { team: 1 });
-    crowd.change(crowd.spawn(null, [20, 8.6, 20, 9.5], { team: 2 }), { hold: true });
+    crowd.spawn(null, ranks(8, 4, at(12.5, 7), 1.3), { team: 1 });
+    crowd.change(crowd.spawn(null, [17, 9, 17, 7], { team: 2 }), { hold: true });
     const trails = times(crowd.count, (): Point[] => []);
     let ordered: Point | undefined;
     return {

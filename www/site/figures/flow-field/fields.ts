@@ -2,7 +2,7 @@
 
 import { Crowd, FlowField, Grid, type Point } from '../../../api/index.js';
 import { scatterer } from '../../../demos/shared/waves.js';
-import { at, choice, figure, formatNumber, handle, pointsOf, slider, times } from '../base/index.js';
+import { at, choice, counted, figure, formatNumber, handle, pointsOf, slider, times } from '../base/index.js';
 import {
   cellOf,
   cellsOf,
@@ -51,11 +51,11 @@ export const searches = figure({
         drawGrid(pen, grid);
         for (const [index, cell] of cellsOf(grid).entries()) {
           if (panel === 0) shade(pen, cell, 'violet', 0.9 * Math.sqrt(visits[index] / most));
-          else drawArrow(pen, cell, field.directionAt(cell.x, cell.y), 'cyan');
+          else drawArrow(pen, cell, field.directionAt(cell.x, cell.y), 'cyan', 0.7);
         }
         pen.dots(starts, 0.2 * pen.scale, 'ink', 0.85);
         return panel === 0
-          ? `${formatNumber(total)} cells searched, the busiest ${most} ${most === 1 ? 'time' : 'times'}`
+          ? `${formatNumber(total)} cells searched, the busiest ${counted(most, 'time')}`
           : `${field.integration().filter(Number.isFinite).length} cells searched, each once`;
       },
     };
@@ -91,9 +91,8 @@ export const wave = figure({
     return {
       draw(pen, panel) {
         const [done, last] = [order.slice(0, values.cells), order[values.cells - 1]];
-        const [next, size] = [field.nextClosestTile(last.x, last.y), Math.min(20, 0.36 * pen.scale)];
-        drawGrid(pen, grid);
-        if (panel === 1) for (const cell of open) shade(pen, cell, 'background', 1, 1);
+        const [next, size] = [field.nextClosestTile(last.x, last.y), Math.min(20, 0.32 * pen.scale)];
+        drawGrid(pen, grid, panel === 0);
         if (panel === 1) for (const cell of done) shade(pen, cell, 'cyan', 0.14, 1);
         shade(pen, order[0], 'green', 0.45, 1);
         if (next) shade(pen, last, 'violet', 0.45, 1);
@@ -121,19 +120,19 @@ export const arrows = figure({
   view: [0, 0, 25, 14],
   controls: {
     wave: slider('Wave', 100, [0, 100], { sweep: 7, unit: '%' }),
-    mud: slider('Cost of mud', 5, [2, 9]),
+    mud: slider('Cost of mud', 6, [1, 9]),
     goal: handle('The goal', [21.5, 7.5], 'green', { snap: 1 }),
-    walker: handle('The walker', [2.5, 6.5], 'blue', { snap: 1, live: true }),
+    walker: handle('The walker', [2.5, 4.5], 'blue', { snap: 1, live: true }),
   },
   start(values, own) {
     const grid = own(
       gridWith(25, 14, [
-        [6, 3, 1, 8],
-        [17, 0, 1, 5],
+        [6, 2, 1, 6],
+        [17, 0, 1, 4],
         [17, 10, 4, 1],
       ]),
     );
-    paint(grid, [11, 3, 3, 9], values.mud);
+    paint(grid, [11, 0, 2, 12], values.mud);
     const field = own(new FlowField(grid, { goals: [cellOf(openNear(grid, values.goal))] }));
     const totals = field.integration();
     const highest = Math.max(...totals.filter(Number.isFinite));
@@ -217,7 +216,7 @@ export const gradual = figure({
       draw(pen) {
         const isRight = (frame: number, index: number): boolean => frames[frame]?.[index] === final[index];
         const right = open.filter((index) => isRight(values.frames, index));
-        for (const wall of walls) shade(pen, wall, 'muted');
+        for (const wall of walls) shade(pen, wall, 'wall');
         for (const index of right) {
           if (isRight(values.frames - 1, index)) shade(pen, cells[index], 'cyan', 0.3);
           else shade(pen, cells[index], 'violet', 0.6);

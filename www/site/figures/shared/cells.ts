@@ -38,12 +38,12 @@ export function drawLattice(pen: Pen, { width, height }: { width: number; height
 }
 
 /** The lattice, the walls, and dear ground in yellow. */
-export function drawGrid(pen: Pen, grid: Grid): void {
+export function drawGrid(pen: Pen, grid: Grid, showsCosts = true): void {
   const costs = grid.costs();
   drawLattice(pen, grid);
   for (const [index, cell] of cellsOf(grid).entries()) {
-    if (costs[index] === WALL) shade(pen, cell, 'muted');
-    else if (costs[index] > 1) shade(pen, cell, 'yellow', 0.1 + 0.05 * costs[index]);
+    if (costs[index] === WALL) shade(pen, cell, 'wall');
+    else if (showsCosts && costs[index] > 1) shade(pen, cell, 'yellow', 0.1 + 0.05 * costs[index]);
   }
 }
 
