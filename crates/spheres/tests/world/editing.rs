@@ -108,46 +108,70 @@ fn contacts_name_both_ids_and_the_momentum_passed() {
     assert_eq!(world.take_contacts(), []);
 }
 
+fn edit_at_random(seed: u64, curved: bool) {
+    let mut random = Random::new(seed);
+    let container = if curved { Container::Sphere(4.0) } else { Container::Box(DVec3::new(4.0, 2.0, 3.0)) };
+    let mut world =
+        World::new(container, Physics::default(), scatter(25, container, (0.1, 0.7), 4.0, seed)).unwrap();
+    let mut radii: Vec<(u32, f64)> = world.spheres().map(|(id, sphere)| (id, sphere.radius)).collect();
+    let mut next_id = 25;
+    for _ in 0..150 {
+        let (index, fresh) = (
+            random.below(radii.len()),
+            scatter(1, container, (0.05, 0.9), 9.0, random.below(1 << 30) as u64)[0],
+        );
+        match random.below(12) {
+            0 | 1 => {
+                let mass = [fresh.mass, fresh.mass, 30.0 * fresh.mass, f64::INFINITY][random.below(4)];
+                if let Ok(id) = world.add(Sphere { mass, kind: random.below(2), ..fresh }) {
+                    assert_eq!(id, next_id);
+                    radii.push((id, fresh.radius));
+                    next_id += 1;
+                }
+            }
+            2 if radii.len() > 1 => {
+                let (id, _) = radii.remove(index);
+                world.remove(id).unwrap();
+                assert!(world.remove(id).is_err());
+            }
+            3 => {
+                _ = world.change(
+                    radii[index].0,
+                    Change {
+                        position: Some(fresh.position),
+                        impulse: Some(fresh.velocity * 1e-3),
+                        velocity: None,
+                    },
+                )
+            }
+            4 => {
+                let [a, b, c] = [(); 3].map(|()| random.between(-0.03, 0.02));
+                let coupling = if random.below(2) == 0 { vec![] } else { vec![vec![a, b], vec![b, c]] };
+                let gravity = GRAVITY * random.below(2) as f64;
+                world
+                    .configure(Physics { coupling, gravity, ..bouncing(random.below(3) as f64 / 2.0) })
+                    .unwrap();
+            }
+            _ => {
+                let dt = random.between(0.001, 0.05);
+                assert_eq!(world.step(dt), Ok(dt));
+            }
+        }
+        assert_sound(&world, 0.01);
+        assert_eq!(&world.spheres().map(|(id, sphere)| (id, sphere.radius)).collect::<Vec<_>>(), &radii);
+    }
+}
+
+#[test]
+fn a_sphere_that_is_set_on_its_surface_is_not_left_in_a_neighbor() {
+    edit_at_random(16_712_289_289_516_219_392, false);
+}
+
 proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
     fn any_run_of_edits_keeps_the_world_sound_and_its_ids_stable(seed: u64, curved: bool) {
-        let mut random = Random::new(seed);
-        let container = if curved { Container::Sphere(4.0) } else { Container::Box(DVec3::new(4.0, 2.0, 3.0)) };
-        let mut world = World::new(container, Physics::default(), scatter(25, container, (0.1, 0.7), 4.0, seed)).unwrap();
-        let mut radii: Vec<(u32, f64)> = world.spheres().map(|(id, sphere)| (id, sphere.radius)).collect();
-        let mut next_id = 25;
-        for _ in 0..150 {
-            let (index, fresh) = (random.below(radii.len()), scatter(1, container, (0.05, 0.9), 9.0, random.below(1 << 30) as u64)[0]);
-            match random.below(12) {
-                0 | 1 => {
-                    let mass = [fresh.mass, fresh.mass, 30.0 * fresh.mass, f64::INFINITY][random.below(4)];
-                    if let Ok(id) = world.add(Sphere { mass, kind: random.below(2), ..fresh }) {
-                        prop_assert_eq!(id, next_id);
-                        radii.push((id, fresh.radius));
-                        next_id += 1;
-                    }
-                }
-                2 if radii.len() > 1 => {
-                    let (id, _) = radii.remove(index);
-                    world.remove(id).unwrap();
-                    prop_assert!(world.remove(id).is_err());
-                }
-                3 => _ = world.change(radii[index].0, Change { position: Some(fresh.position), impulse: Some(fresh.velocity * 1e-3), velocity: None }),
-                4 => {
-                    let [a, b, c] = [(); 3].map(|()| random.between(-0.03, 0.02));
-                    let coupling = if random.below(2) == 0 { vec![] } else { vec![vec![a, b], vec![b, c]] };
-                    let gravity = GRAVITY * random.below(2) as f64;
-                    world.configure(Physics { coupling, gravity, ..bouncing(random.below(3) as f64 / 2.0) }).unwrap();
-                }
-                _ => {
-                    let dt = random.between(0.001, 0.05);
-                    prop_assert_eq!(world.step(dt), Ok(dt));
-                }
-            }
-            assert_sound(&world, 0.01);
-            prop_assert_eq!(&world.spheres().map(|(id, sphere)| (id, sphere.radius)).collect::<Vec<_>>(), &radii);
-        }
+        edit_at_random(seed, curved);
     }
 }

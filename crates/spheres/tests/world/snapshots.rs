@@ -118,11 +118,15 @@ proptest! {
 }
 
 #[test]
-fn a_copy_of_a_large_gas_or_a_sleeping_pile_stays_equal_and_takes_under_200_bytes_a_sphere() {
+fn a_copy_of_a_gas_a_pile_or_a_tree_of_charges_stays_equal_and_takes_under_200_bytes_a_sphere() {
     let container = Container::Box(DVec3::new(0.8, 0.8, 2.0));
     let mut pile = World::new(container, falling(0.2), scatter(200, container, (0.1, 0.12), 1.0, 1)).unwrap();
     pile.set_friction(0.5).unwrap();
-    for (mut world, steps, sleepers) in [(presets::collisions(2000, 1).unwrap(), 50, 0), (pile, 200, 150)] {
+    let mut charges = presets::attraction(400, 1).unwrap();
+    charges.configure(Physics { forces: ForceMethod::Tree, ..charges.physics().clone() }).unwrap();
+    for (mut world, steps, sleepers) in
+        [(presets::collisions(2000, 1).unwrap(), 50, 0), (pile, 200, 150), (charges, 5, 0)]
+    {
         for _ in 0..4 {
             let bytes = world.snapshot();
             assert!(bytes.len() <= 200 * world.len(), "{}", bytes.len() / world.len());
