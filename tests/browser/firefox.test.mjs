@@ -11,6 +11,7 @@ import { findBrowser } from '../support/find-browser.mjs';
 import { drawsAndMoves, overlaps } from '../support/in-page.mjs';
 import { runLargeJobs } from '../support/large-jobs.mjs';
 import { PINNED, runPinned } from '../support/pinned.mjs';
+import { samplesInPage } from '../support/snapshot-samples.mjs';
 import { ISOLATION, serveThreadedPage } from '../support/threaded-page.mjs';
 
 let display;
@@ -50,6 +51,8 @@ test('every engine gives the same bits as natively', async () => {
   await page.goto(`${home.site}docs/index.html`);
   await page.addScriptTag({ url: `${home.site}motionlab.js` });
   assert.deepEqual(await page.evaluate(`(${runPinned})(motionlab)`), PINNED);
+  const { program, expected } = samplesInPage();
+  assert.equal(await page.evaluate(program), expected);
 });
 
 test('threads give the bits of one thread', async (context) => {

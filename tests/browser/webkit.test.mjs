@@ -11,6 +11,7 @@ import { DEMOS } from '../support/demos.mjs';
 import { drawsAndMoves, overlaps } from '../support/in-page.mjs';
 import { runLargeJobs } from '../support/large-jobs.mjs';
 import { PINNED, runPinned } from '../support/pinned.mjs';
+import { samplesInPage } from '../support/snapshot-samples.mjs';
 import { ISOLATION, serveThreadedPage } from '../support/threaded-page.mjs';
 import { hasWebKit, startWebKit } from '../support/webkit.mjs';
 
@@ -128,6 +129,8 @@ describe('WebKit', { skip }, () => {
       `${home.site}motionlab.js`,
     );
     assert.deepEqual(await webkit.evaluate(`() => (${runPinned})(motionlab)`), PINNED);
+    const { program, expected } = samplesInPage();
+    assert.equal(await webkit.evaluate(`() => ${program}`), expected);
   });
 
   test('motionlab/threads gives the bits of one thread, isolated or not', async (context) => {

@@ -5,6 +5,7 @@ import { after, afterEach, before, test } from 'node:test';
 import { nextFrames, pixels, startBrowser, swipe, widget } from '../support/browser.mjs';
 import { DEMOS } from '../support/demos.mjs';
 import { PINNED, runPinned } from '../support/pinned.mjs';
+import { samplesInPage } from '../support/snapshot-samples.mjs';
 
 let browser;
 let page;
@@ -46,6 +47,8 @@ test('one script tag is enough, and it runs by itself', async () => {
 test('every engine gives the same bits in Chromium as natively', async () => {
   page = await browser.embed('');
   assert.deepEqual(await page.evaluate(`(${runPinned})(motionlab)`), PINNED);
+  const { program, expected } = samplesInPage();
+  assert.equal(await page.evaluate(program), expected);
 });
 
 test('the frame takes attributes from its query, but no event handler, and fits its height', async () => {

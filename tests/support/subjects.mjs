@@ -15,6 +15,24 @@ const ENGINES = [elastic, flow, grid, maps, maze, spacepath, spheres];
 export const CLASSES = Object.assign({}, ...ENGINES.map((engine) => engine.CLASSES));
 export const FUNCTIONS = Object.assign({}, ...ENGINES.map((engine) => engine.FUNCTIONS));
 
+/** The classes that have snapshots. */
+export const REWINDABLE = Object.keys(CLASSES).filter((name) => 'fromSnapshot' in api[name]);
+
+/** The snapshot of a new, random object. */
+function snapshotOfAnother(name, r) {
+  const shared = {};
+  const other = create(name, 'new', CLASSES[name].make.new(r, shared));
+  const snapshot = other.snapshot();
+  for (const each of [other, shared.grid, shared.band]) each?.free();
+  return snapshot;
+}
+
+for (const name of REWINDABLE) {
+  const subject = CLASSES[name];
+  subject.reads = [...(subject.reads ?? []), 'snapshot'];
+  subject.calls = { ...subject.calls, restore: (r) => [snapshotOfAnother(name, r)] };
+}
+
 export function create(name, way, given) {
   return way === 'new' ? new api[name](...given) : api[name][way](...given);
 }
