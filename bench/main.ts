@@ -15,6 +15,7 @@ const suites: Record<string, () => Promise<Suite>> = {
   spheres: () => import('./spheres.js'),
   piles: () => import('./piles.js'),
   forces: () => import('./forces.js'),
+  snapshots: () => import('./snapshots.js'),
   thomson: () => import('./thomson.js'),
   threads: () => import('./threads.js'),
 };
