@@ -16,7 +16,7 @@ Usage: ./build.sh [command]
   serve [port]    Build, then serve the site on localhost (port 8000, or the next free one)
   test            Lints, the type check, and the Rust, Node and browser tests
   bench [names]   Benchmarks beside their baselines
-  fuzz [seconds]  Fuzz the readers of maps, mazes, cost tables and scenarios
+  fuzz [seconds]  Fuzz the readers of maps, mazes, cost tables, scenarios and snapshots
   format          Format all the code
   package         Build the package alone
   previews        Take the pictures in www/site/previews again
@@ -99,9 +99,10 @@ case "${1:-}" in
     ;;
   fuzz)
     need_cargo_fuzz
-    mkdir -p fuzz/corpus
+    mkdir -p fuzz/corpus/{texts,snapshots}
     # The crates have no unsafe code, so no sanitizer is needed, and stable Rust will do.
-    cargo fuzz run --sanitizer none texts fuzz/corpus fuzz/seeds -- -max_total_time="${2:-120}" -timeout=10
+    cargo fuzz run --sanitizer none texts fuzz/corpus/texts fuzz/seeds -- -max_total_time="${2:-120}" -timeout=10
+    cargo fuzz run --sanitizer none snapshots fuzz/corpus/snapshots tests/samples/snapshots-1 -- -max_total_time="${2:-120}" -timeout=30
     ;;
   format)
     need_npm_packages .
