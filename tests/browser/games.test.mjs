@@ -1,4 +1,4 @@
-// The two example games, by mouse, touch and keyboard.
+// The example games, by mouse, touch and keyboard.
 
 import assert from 'node:assert/strict';
 import { after, afterEach, before, test } from 'node:test';
@@ -68,4 +68,18 @@ test('a finger draws a box round the army, makes it hold, and sends it on', asyn
   await says(/holding 24/);
   await tap(page, at(14, 15));
   await says(/holding 0/);
+});
+
+test('two games with late inputs stay identical with rollback, and part without it', async () => {
+  page = await browser.open('examples/rollback/index.html');
+  const verdict = (pattern) => page.locator('#verdict').filter({ hasText: pattern }).waitFor();
+  await page.locator('canvas').first().press('ArrowRight');
+  await page.locator('#delay').fill('400');
+  await verdict(/in all [1-9]\d\d confirmed/);
+  await page.locator('#delay').fill('0');
+  await page.locator('canvas').last().hover();
+  await verdict(/in all [2-9]\d\d confirmed/);
+  assert.match(await page.locator('figcaption').first().textContent(), /, [1-9]\d+ ticks replayed/);
+  await page.getByLabel('Roll back').uncheck();
+  await verdict(/parted at tick/);
 });
