@@ -10,6 +10,17 @@ export interface Scene {
   parameters: Record<string, number | boolean | string>;
   /** What has been edited in the picture. Its form is the demo's own. */
   edits?: unknown;
+  /** Where the run begins, if that is not at its start. */
+  moment?: SceneMoment;
+}
+
+/** A state of a demo, as **Share** saves it. */
+export interface SceneMoment {
+  steps: number;
+  /** Those under which it was saved. */
+  parameters: Record<string, number | boolean | string>;
+  /** Its form is the demo's own. The strings are bytes in base64, such as an engine's snapshot. */
+  state: Record<string, number | number[] | string>;
 }
 
 export interface MotionLabEventMap extends Omit<HTMLElementEventMap, 'error' | 'change'> {

@@ -65,7 +65,8 @@ function buttons(key: string, { label, options }: ChoiceParameter, value: Value,
   return html`<div class="buttons" role="radiogroup" aria-label=${label}>${Object.entries(options).map(option)}</div>`;
 }
 
-export function timeline({ unit, position, length, marks = [] }: Timeline, seek: (to: number) => void): TemplateResult {
+export function timeline(line: Timeline, seek: (to: number) => void): TemplateResult {
+  const { unit, position, length, marks = [], text = `${unit} ${position} of ${length}` } = line;
   const stripe = marks.flatMap((row, y) =>
     row.map((color, x) => color && svg`<rect x=${x + 0.06} y=${y + 0.1} width="0.88" height="0.8" fill=${color} />`),
   );
@@ -73,9 +74,9 @@ export function timeline({ unit, position, length, marks = [] }: Timeline, seek:
     <div>
       ${marks.length > 0 ? html`<svg viewBox="0 0 ${Math.max(1, length)} ${marks.length}" preserveAspectRatio="none" aria-hidden="true">${stripe}</svg>` : nothing}
       <input type="range" aria-label=${unit} min="0" max=${length} .value=${live(String(position))}
-        @input=${(event: Event) => seek(inputOf(event).valueAsNumber)}>
+        aria-valuetext=${text} @input=${(event: Event) => seek(inputOf(event).valueAsNumber)}>
     </div>
-    <span>${unit} ${position} of ${length}</span>
+    <span>${text}</span>
   </div>`;
 }
 

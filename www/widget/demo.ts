@@ -3,6 +3,7 @@
 import type { Point } from '../api/index.js';
 import type { Engine } from '../api/runtime/index.js';
 import type { Surface } from '../render/surface.js';
+import type { Archive } from './archive.js';
 import type { Parameters, Values } from './parameters.js';
 
 /** A fixed step, in seconds. */
@@ -96,6 +97,11 @@ export interface Run {
   draw(surface: Surface): void;
   stats(): Record<string, number | string>;
   free(): void;
+  /**
+   * Saves or loads how far the run has come, for the time slider and for scene files. When loading, the run has the
+   * parameters and edits that it had when it saved.
+   */
+  keep(archive: Archive): void;
   /** A parameter that does not restart the run has changed. */
   configure?(): void;
   /** Plain JSON: all that the world on show has beyond its parameters. `camera` and `focus` are the view's fields. */
@@ -109,6 +115,7 @@ export interface Run {
   legend?(): { label: string; color: string }[];
   actions?(): Action[];
   downloads?(): Download[];
+  /** For a run that knows its own future. It replaces the slider that the widget makes from `keep`. */
   timeline?(): Timeline | undefined;
   /** Takes a file or pasted text that is not a scene, and passes its edits to `Host.set`. Its error is shown. */
   open?(content: Uint8Array | string, name?: string, ends?: MapEnds): void | Promise<void>;
@@ -197,6 +204,8 @@ export interface Timeline {
   unit: string;
   position: number;
   length: number;
+  /** Shown beside it, in place of the position and the length. */
+  text?: string;
   /** A coloured stripe along it: for each row, a colour or nothing for each unit. */
   marks?: (string | undefined)[][];
   seek(position: number): void;

@@ -1,16 +1,21 @@
 import type { Stats } from './contract.js';
 import { STEP } from './demo.js';
 
+interface Source {
+  readonly steps: number;
+  stats(): Stats;
+}
+
 const MOST_ROWS = 1200;
 
 /** The numeric stats of a whole run. As it grows it is thinned, so that its memory stays flat. */
 export class History {
   private rows: Record<string, number>[] = [];
   private stride = 6;
-  private readonly readStats: () => Stats;
+  private readonly source: Source;
 
-  constructor(readStats: () => Stats) {
-    this.readStats = readStats;
+  constructor(source: Source) {
+    this.source = source;
   }
 
   wants(steps: number): boolean {
@@ -18,6 +23,8 @@ export class History {
   }
 
   add(): void {
+    // A run that was wound back now goes another way.
+    while ((this.rows.at(-1)?.steps ?? -1) >= this.source.steps) this.rows.pop();
     this.rows.push(this.presentRow());
     if (this.rows.length > MOST_ROWS) {
       this.stride *= 2;
@@ -26,19 +33,19 @@ export class History {
   }
 
   column(key: string): (number | null)[] {
-    return this.rows.map((row) => row[key] ?? null);
+    return this.rows.filter(({ steps }) => steps <= this.source.steps).map((row) => row[key] ?? null);
   }
 
   /** The last row is the present. It holds only the demo's own names, and numbers, so nothing needs quoting. */
   toCsv(): string {
     const present = this.presentRow();
-    const rows = [...this.rows.filter(({ steps }) => steps !== present.steps), present];
+    const rows = [...this.rows.filter(({ steps }) => steps < present.steps), present];
     const keys = [...new Set(rows.flatMap(Object.keys))];
     return [keys, ...rows.map((row) => keys.map((key) => row[key] ?? ''))].map((row) => `${row.join()}\n`).join('');
   }
 
   private presentRow(): Record<string, number> {
-    const stats = this.readStats();
+    const stats = this.source.stats();
     const row: Record<string, number> = { steps: stats.steps, seconds: stats.steps * STEP };
     for (const [key, value] of Object.entries(stats)) if (typeof value === 'number') row[key] = value;
     return row;

@@ -273,7 +273,7 @@ export class Lifecycle implements Owner {
 
   private open(name: string, demo: Demo, { scene, byVisitor = false }: Source): void {
     const values = scene ? readValues(scene, demo) : this.readAttributes(demo);
-    this.player?.open(name, demo, values, scene?.edits, byVisitor);
+    this.player?.open(name, demo, values, scene ?? {}, byVisitor);
     this.shell.tell('');
     if (byVisitor) {
       this.reflect(name);

@@ -3,6 +3,7 @@
 
 import * as check from '../api/arguments.js';
 import { MotionlabError } from '../api/error.js';
+import { fromBase64, toBase64 } from './base64.js';
 import type { Scene } from './contract.js';
 import { checkSize, LARGEST_SCENE, parseJson } from './scene.js';
 
@@ -17,18 +18,17 @@ export function codeIn(address: string): string | undefined {
 
 export async function encodeLink(scene: Scene): Promise<string> {
   const stream = new Blob([JSON.stringify(scene)]).stream().pipeThrough(new CompressionStream('deflate'));
-  let text = '';
-  for (const byte of new Uint8Array(await new Response(stream).arrayBuffer())) text += String.fromCharCode(byte);
-  return `${FORMAT}.${btoa(text).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}`;
+  const base64 = toBase64(new Uint8Array(await new Response(stream).arrayBuffer()));
+  return `${FORMAT}.${base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}`;
 }
 
 /** It stops once it has more than a scene may hold. */
-async function inflate(binary: string): Promise<Blob> {
+async function inflate(bytes: Uint8Array<ArrayBuffer>): Promise<Blob> {
   let at = 0;
   const slices = new ReadableStream<BufferSource>({
     pull(output) {
-      if (at >= binary.length) output.close();
-      else output.enqueue(Uint8Array.from(binary.slice(at, at + SLICE), (letter) => letter.charCodeAt(0)));
+      if (at >= bytes.length) output.close();
+      else output.enqueue(bytes.slice(at, at + SLICE));
       at += SLICE;
     },
   });
@@ -57,7 +57,7 @@ export async function decodeLink(link: string): Promise<unknown> {
   if (Number(format) !== FORMAT) throw damaged;
   let json: Blob;
   try {
-    json = await inflate(atob(body.replaceAll('-', '+').replaceAll('_', '/')));
+    json = await inflate(fromBase64(body.replaceAll('-', '+').replaceAll('_', '/')));
   } catch {
     throw damaged;
   }

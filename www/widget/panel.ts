@@ -107,7 +107,7 @@ function corner({ paused }: PanelState, commands: Commands): TemplateResult | ty
 
 function toolbar({ session, paused, canUndo, canRedo }: PanelState, commands: Commands): TemplateResult {
   const { pointer, keyboard } = session.hints;
-  const line = session.run.timeline?.();
+  const line = session.timeline();
   return html`${iconButton(paused ? 'Play' : 'Pause', commands.togglePause)}
     ${iconButton('Step', commands.step)} ${iconButton('Restart', commands.restart)}
     ${iconButton('Undo', commands.undo, canUndo)} ${iconButton('Redo', commands.redo, canRedo)}

@@ -12,7 +12,7 @@ import type { OpenedMap } from './maps/open.js';
 import { type Commands, renderPanel, type ShareView } from './panel.js';
 import type { Values } from './parameters.js';
 import type { Plots } from './plots.js';
-import { type Listener, Session } from './session.js';
+import { type Listener, type Saved, Session } from './session.js';
 import type { ShareDialog } from './share/dialog.js';
 import type { Shell } from './shell.js';
 import { Undo } from './undo.js';
@@ -62,7 +62,7 @@ export class Player {
   private readonly undo = new Undo({
     session: () => this.session,
     open: (name, demo, values, edits) => {
-      this.show(name, demo, values, edits);
+      this.show(name, demo, values, { edits });
       this.owner.reflect(name);
     },
     changed: () => this.owner.emit('change'),
@@ -95,7 +95,7 @@ export class Player {
     restore: () => this.owner.restore(),
     seek: (position) => {
       this.owner.paused = true;
-      this.attempt(() => this.session?.run.timeline?.()?.seek(position));
+      this.act(() => this.session?.timeline()?.seek(position));
     },
     zoom: (factor) => this.act(() => this.session?.view?.zoom(factor)),
     pickFile: () => pickFile(this.files),
@@ -155,9 +155,9 @@ export class Player {
    * If the new session cannot start, the old one goes on. The visitor can undo their own change of scene, and the page's
    * if it keeps to the same demo.
    */
-  open(name: string, demo: Demo, values: Values, edits: unknown, byVisitor: boolean): void {
+  open(name: string, demo: Demo, values: Values, saved: Saved, byVisitor: boolean): void {
     const canBeUndone = byVisitor || this.session?.name === name;
-    this.undo.recordQuietly(() => this.show(name, demo, values, edits));
+    this.undo.recordQuietly(() => this.show(name, demo, values, saved));
     if (!canBeUndone) this.undo.clear();
   }
 
@@ -166,8 +166,8 @@ export class Player {
     if (this.session?.run.input?.isGame) this.shell.canvas.focus({ preventScroll: true });
   }
 
-  private show(name: string, demo: Demo, values: Values, edits: unknown): void {
-    const session = new Session(name, demo, values, edits, this.listener);
+  private show(name: string, demo: Demo, values: Values, saved: Saved): void {
+    const session = new Session(name, demo, values, saved, this.listener);
     this.dialog?.close();
     this.session?.run.free();
     this.session = session;
@@ -309,6 +309,7 @@ export class Player {
     const controls = this.owner.getAttribute('controls');
     if (!session) return;
     const bare = controls === 'none';
+    session.keepsPast = !bare;
     const { canUndo, canRedo } = this.undo;
     // Full screen is for the picture, so the controls fold there even if the page shows them all.
     const folded = controls === 'full' && !this.isFullScreen ? undefined : !this.unfolded;

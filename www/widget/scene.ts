@@ -30,7 +30,7 @@ export function checkDemoName(name: string, value: unknown, demos: Registry): st
 
 /** Checks what can be checked before the demo is loaded, and returns a copy. */
 export function readScene(value: unknown, demos: Registry): Scene {
-  const { version, demo, parameters = {}, edits } = check.object('scene', value) as Partial<Scene>;
+  const { version, demo, parameters = {}, edits, moment } = check.object('scene', value) as Partial<Scene>;
   if (typeof version === 'number' && version > SCENE_VERSION) {
     throw new MotionlabError('parse', `scene.version is ${version}, which needs a newer motionlab than this`);
   }
@@ -42,6 +42,7 @@ export function readScene(value: unknown, demos: Registry): Scene {
     demo: checkDemoName('scene.demo', demo, demos),
     parameters: check.object('scene.parameters', parameters),
     edits,
+    moment,
   };
   try {
     return JSON.parse(JSON.stringify(scene));
@@ -51,14 +52,14 @@ export function readScene(value: unknown, demos: Registry): Scene {
 }
 
 /** A parameter that the scene leaves out has its default. */
-export function readValues(scene: Scene, demo: Demo): Values {
+export function readValues(scene: Pick<Scene, 'demo' | 'parameters'>, demo: Demo, name = 'scene'): Values {
   const stranger = Object.keys(scene.parameters).find((key) => !Object.hasOwn(demo.parameters, key));
   if (stranger !== undefined) {
-    throw check.invalid('scene.parameters', `has ${check.describe(stranger)}, which ${scene.demo} does not know`);
+    throw check.invalid(`${name}.parameters`, `has ${check.describe(stranger)}, which ${scene.demo} does not know`);
   }
   const entries = Object.entries(demo.parameters).map(([key, parameter]) => {
     const { [key]: value = parameter.default } = scene.parameters;
-    return [key, checkValue(`scene.parameters.${key}`, parameter, value)];
+    return [key, checkValue(`${name}.parameters.${key}`, parameter, value)];
   });
   return Object.fromEntries(entries);
 }

@@ -1,8 +1,11 @@
 import * as check from '../api/arguments.js';
+import { Archive } from './archive.js';
 import type { Scene, Stats } from './contract.js';
-import type { Demo, Hints, Host, Run, View } from './demo.js';
+import type { Demo, Hints, Host, Run, Timeline, View } from './demo.js';
 import { History } from './history.js';
+import { type Moment, misfit, readMoment, writeMoment } from './moment.js';
 import type { Values } from './parameters.js';
+import { type Checkpoint, Rewind } from './rewind.js';
 import { SCENE_VERSION } from './scene.js';
 
 /** A scene and the moves of a game, in parts that can be compared. The texts are JSON. */
@@ -13,6 +16,13 @@ export interface State {
   edits: string | undefined;
   view: string | undefined;
   moves: string | undefined;
+  origin: Checkpoint | undefined;
+}
+
+/** What a scene holds beyond its parameters, unchecked. The view is among the edits. */
+export interface Saved {
+  edits?: unknown;
+  moment?: unknown;
 }
 
 /** What a run tells the page. */
@@ -30,6 +40,11 @@ function unlessEmpty(fields: object): object | undefined {
   return Object.values(fields).some((value) => value !== undefined) ? fields : undefined;
 }
 
+/** Reads a part of a `State`. */
+export function parse(json: string | undefined): object | undefined {
+  return json === undefined ? undefined : JSON.parse(json);
+}
+
 /** One demo with its parameters and its current run. It holds the one scene, and knows nothing of the page. */
 export class Session {
   readonly name: string;
@@ -37,15 +52,25 @@ export class Session {
   values: Values;
   run: Run;
   steps = 0;
-  /** The steps since the scene on show began. It is less than `steps` once the run has gone on to another. */
-  age = 0;
-  history = this.newHistory();
+  history = new History(this);
+  /** Whether a time slider is on show, and so needs the past. */
+  keepsPast = false;
+  /** The moment that the scene came with. A run begins there for as long as it fits the edits and the parameters. */
+  origin: Checkpoint | undefined;
+  private readonly past = new Rewind({
+    steps: () => this.steps,
+    edits: () => this.writtenEdits(),
+    save: () => this.checkpoint(),
+    load: (checkpoint) => {
+      if (checkpoint.edits !== this.writtenEdits()) this.start(this.values, parse(checkpoint.edits));
+      this.load(checkpoint);
+    },
+  });
   private readonly host: Host;
   /** Writing the edits of a large map takes longer than a frame, so they are kept until the run may have changed. */
   private written: { edits: string | undefined } | undefined;
 
-  /** `edits` is as a scene holds them, with the view among them. */
-  constructor(name: string, demo: Demo, values: Values, edits: unknown, listener: Listener = NOBODY) {
+  constructor(name: string, demo: Demo, values: Values, { edits, moment }: Saved, listener: Listener = NOBODY) {
     this.name = name;
     this.demo = demo;
     this.values = values;
@@ -53,7 +78,7 @@ export class Session {
       set: (change, options) => listener.changing(() => this.set(change, options)),
       movedOn: (change) => {
         Object.assign(this.values, change);
-        [this.age, this.written] = [0, undefined];
+        this.written = undefined;
         listener.movedOn();
       },
       notify: listener.notify,
@@ -61,9 +86,12 @@ export class Session {
     };
     const saved: Record<string, unknown> = edits === undefined ? {} : { ...check.object('scene.edits', edits) };
     const { camera, focus, ...own } = saved;
+    const origin = moment === undefined ? undefined : readMoment(moment, name, demo, values);
     this.run = demo.start(values, this.host, unlessEmpty(own));
     try {
       this.run.view?.restore({ camera, focus }[this.run.view.field]);
+      this.origin = origin && { ...origin, edits: this.writtenEdits() };
+      if (origin) this.load(origin);
     } catch (error) {
       this.run.free();
       throw error;
@@ -81,10 +109,14 @@ export class Session {
   }
 
   step(): void {
-    this.age++;
+    if (this.keepsPast && !this.run.timeline) this.past.record();
     this.run.step();
     this.steps++;
     this.record();
+  }
+
+  timeline(): Timeline | undefined {
+    return this.run.timeline ? this.run.timeline() : this.past.timeline();
   }
 
   /** Runs something that may change the run's edits. */
@@ -100,12 +132,13 @@ export class Session {
     this.replace(this.values, this.run.edits?.());
   }
 
-  /** Starts a new run, which is looked at as the old one was. If it cannot start, the old one goes on. */
+  /** Begins again with a new run. If that cannot start, the old one goes on. */
   replace(values: Values, edits: object | undefined): void {
-    const [run, earlier] = [this.demo.start(values, this.host, edits), this.run.view];
-    if (earlier && run.view?.continues(earlier)) run.view.restore(earlier.save());
-    this.run.free();
-    Object.assign(this, { run, values, steps: 0, age: 0, history: this.newHistory(), written: undefined });
+    this.start(values, edits);
+    [this.steps, this.history] = [0, new History(this)];
+    this.past.clear();
+    const { beginning } = this;
+    if (beginning) this.load(beginning);
     this.record();
   }
 
@@ -123,26 +156,59 @@ export class Session {
     return { ...this.run.stats(), steps: this.steps };
   }
 
-  scene(): Scene {
+  /** With `fromNow`, the scene begins at the moment that is on show. */
+  scene(fromNow = false): Scene {
     const { view } = this.run;
+    const moment = fromNow ? this.checkpoint() : this.beginning;
     const edits = unlessEmpty({ ...this.run.edits?.(), ...(view && { [view.field]: view.save() }) });
-    return JSON.parse(JSON.stringify({ version: SCENE_VERSION, demo: this.name, parameters: this.values, edits }));
+    const scene = { version: SCENE_VERSION, demo: this.name, parameters: this.values, edits };
+    return JSON.parse(JSON.stringify({ ...scene, moment: moment && writeMoment(moment) }));
   }
 
   state(): State {
-    const { name, demo, run } = this;
-    this.written ??= { edits: JSON.stringify(run.edits?.()) };
+    const { name, demo, run, origin } = this;
     const [view, moves] = [run.view?.save(), run.moves?.()].map((part) => JSON.stringify(part));
-    return { name, demo, values: { ...this.values }, edits: this.written.edits, view, moves };
+    return { name, demo, values: { ...this.values }, edits: this.writtenEdits(), view, moves, origin };
   }
 
-  /** A session at the start of the scene on show, which tells the page nothing. The caller frees its run. */
-  fork(): Session {
-    return new Session(this.name, this.demo, { ...this.values }, this.scene().edits);
+  /** A session of the scene on show, which tells the page nothing. The caller frees its run. */
+  fork(fromNow: boolean): Session {
+    return new Session(this.name, this.demo, { ...this.values }, this.scene(fromNow));
   }
 
-  private newHistory(): History {
-    return new History(() => this.stats());
+  private get beginning(): Moment | undefined {
+    const { origin } = this;
+    return origin && origin.edits === this.writtenEdits() && !misfit(this.demo, origin.values, this.values)
+      ? origin
+      : undefined;
+  }
+
+  /** The new run is looked at as the old one was. */
+  private start(values: Values, edits: object | undefined): void {
+    const [run, earlier] = [this.demo.start(values, this.host, edits), this.run.view];
+    if (earlier && run.view?.continues(earlier)) run.view.restore(earlier.save());
+    this.run.free();
+    Object.assign(this, { run, values, written: undefined });
+  }
+
+  private checkpoint(): Checkpoint {
+    const contents = { parts: new Map(), decor: new Map() };
+    this.run.keep(new Archive('save', contents));
+    return { ...contents, steps: this.steps, values: { ...this.values }, edits: this.writtenEdits() };
+  }
+
+  /** The moment is loaded under its own parameters. The present ones then apply, as if they had just been chosen. */
+  private load(moment: Moment): void {
+    const present = { ...this.values };
+    this.set(moment.values);
+    this.run.keep(new Archive('load', moment));
+    this.steps = moment.steps;
+    this.set(present);
+  }
+
+  private writtenEdits(): string | undefined {
+    this.written ??= { edits: JSON.stringify(this.run.edits?.()) };
+    return this.written.edits;
   }
 
   private record(): void {

@@ -1,9 +1,10 @@
 // The visitor's changes, and the way back through them. A step is the difference between the states before and after
 // a gesture. Only that difference is taken back, so a course that the demo went on to by itself stays on show.
 
+import { sizeOf } from './archive.js';
 import type { Demo } from './demo.js';
 import type { Values } from './parameters.js';
-import type { Session, State } from './session.js';
+import { parse, type Session, type State } from './session.js';
 
 export interface Stage {
   session(): Session | undefined;
@@ -27,7 +28,8 @@ function changedValues(from: State, to: State): Values {
 }
 
 function isSameScene(a: State, b: State): boolean {
-  return a.name === b.name && a.edits === b.edits && a.view === b.view && Object.keys(changedValues(a, b)).length === 0;
+  const parts = ['name', 'edits', 'view', 'origin'] as const;
+  return parts.every((part) => a[part] === b[part]) && Object.keys(changedValues(a, b)).length === 0;
 }
 
 function isSame(a: State, b: State): boolean {
@@ -36,7 +38,8 @@ function isSame(a: State, b: State): boolean {
 
 /** A step that leaves the edits alone shares their text with its neighbours. */
 function charactersIn({ before, after }: Step): number {
-  return before.edits === after.edits ? 0 : (before.edits?.length ?? 0);
+  const origin = before.origin && before.origin !== after.origin ? sizeOf(before.origin) : 0;
+  return origin + (before.edits === after.edits ? 0 : (before.edits?.length ?? 0));
 }
 
 export class Undo {
@@ -158,16 +161,17 @@ export class Undo {
   }
 
   private travel(from: State, to: State): void {
+    const isSameDemo = from.name === to.name;
+    if (!isSameDemo) this.stage.open(to.name, to.demo, { ...to.values }, parse(to.edits));
+    const session = this.stage.session();
+    if (!session) return;
+    const restarts = session.origin !== to.origin || (isSameDemo && from.edits !== to.edits);
+    session.origin = to.origin;
     // Edits make sense only with the values that they were made under. Where they are the same, the motion goes on.
-    if (from.name !== to.name) this.stage.open(to.name, to.demo, { ...to.values }, parse(to.edits));
-    else if (from.edits !== to.edits) this.stage.session()?.replace({ ...to.values }, parse(to.edits));
-    else this.stage.session()?.set(changedValues(from, to));
-    const run = this.stage.session()?.run;
-    if (from.view !== to.view || from.name !== to.name) run?.view?.restore(parse(to.view));
-    if (from.moves !== to.moves) run?.replay?.(parse(to.moves));
+    if (restarts) session.replace({ ...to.values }, parse(to.edits));
+    else if (isSameDemo) session.set(changedValues(from, to));
+    const { run } = session;
+    if (from.view !== to.view || !isSameDemo) run.view?.restore(parse(to.view));
+    if (from.moves !== to.moves) run.replay?.(parse(to.moves));
   }
-}
-
-function parse(json: string | undefined): object | undefined {
-  return json === undefined ? undefined : JSON.parse(json);
 }

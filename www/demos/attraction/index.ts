@@ -1,5 +1,6 @@
 import { SphereWorld } from '../../api/index.js';
 import { type Palette, rgb } from '../../render/palette.js';
+import type { Archive } from '../../widget/archive.js';
 import { type Action, defineDemo, type Host } from '../../widget/demo.js';
 import { formatPercent } from '../../widget/format.js';
 import { type Parameters, SEED, type Values } from '../../widget/parameters.js';
@@ -90,6 +91,13 @@ class Attraction extends SphereRun {
     this.input.hold();
     super.step();
     if (this.values.trails && this.steps++ % 2 === 0) this.trails.record(this.world, this.positions);
+  }
+
+  override keep(archive: Archive): void {
+    super.keep(archive);
+    this.steps = archive.whole('steps', this.steps);
+    this.orbitPull = archive.number('orbitPull', this.orbitPull, Number.MIN_VALUE, strength.max);
+    this.trails.keep(archive.section('trails'));
   }
 
   override stats(): Record<string, number> {

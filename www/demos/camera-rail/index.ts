@@ -1,5 +1,6 @@
 import { QUAD, toPoint } from '../../render/mesh.js';
 import type { Surface } from '../../render/surface.js';
+import type { Archive } from '../../widget/archive.js';
 import { type Action, type Download, defineDemo, type Host, type Input, type Run } from '../../widget/demo.js';
 import { troubleOf } from '../shared/band-status.js';
 import { Orbit } from '../shared/orbit.js';
@@ -56,6 +57,10 @@ class CameraRail implements Run {
 
   step(): void {
     this.world.step(this.editor.holdsProp);
+  }
+
+  keep(archive: Archive): void {
+    this.world.keep(archive);
   }
 
   draw(surface: Surface): void {

@@ -5,6 +5,7 @@
 
 import { type ElasticBand3d, type Point3, Traveller } from '../../api/index.js';
 import { minus, norm, toPoint, toVector, unit, type Vector } from '../../render/mesh.js';
+import type { Archive } from '../../widget/archive.js';
 import { STEP } from '../../widget/demo.js';
 
 /** The camera is never this near the scenery. It is less than any clearance, and holds the whole near plane. */
@@ -80,8 +81,24 @@ export class Rider {
     if (Math.abs(z) < 0.999) this.forward = unit([x, y, PITCH * z]);
   }
 
+  /** The lead is kept with it. */
+  keep(archive: Archive): void {
+    if (archive.flag('aboard', this.traveller !== undefined)) this.traveller ??= new Traveller(this.lead, { speed: 0 });
+    else this.free();
+    archive.engine('lead', this.traveller ?? this.lead);
+    const [eye] = archive.rows('eye', this.eye ? [this.eye] : [], 3, 1);
+    const [forward] = archive.rows('forward', [this.forward], 3, 1);
+    archive.require(forward !== undefined && Math.abs(norm(forward as Vector) - 1) < 1e-6, 'forward');
+    [this.eye, this.forward] = [eye as Vector | undefined, forward as Vector];
+    this.progress = archive.number('progress', this.progress, 0, 1);
+    this.sense = archive.flag('outward', this.sense > 0) ? 1 : -1;
+    this.jumps = archive.whole('jumps', this.jumps);
+    this.lost = archive.whole('lost', this.lost);
+  }
+
   free(): void {
     this.traveller?.free();
+    this.traveller = undefined;
   }
 
   /** Puts the camera at a place on the rail, facing along it. */

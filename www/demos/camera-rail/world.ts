@@ -2,6 +2,7 @@
 
 import { type BandSettings, ElasticBand3d, type Point3 } from '../../api/index.js';
 import { toPoint, type Vector } from '../../render/mesh.js';
+import type { Archive } from '../../widget/archive.js';
 import { STEP } from '../../widget/demo.js';
 import type { Settings } from './parameters.js';
 import { Rider } from './rider.js';
@@ -70,6 +71,12 @@ export class World {
     }
     this.rail.step();
     this.rider.advance({ speed, topSpeed: Math.max(1.5 * speed, 1 + FASTEST_PROP * motion) });
+  }
+
+  keep(archive: Archive): void {
+    this.minutes = archive.number('minutes', this.minutes, 0);
+    archive.engine('rail', this.rail);
+    this.rider.keep(archive.section('rider'));
   }
 
   free(): void {

@@ -3,6 +3,7 @@
 import { SphereWorld } from '../../api/index.js';
 import { makeMesh, type Vector } from '../../render/mesh.js';
 import { hue, type Palette, rgb } from '../../render/palette.js';
+import type { Archive } from '../../widget/archive.js';
 import type { Action, Plot } from '../../widget/demo.js';
 import { corners, FramedOrbit, SphereRun, shuffleAction } from '../shared/sphere-run.js';
 import { addBlock, GRAVITY, jitter } from './apparatus.js';
@@ -94,25 +95,32 @@ function build(): SphereWorld {
 
 export class GaltonBoard extends SphereRun {
   readonly plots = PLOTS;
-  private readonly random: () => number;
+  /** How far from the middle each ball is dropped. */
+  private readonly offsets: number[];
   private readonly shuffle: Action;
   private readonly pegs = drawPegs();
   private steps = 0;
 
   constructor({ seed }: Settings, host: Controls) {
     super(new FramedOrbit([0, -30, 0], [0, 0, 0], corners(HALF)), build(), BALLS);
-    this.random = jitter(seed);
+    const random = jitter(seed);
+    this.offsets = Array.from({ length: BALLS }, () => 0.05 * random());
+    this.radii.fill(RADIUS);
+    for (let i = 0; i < BALLS; i++) this.colors.set(hue(i / BALLS), 3 * i);
     this.shuffle = { ...shuffleAction(host, seed), label: 'Drop again' };
     this.showsSpin = true;
   }
 
   override step(): void {
     if (this.steps++ % STEPS_BETWEEN_BALLS === 0 && this.count < BALLS) {
-      this.world.add({ position: { x: 0.05 * this.random(), y: 0, z: HALF[2] - 2 * RADIUS }, radius: RADIUS });
-      this.radii[this.count] = RADIUS;
-      this.colors.set(hue(this.count / BALLS), 3 * this.count++);
+      this.world.add({ position: { x: this.offsets[this.count++], y: 0, z: HALF[2] - 2 * RADIUS }, radius: RADIUS });
     }
     super.step();
+  }
+
+  override keep(archive: Archive): void {
+    super.keep(archive);
+    this.steps = archive.whole('steps', this.steps);
   }
 
   override stats(): Record<string, number> {

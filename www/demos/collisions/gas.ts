@@ -3,6 +3,7 @@
 import { type Sphere, SphereWorld } from '../../api/index.js';
 import { hue, type Palette, RAMP, rampTable, rgb } from '../../render/palette.js';
 import type { Surface } from '../../render/surface.js';
+import type { Archive } from '../../widget/archive.js';
 import type { Action } from '../../widget/demo.js';
 import { cubeCamera, SphereRun, shuffleAction } from '../shared/sphere-run.js';
 import type { Controls, Settings } from './parameters.js';
@@ -56,6 +57,16 @@ export class Gas extends SphereRun {
     super.step();
     if (this.traced) this.walk.record(this.traced.position);
     if (++this.steps % (SAMPLING.steps * Math.ceil(this.count / SAMPLING.spheres)) === 0) this.sample();
+  }
+
+  override keep(archive: Archive): void {
+    super.keep(archive);
+    const { reference } = this;
+    reference.energy = archive.number('energy', reference.energy);
+    reference.aboveFloor = archive.number('aboveFloor', reference.aboveFloor);
+    this.steps = archive.whole('steps', this.steps);
+    this.histogram.keep(archive.section('speeds'));
+    this.walk.keep(archive.section('walk'));
   }
 
   override draw(surface: Surface): void {

@@ -3,6 +3,7 @@
 import { SphereWorld } from '../../api/index.js';
 import { makeMesh, type Vector } from '../../render/mesh.js';
 import { hue, type Palette, rgb } from '../../render/palette.js';
+import type { Archive } from '../../widget/archive.js';
 import { type Action, type Plot, STEP } from '../../widget/demo.js';
 import { corners, FramedOrbit, SphereRun } from '../shared/sphere-run.js';
 import { GRAVITY, jitter, ORIGIN } from './apparatus.js';
@@ -110,6 +111,13 @@ export class Hourglass extends SphereRun {
       this.turn();
     }
     this.world.step(STEP);
+  }
+
+  override keep(archive: Archive): void {
+    super.keep(archive);
+    this.turned = archive.whole('turned', this.turned);
+    this.goal = archive.whole('goal', this.goal);
+    this.emptyFor = archive.whole('emptyFor', this.emptyFor);
   }
 
   override stats(): Record<string, number> {

@@ -3,6 +3,7 @@
 import { type Point, SphereWorld } from '../../api/index.js';
 import { toPoint, type Vector } from '../../render/mesh.js';
 import { type Palette, RAMP, rampTable, rgb } from '../../render/palette.js';
+import type { Archive } from '../../widget/archive.js';
 import { type Drag, type Input, type Plot, REACH, STEP } from '../../widget/demo.js';
 import { CAMERA_HINTS } from '../shared/orbit.js';
 import { corners, FramedOrbit, SphereRun } from '../shared/sphere-run.js';
@@ -56,6 +57,11 @@ class RunningMean {
   value = Number.NaN;
   private samples = 0;
 
+  keep(archive: Archive): void {
+    this.samples = archive.whole('samples', this.samples, 0, SMOOTHING);
+    this.value = this.samples > 0 ? archive.number('value', this.value) : Number.NaN;
+  }
+
   add(sample: number): void {
     this.samples = Math.min(SMOOTHING, this.samples + 1);
     this.value = this.samples === 1 ? sample : this.value + (sample - this.value) / this.samples;
@@ -99,6 +105,13 @@ export class Piston extends SphereRun {
     const firstPressure = ((2 / 3) * this.firstEnergy) / (side * side * lengthAt(1));
     for (const mean of [this.pressure, this.bars[Math.round(this.volume / BAR)]])
       mean.add(impulse / STEP / area / firstPressure);
+  }
+
+  override keep(archive: Archive): void {
+    super.keep(archive);
+    this.volume = archive.number('volume', this.volume, parameters.volume.min - BAR, 1 + BAR / 2);
+    this.pressure.keep(archive.section('pressure'));
+    for (const [i, bar] of this.bars.entries()) bar.keep(archive.section(`bar${i}`));
   }
 
   override stats(): Record<string, number> {

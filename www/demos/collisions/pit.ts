@@ -3,6 +3,7 @@
 import { type Point, SphereWorld } from '../../api/index.js';
 import { toPoint, type Vector } from '../../render/mesh.js';
 import { hue, type Palette, rgb } from '../../render/palette.js';
+import type { Archive } from '../../widget/archive.js';
 import { type Drag, type Input, type Plot, REACH, STEP } from '../../widget/demo.js';
 import { EDITS, fields, within } from '../shared/edits.js';
 import { CAMERA_HINTS } from '../shared/orbit.js';
@@ -101,6 +102,13 @@ export class BallPit extends SphereRun {
     const [sin, cos] = [Math.sin(this.angle / 2), Math.cos(this.angle / 2)];
     this.world.moveScenery(this.paddle, { translation: { ...this.place, z: 0 }, rotation: [0, 0, sin, cos] });
     super.step();
+  }
+
+  override keep(archive: Archive): void {
+    super.keep(archive);
+    const [x, y] = (['x', 'y'] as const).map((axis) => archive.number(axis, this.place[axis], -HALF[0], HALF[0]));
+    this.place = { x, y };
+    this.angle = archive.number('angle', this.angle);
   }
 
   override stats(): Record<string, number> {

@@ -1,3 +1,5 @@
+import type { Archive } from '../../widget/archive.js';
+
 const BINS = 28;
 /** The masses that stand for all of them in the curve. */
 const SAMPLED_MASSES = 48;
@@ -26,6 +28,13 @@ export class SpeedHistogram {
 
   clear(): void {
     this.samples = 0;
+  }
+
+  keep(archive: Archive): void {
+    archive.array('density', this.density);
+    this.top = archive.number('top', this.top, 0);
+    this.temperature = archive.number('temperature', this.temperature, 0);
+    this.samples = archive.whole('samples', this.samples);
   }
 
   add(speeds: Float32Array, kineticEnergy: number): void {

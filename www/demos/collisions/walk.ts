@@ -4,6 +4,7 @@ import type { Point3 } from '../../api/index.js';
 import type { Camera } from '../../render/camera.js';
 import { circle, fill, polyline, stroke } from '../../render/flat.js';
 import type { Surface } from '../../render/surface.js';
+import type { Archive } from '../../widget/archive.js';
 
 /** A point is kept every few steps, for a minute. */
 const [STEPS_APART, MOST_POINTS] = [3, 1200];
@@ -14,6 +15,11 @@ export class Walk {
 
   clear(): void {
     [this.points, this.steps] = [[], 0];
+  }
+
+  keep(archive: Archive): void {
+    this.points = archive.decor('points', this.points);
+    this.steps = archive.whole('steps', this.steps);
   }
 
   record(position: Point3): void {

@@ -1,6 +1,7 @@
 // A traveller that drives to the target and back, and leaves a trail.
 
 import { type ElasticBand, type Point, Traveller } from '../../api/index.js';
+import type { Archive } from '../../widget/archive.js';
 import type { Ends } from './layout.js';
 
 /** Units in a step. The fastest obstacle of any preset goes 1.75. */
@@ -12,7 +13,7 @@ export class Rover {
   /** The times that an obstacle has come within its clearance. */
   hits = 0;
   /** Where it has been, the latest last. */
-  readonly trail: Point[] = [];
+  trail: Point[] = [];
   readonly traveller: Traveller;
 
   constructor(band: ElasticBand) {
@@ -30,6 +31,14 @@ export class Rover {
   /** The ends of its band. Every other trip leads back to the start. */
   ends({ start, target }: Ends): Ends {
     return { start: this.position, target: this.trips % 2 === 0 ? target : start };
+  }
+
+  /** Its band is kept with it. */
+  keep(archive: Archive): void {
+    archive.engine('traveller', this.traveller);
+    this.trips = archive.whole('trips', this.trips);
+    this.hits = archive.whole('hits', this.hits);
+    this.trail = archive.decor('trail', this.trail);
   }
 
   /** Steps its band too. */

@@ -2,6 +2,7 @@
 
 import { DARK } from '../../render/palette.js';
 import type { Surface } from '../../render/surface.js';
+import type { Archive } from '../../widget/archive.js';
 import type { Action, Download, Host, Run } from '../../widget/demo.js';
 import { troubleOf } from '../shared/band-status.js';
 import { Viewport } from '../shared/viewport.js';
@@ -32,6 +33,10 @@ export class ElasticPath implements Run {
   step(): void {
     const { held } = this.input;
     this.world.step(this.world.layout.obstacles.some((shape) => shape === held && isMoving(shape)));
+  }
+
+  keep(archive: Archive): void {
+    this.world.keep(archive);
   }
 
   draw(surface: Surface): void {

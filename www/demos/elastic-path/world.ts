@@ -10,6 +10,7 @@ import {
   type ObstacleHit,
   type Point,
 } from '../../api/index.js';
+import type { Archive } from '../../widget/archive.js';
 import { STEP } from '../../widget/demo.js';
 import { between, distance, lengthOf, skeleton } from './geometry.js';
 import { allEnds, isMoving, type Layout, place, SIZE } from './layout.js';
@@ -37,6 +38,17 @@ function asCircles(obstacles: Obstacle[]): Circle[] {
 /** A stiff chain can fling its beads beyond the coordinates that a band takes. */
 function tamed(coordinate: number): number {
   return Math.min(1e6, Math.max(-1e6, coordinate));
+}
+
+/** The chain's whole state is its particles, which it takes back at its next step. */
+function keepChain(archive: Archive, name: string, { particles }: ElasticPathfinder): void {
+  const numbers = Float64Array.from(particles.flatMap(({ x, y, vx, vy }) => [x, y, vx, vy].map(tamed)));
+  archive.array(name, numbers);
+  if (!archive.isLoading) return;
+  particles.forEach((particle, i) => {
+    const [x, y, vx, vy] = numbers.subarray(4 * i, 4 * i + 4).map(tamed);
+    Object.assign(particle, { x, y, vx, vy });
+  });
 }
 
 export class World {
@@ -88,14 +100,21 @@ export class World {
 
   /** Takes in the layout as it is now. */
   follow(): void {
-    const obstacles = this.layout.obstacles.map((shape) => place(shape, this.minutes));
-    const circles = this.chains.length > 0 ? asCircles(obstacles) : [];
-    this.obstacles = obstacles;
+    this.placeObstacles();
     allEnds(this.layout).forEach(({ start, target }, i) => {
       const ends = i === 0 && this.rover ? this.rover.ends(this.layout) : { start, target };
-      this.bands[i].update({ ...ends, obstacles });
-      if (this.chains[i]) Object.assign(this.chains[i], { start, target, obstacles: circles });
+      this.bands[i].update({ ...ends, obstacles: this.obstacles });
+      if (this.chains[i]) Object.assign(this.chains[i], { start, target });
     });
+  }
+
+  keep(archive: Archive): void {
+    const { bands, chains, rover } = this;
+    this.minutes = archive.number('minutes', this.minutes, 0);
+    rover?.keep(archive.section('rover'));
+    for (let i = rover ? 1 : 0; i < bands.length; i++) archive.engine(`band${i}`, bands[i]);
+    for (const [i, chain] of chains.entries()) keepChain(archive, `chain${i}`, chain);
+    if (archive.isLoading) this.placeObstacles();
   }
 
   /** With `isHeld`, the obstacles stand still. */
@@ -132,6 +151,12 @@ export class World {
     this.dropChains();
     this.dropRover();
     for (const band of this.bands) band.free();
+  }
+
+  private placeObstacles(): void {
+    this.obstacles = this.layout.obstacles.map((shape) => place(shape, this.minutes));
+    const circles = this.chains.length > 0 ? asCircles(this.obstacles) : [];
+    for (const chain of this.chains) chain.obstacles = circles;
   }
 
   private dropRover(): void {

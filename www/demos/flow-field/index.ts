@@ -1,5 +1,6 @@
 import { Grid, type GridFormat } from '../../api/index.js';
 import type { Surface } from '../../render/surface.js';
+import type { Archive } from '../../widget/archive.js';
 import { type Action, type Download, defineDemo, type Host, type MapEnds, type Run } from '../../widget/demo.js';
 import { formatNumber } from '../../widget/format.js';
 import { THREADS_READOUT, threadStats } from '../shared/threads.js';
@@ -52,6 +53,10 @@ class FlowFieldRun implements Run {
   step(): void {
     this.governor.measure(true, () => this.world.step());
     if (this.noticeSteps > 0) this.noticeSteps--;
+  }
+
+  keep(archive: Archive): void {
+    this.world.keep(archive);
   }
 
   /** Nothing is searched for. Only live play calls this, so steps that a program asks for never change the count. */

@@ -1,6 +1,7 @@
 // Walls that grow, slide and shrink away by themselves, in the same way on every device.
 
 import type { Point } from '../../api/index.js';
+import type { Archive } from '../../widget/archive.js';
 import type { Ground } from './maps.js';
 
 const COUNT = 5;
@@ -55,6 +56,17 @@ export class MovingWalls {
     this.walls[turn] = wall;
     for (const box of [before, wall.box]) if (box) this.refresh(box.from, box.to);
     return true;
+  }
+
+  /** The grid is not told, since the crowd's snapshot holds it. */
+  keep(archive: Archive): void {
+    this.state = archive.whole('random', this.state, 0, 2 ** 32);
+    this.steps = archive.whole('steps', this.steps);
+    const saved = this.walls.map(({ origin, slide, age }) => [origin.x, origin.y, slide.x, slide.y, age]);
+    const rows = archive.rows('list', saved, 5, COUNT);
+    archive.require(rows.flat().every(Number.isInteger) && rows.length >= Math.min(COUNT, this.steps / PERIOD), 'list');
+    this.walls = rows.map(([x, y, dx, dy, age]) => ({ origin: { x, y }, slide: { x: dx, y: dy }, age }));
+    for (const wall of this.walls) wall.box = this.boxOf(wall);
   }
 
   clear(): void {

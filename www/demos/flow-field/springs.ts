@@ -1,7 +1,8 @@
 // Where a group's agents enter the map. A few springs, far from its goal, make it a river with tributaries.
 
 import { Crowd, type FlowField, type Grid, type Point } from '../../api/index.js';
-import { scatterer } from '../shared/waves.js';
+import type { Archive } from '../../widget/archive.js';
+import { type Scatterer, scatterer } from '../shared/waves.js';
 import { WALL } from './maps.js';
 
 const SPRINGS = 3;
@@ -15,8 +16,8 @@ const LONGEST = 6;
 export class Springs {
   private readonly grid: Grid;
   private readonly radius: number;
-  private readonly next: () => number;
-  private readonly middles: Point[] = [];
+  private readonly next: Scatterer;
+  private middles: Point[] = [];
 
   /** `radius` is that of each spring, in cells. */
   constructor(grid: Grid, field: FlowField, radius: number, seed: number) {
@@ -33,6 +34,12 @@ export class Springs {
       const [best] = trials.filter(({ merit }) => merit > 0 && merit < Infinity).sort((a, b) => b.merit - a.merit);
       if (best) this.middles.push(best);
     }
+  }
+
+  keep(archive: Archive): void {
+    const middles = this.middles.map(({ x, y }) => [x, y]);
+    this.middles = archive.rows('middles', middles, 2, SPRINGS).map(([x, y]) => ({ x, y }));
+    this.next.state = archive.whole('random', this.next.state, 0, 2 ** 31);
   }
 
   /** Places at the springs for up to `count` agents, as x, y pairs. A spring that is walled in gives none. */

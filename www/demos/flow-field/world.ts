@@ -1,8 +1,10 @@
 // The grid, a field for each group, and the crowd.
 
 import { Crowd, FlowField, Grid, type Point } from '../../api/index.js';
+import type { Archive } from '../../widget/archive.js';
 import { STEP } from '../../widget/demo.js';
 import { scatterer } from '../shared/waves.js';
+import { keepCrowd } from './keep-crowd.js';
 import type { Goal, Layout } from './layout.js';
 import { WALL } from './maps.js';
 import { MovingWalls } from './moving-walls.js';
@@ -60,7 +62,6 @@ export class World {
     this.fullSize = Math.min(isExample ? EXAMPLE_COUNT : values.count, Math.floor(this.area / (RADII.min * RADII.min)));
     this.grid = new Grid(width, height, costs);
     this.walls = new MovingWalls(layout.ground, values.seed, (from, to) => this.refresh(from, to));
-    this.makeFields();
     this.populate();
   }
 
@@ -77,14 +78,15 @@ export class World {
     return this.values.moves === 'four' ? 4 : 8;
   }
 
-  /** Replaces the crowd. */
+  /** Replaces the crowd and its fields. */
   populate(size = this.fullSize): void {
     const { separation, onArrive, seed } = this.values;
     this.size = size;
     const area = this.usesSprings ? this.area * RIVER_COVER : this.area;
     const largest = this.values.map === 'example' ? RADII.example : RADII.max;
     this.radius = Math.max(Math.min(Math.sqrt(area / size), largest), RADII.min);
-    this.crowd?.free();
+    for (const owned of [this.crowd, ...this.fields]) owned?.free();
+    this.makeFields();
     const options = { radius: this.radius, speed: this.speed, separation, seed: seed + this.rounds++ };
     this.crowd = new Crowd(this.grid, { ...options, onArrive: this.usesSprings ? 'leave' : onArrive });
     const springRadius = 1 + 1.5 * this.goalRadius;
@@ -109,6 +111,18 @@ export class World {
     if (crowd.count === 0 ? this.quietSteps > PAUSES.done : values.onArrive !== 'respawn' && this.quietSteps > pause) {
       this.populate(this.size);
     }
+  }
+
+  keep(archive: Archive): void {
+    this.size = archive.whole('size', this.size, 0, this.fullSize);
+    this.radius = archive.number('radius', this.radius, RADII.min, RADII.max);
+    this.rounds = archive.whole('rounds', this.rounds, 0, 2 ** 32);
+    this.quietSteps = archive.whole('quietSteps', this.quietSteps);
+    this.walls.keep(archive.section('walls'));
+    for (const [group, springs] of this.springs.entries()) springs.keep(archive.section(`springs${group}`));
+    const { crowd, fields, size } = this;
+    this.fields = keepCrowd(archive, { crowd, fields, most: size }, (group) => this.makeField(group));
+    if (archive.isLoading) this.noteAims();
   }
 
   configure(): void {
@@ -209,11 +223,18 @@ export class World {
     return places;
   }
 
-  private makeFields(): void {
+  private makeField(group: number): FlowField {
     const options = { neighbors: this.neighbors, smooth: this.values.moves === 'smooth' };
-    const cells = Array.from({ length: this.groupCount }, (_, group) => this.goalCells(group));
-    this.fields = cells.map((goals) => new FlowField(this.grid, { ...options, goals }));
-    this.aims = cells.map((goals) => JSON.stringify(goals));
+    return new FlowField(this.grid, { ...options, goals: this.goalCells(group) });
+  }
+
+  private makeFields(): void {
+    this.fields = Array.from({ length: this.groupCount }, (_, group) => this.makeField(group));
+    this.noteAims();
+  }
+
+  private noteAims(): void {
+    this.aims = this.fields.map((_, group) => JSON.stringify(this.goalCells(group)));
   }
 
   private replaceFields(): void {

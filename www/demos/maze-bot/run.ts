@@ -1,5 +1,6 @@
 import { LIGHT } from '../../render/palette.js';
 import type { Surface } from '../../render/surface.js';
+import type { Archive } from '../../widget/archive.js';
 import {
   type Action,
   type Download,
@@ -110,6 +111,12 @@ export class MazeRun implements Run {
     // The result takes the legend's place, since both together would push the picture up.
     if (!this.tape.journey.isUnderWay) return [];
     return legendOf(this.picture.palette ?? LIGHT, this.values.strategy !== 'replan');
+  }
+
+  keep(archive: Archive): void {
+    this.tape.keep(archive);
+    this.clock = archive.number('clock', this.clock, 0, ROUND);
+    this.rested = archive.whole('rested', this.rested);
   }
 
   timeline(): Timeline {

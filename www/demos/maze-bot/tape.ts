@@ -1,9 +1,14 @@
 // A journey that can be edited while it runs, and wound to any round. Going back replays it from the start.
 
 import type { Point } from '../../api/index.js';
-import type { Course } from './course.js';
+import type { Archive } from '../../widget/archive.js';
+import { type Course, same } from './course.js';
 import { applyChange, type Change, Journey } from './journey.js';
 import type { Settings } from './parameters.js';
+
+/** Their order is stored. */
+const KINDS: Change['kind'][] = ['block', 'open', 'goal'];
+const MOST = { rounds: 10_000_000, changes: 1_000_000 };
 
 export class Tape {
   /** With every change made, whenever that was. */
@@ -77,6 +82,38 @@ export class Tape {
       this.forgetFuture();
       this.seek(position);
     };
+  }
+
+  /** A journey is stored as its first course, its changes and its round. The scene's edits hold only the latest course. */
+  keep(archive: Archive): void {
+    const { width, height } = this.first;
+    const first = structuredClone(this.first);
+    archive.array('cells', first.cells);
+    first.goal = {
+      x: archive.whole('goalX', first.goal.x, 0, width - 1),
+      y: archive.whole('goalY', first.goal.y, 0, height - 1),
+    };
+    const saved = this.changes.map(({ round, kind, cell }) => [round, KINDS.indexOf(kind), cell.x, cell.y]);
+    const rows = archive.rows('changes', saved, 4, MOST.changes);
+    const round = archive.whole('round', this.position, 0, MOST.rounds);
+    if (!archive.isLoading) return;
+
+    const limits = [MOST.rounds, KINDS.length, width, height];
+    const isValid = (row: number[], i: number): boolean =>
+      row.every((value, k) => Number.isInteger(value) && value >= 0 && value < limits[k]) &&
+      row[0] >= (rows[i - 1]?.[0] ?? 0);
+    archive.require(rows.every(isValid), 'changes');
+    const changes = rows.map(([round, kind, x, y]) => ({ round, kind: KINDS[kind], cell: { x, y } }));
+    const latest = structuredClone(first);
+    for (const change of changes) applyChange(latest, change);
+    archive.require(
+      same(latest.goal, this.latest.goal) && latest.cells.every((cell, i) => cell === this.latest.cells[i]),
+      'cells',
+    );
+    Object.assign(this, { first, changes });
+    this.rewind();
+    this.forgetFuture();
+    this.seek(round);
   }
 
   /** Finishes a seek, and then measures the journey. Returns false when there was nothing to do. */

@@ -1,5 +1,6 @@
 import { hullEdges, SphereWorld, ThomsonSearch } from '../../api/index.js';
 import { DARK, type Palette, rgb } from '../../render/palette.js';
+import type { Archive } from '../../widget/archive.js';
 import { type Action, defineDemo, type Host } from '../../widget/demo.js';
 import { formatPercent } from '../../widget/format.js';
 import { type Parameters, SEED, type Values } from '../../widget/parameters.js';
@@ -103,6 +104,15 @@ class Repulsion extends SphereRun {
       queueMicrotask(() => this.host.finished());
     }
     return true;
+  }
+
+  /** A moment of the search holds the best layout until then, and the search does not go on from it. */
+  override keep(archive: Archive): void {
+    super.keep(archive);
+    this.nudges = archive.whole('nudges', this.nudges, 0, 2 ** 32);
+    if (!archive.isLoading) return;
+    this.stopSearch();
+    this.edgesAge = Number.POSITIVE_INFINITY;
   }
 
   override stats(): Record<string, number> {

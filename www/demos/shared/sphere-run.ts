@@ -7,6 +7,7 @@ import { type Palette, rgb } from '../../render/palette.js';
 import type { Solid } from '../../render/scenery.js';
 import { drawSpace } from '../../render/space.js';
 import type { Surface } from '../../render/surface.js';
+import type { Archive } from '../../widget/archive.js';
 import {
   type Action,
   type Download,
@@ -129,6 +130,7 @@ export abstract class SphereRun implements Run {
   protected solids: Solid[] = [];
   protected showsSpin = false;
   protected showsContainer = true;
+  private readonly grows: boolean;
   private orientations: Float32Array | undefined;
   /** The last overlap, the steps since it was measured, and whether there was one since it was last read. */
   private readonly measured = { overlap: 0, age: 0, hasStepped: false };
@@ -138,6 +140,7 @@ export abstract class SphereRun implements Run {
     this.view = view;
     this.world = world;
     this.count = this.world.count;
+    this.grows = capacity > this.count;
     this.positions = this.world.positions(new Float32Array(3 * capacity));
     this.radii = this.world.radii(new Float32Array(capacity));
     this.colors = new Float32Array(3 * capacity);
@@ -195,6 +198,15 @@ export abstract class SphereRun implements Run {
       energy: kineticEnergy + potentialEnergy,
       momentum: Math.hypot(momentum.x, momentum.y, momentum.z),
     };
+  }
+
+  keep(archive: Archive): void {
+    const { world } = this;
+    const container = JSON.stringify(world.container);
+    archive.engine('world', world);
+    const hasRoom = this.grows ? world.count <= this.radii.length : world.count === this.count;
+    archive.require(hasRoom && JSON.stringify(world.container) === container, 'world');
+    this.count = world.count;
   }
 
   downloads(): Download[] {

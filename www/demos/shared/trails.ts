@@ -1,12 +1,13 @@
 import type { SphereWorld } from '../../api/index.js';
 import type { Lines } from '../../render/lines.js';
 import type { Rgb } from '../../render/palette.js';
+import type { Archive } from '../../widget/archive.js';
 
 /** The recent paths of some spheres, in a ring of fixed size. */
 export class Trails {
   private readonly indices: number[];
   private readonly length: number;
-  private readonly points: Float32Array;
+  private points: Float32Array;
   private recorded = 0;
 
   constructor(indices: number[], length: number) {
@@ -17,6 +18,11 @@ export class Trails {
 
   clear(): void {
     this.recorded = 0;
+  }
+
+  keep(archive: Archive): void {
+    this.points = archive.decor('points', this.points);
+    [this.recorded] = archive.decor('recorded', [this.recorded]);
   }
 
   /** `positions` is scratch space for the whole world. */

@@ -13,11 +13,17 @@ export function cosine(turns: number): number {
   return sine(turns + 0.25);
 }
 
+export interface Scatterer {
+  (): number;
+  state: number;
+}
+
 /** Numbers from 0 to 1 that look random, for laying out a fixed scene. */
-export function scatterer(seed: number): () => number {
-  let state = seed;
-  return () => {
-    state = (state * 48_271) % 2_147_483_647;
-    return state / 2_147_483_647;
+export function scatterer(seed: number): Scatterer {
+  const next = (): number => {
+    next.state = (next.state * 48_271) % 2_147_483_647;
+    return next.state / 2_147_483_647;
   };
+  next.state = seed;
+  return next;
 }

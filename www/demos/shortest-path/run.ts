@@ -1,5 +1,6 @@
 import { Grid, type SearchMethod } from '../../api/index.js';
 import type { Surface } from '../../render/surface.js';
+import type { Archive } from '../../widget/archive.js';
 import {
   type Action,
   type Download,
@@ -111,6 +112,12 @@ export class ShortestPathRun implements Run {
     if (byCells === Infinity) return { text: 'The round body gets through, but the square that holds it does not.' };
     const excess = 100 * (byCells / anyAngle - 1);
     return { text: excess >= 0.05 ? `The grid paths are ${excess.toFixed(1)}% longer.` : 'All four are equally long.' };
+  }
+
+  keep(archive: Archive): void {
+    const { length } = this.race;
+    this.played = Math.min(length, archive.number('played', this.played, 0));
+    this.rested = archive.number('rested', this.rested, 0);
   }
 
   timeline(): Timeline {

@@ -1,6 +1,7 @@
 import type { ShipAction } from '../../api/index.js';
 import { LIGHT } from '../../render/palette.js';
 import type { Surface } from '../../render/surface.js';
+import type { Archive } from '../../widget/archive.js';
 import { type Action, defineDemo, type Host, type Input, type Run, type Timeline } from '../../widget/demo.js';
 import { Editor } from './editor.js';
 import { type Flight, positionAt } from './flight.js';
@@ -125,6 +126,10 @@ class Spacepath implements Run {
 
   timeline(): Timeline | undefined {
     return this.mission.pilot ? undefined : timelineOf(this.mission, this.picture.palette ?? LIGHT);
+  }
+
+  keep(archive: Archive): void {
+    this.mission.keep(archive);
   }
 
   moves(): ShipAction[] | undefined {

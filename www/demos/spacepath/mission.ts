@@ -1,6 +1,7 @@
 // One layout under one model: its search, the showing of that search, and the flight.
 
 import type { ShipPlan, ShipScene } from '../../api/index.js';
+import type { Archive } from '../../widget/archive.js';
 import { STEP } from '../../widget/demo.js';
 import type { Flight } from './flight.js';
 import { type Layout, sceneOf } from './layout.js';
@@ -27,6 +28,8 @@ export class Mission {
   private played = 0;
   private playsSearch: boolean;
   private waited = 0;
+  /** The time of a saved moment, until there is a plan to show it in. */
+  private awaited: number | undefined;
 
   /** With `playsSearch`, the search is shown spreading before the flight. */
   constructor(layout: Layout, settings: Settings, playsSearch: boolean) {
@@ -79,6 +82,7 @@ export class Mission {
     }
     search.hurry();
     if (!search.isDone || pilot) return false;
+    this.resume();
     const steps = search.plan.actions.length;
     if (this.time === steps) return ++this.waited > (steps > 0 ? REST : 3 * REST);
     this.time = Math.min(steps, this.time + STEP * this.settings.pace);
@@ -91,11 +95,23 @@ export class Mission {
     if (!search.isDone) search.runFor(milliseconds);
     else if (census && !census.isDone) census.advance({ milliseconds });
     else return pilot?.think({ milliseconds }) ?? false;
+    this.resume();
     return true;
   }
 
   seek(time: number): void {
-    [this.time, this.waited, this.playsSearch] = [time, 0, false];
+    [this.time, this.waited, this.playsSearch, this.awaited] = [time, 0, false, undefined];
+  }
+
+  /** The plan is found again, so a moment during the search is the start of the search. */
+  keep(archive: Archive): void {
+    this.pilot?.keep(archive);
+    const isFlying = archive.flag('flying', this.plan !== undefined || this.awaited !== undefined);
+    const time = archive.number('time', this.awaited ?? this.time, 0);
+    this.waited = archive.whole('waited', this.waited);
+    if (!archive.isLoading || !isFlying || this.pilot) return;
+    [this.awaited, this.playsSearch] = [time, false];
+    this.resume();
   }
 
   countBreadthFirst(): void {
@@ -107,5 +123,10 @@ export class Mission {
     if (!options?.keepSearch) this.search.free();
     this.census?.free();
     this.pilot?.free();
+  }
+
+  private resume(): void {
+    if (this.awaited === undefined || !this.search.isDone) return;
+    [this.time, this.awaited] = [Math.min(this.awaited, this.search.plan.actions.length), undefined];
   }
 }

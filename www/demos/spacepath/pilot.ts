@@ -10,12 +10,14 @@ import {
   type ShipScene,
   type ShipState,
 } from '../../api/index.js';
+import type { Archive } from '../../widget/archive.js';
 import type { Action } from '../../widget/demo.js';
 import type { Flight } from './flight.js';
 import { isMoving, rockAt, SIDE } from './layout.js';
 
 const GLIDE_MILLISECONDS = 160;
 const FORECAST_STEPS = 6;
+const MOST_MOVES = 100_000;
 const COAST: ShipAction = { burn: false, turn: 0 };
 const TURN_KEYS: Record<string, ShipAction['turn'] | undefined> = { ArrowLeft: -1, ArrowRight: 1 };
 
@@ -143,6 +145,17 @@ export class Pilot implements Flight {
     }
     this.settle();
     if (this.actions.length < moves.length) this.state = 'crashed';
+  }
+
+  keep(archive: Archive): void {
+    const flown = this.moves().map(({ burn, turn }) => [Number(burn), turn]);
+    const rows = archive.rows('moves', flown, 2, MOST_MOVES);
+    if (!archive.isLoading) return;
+    archive.require(
+      rows.every(([burn, turn]) => [0, 1].includes(burn) && [-1, 0, 1].includes(turn)),
+      'moves',
+    );
+    this.replay(rows.map(([burn, turn]) => ({ burn: burn === 1, turn: turn as ShipAction['turn'] })));
   }
 
   free(): void {

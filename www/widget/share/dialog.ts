@@ -12,7 +12,7 @@ import type { Parameters, Values } from '../parameters.js';
 import type { Session } from '../session.js';
 import { adoptStyles, type Shell } from '../shell.js';
 import css from '../styles/dialog.css';
-import { type Recording, recordGif, recordPng, recordVideo, replay, type Take } from './recording.js';
+import { catchUp, type Recording, recordGif, recordPng, recordVideo, type Take } from './recording.js';
 import { findSite, isLocal } from './site.js';
 import { type Attributes, describeScene, frameSnippet, link, offlinePage, scriptSnippet } from './snippets.js';
 
@@ -33,10 +33,13 @@ interface Subject {
 const TITLES = { Share: 'Share this scene', Embed: 'Put this scene in your page', Save: 'Save a picture or a film' };
 /** Chat programs cut a link that is much longer. */
 const LONG_LINK = 8000;
+/** Browsers refuse an address that is much longer. */
+const LONGEST_LINK = 500_000;
 /** The dialog opens without its links rather than wait longer for a slow host. They appear when it answers. */
 const PATIENCE_MILLISECONDS = 1000;
 
 const CHOICES = {
+  fromNow: { kind: 'toggle', label: 'Begin at this moment', about: '', default: false },
   controls: { kind: 'toggle', label: 'Show the controls', about: '', default: true },
   paused: { kind: 'toggle', label: 'Start paused', about: '', default: false },
   theme: {
@@ -76,7 +79,7 @@ export class ShareDialog {
   ) as Values<typeof CHOICES>;
   private subject: Subject | undefined;
   private preview: HTMLElement | undefined;
-  private recording: { stop: AbortController; stage: string; progress: number } | undefined;
+  private recording: { stop: AbortController; progress: number } | undefined;
   private notice: { text: string; failed?: boolean } = { text: '' };
 
   constructor(shell: Shell, owner: Owner) {
@@ -104,7 +107,8 @@ export class ShareDialog {
   }
 
   async show(view: ShareView, session: Session, palette: Palette): Promise<void> {
-    this.subject = { view, session, palette, ...(await describeScene(session)) };
+    this.chosen.fromNow = false;
+    this.subject = { view, session, palette, ...(await describeScene(session, false)) };
     this.notice = { text: '' };
     if (view === 'Save') this.copyPicture();
     this.update();
@@ -138,7 +142,7 @@ export class ShareDialog {
         </header>
         <div class="body">${views[subject.view].call(this, subject)}</div>
         <div class="working" ?hidden=${!recording}>
-          <span>${recording?.stage}</span>
+          <span>Recording</span>
           <progress aria-label="Recording" .value=${recording?.progress ?? 0}></progress>
           <button type="button" id="cancel" @click=${() => recording?.stop.abort()}>Cancel</button>
         </div>
@@ -185,9 +189,24 @@ export class ShareDialog {
       control(`share-${key}`, CHOICES[key], this.chosen[key], (value) => {
         Object.assign(this.chosen, { [key]: value });
         this.preview = undefined;
-        this.update();
+        if (key === 'fromNow') this.describeAgain();
+        else this.update();
       });
     return html`<div class="controls">${keys.map(one)}</div>`;
+  }
+
+  private async describeAgain(): Promise<void> {
+    const [{ subject }, { fromNow }] = [this, this.chosen];
+    if (!subject) return;
+    try {
+      const shared = await describeScene(subject.session, fromNow);
+      if (this.chosen.fromNow === fromNow) Object.assign(subject, shared);
+    } catch (error) {
+      this.chosen.fromNow = false;
+      this.notice = { text: `This moment cannot be kept: ${messageOf(error)}`, failed: true };
+    }
+    this.preview = undefined;
+    this.update();
   }
 
   private offlineButton({ session, code }: Subject, extras: Attributes = {}): TemplateResult | typeof nothing {
@@ -202,9 +221,9 @@ export class ShareDialog {
 
   private shareView(subject: Subject): TemplateResult {
     const { session, code } = subject;
-    const address = home.site && link(home.site, session.name, code);
+    const address = home.site && code.length <= LONGEST_LINK && link(home.site, session.name, code);
     const saveScene = (): string => {
-      const file = save(session.name, 'json', `${JSON.stringify(session.scene())}\n`);
+      const file = save(session.name, 'json', `${JSON.stringify(session.scene(this.chosen.fromNow))}\n`);
       return `${downloadNotice(file)} To open the file, drop it on the picture.`;
     };
     const openScene = (): string => {
@@ -213,8 +232,10 @@ export class ShareDialog {
       return '';
     };
     return html`<p>All your settings and edits go with it, so it runs the same way for everyone.</p>
+      ${this.choices('fromNow')}
+      ${code.length > LONGEST_LINK ? html`<p>This scene is too large for a link. Save it as a file.</p>` : nothing}
       ${address ? this.copyable('link', 'Link', address) : nothing}
-      ${localWarning(address)}
+      ${localWarning(address || undefined)}
       ${address && address.length > LONG_LINK ? html`<p>This link is very long. A file will travel more safely.</p>` : nothing}
       <div class="actions">
         ${this.button('Save scene file', saveScene)} ${this.button('Open scene file', openScene)}
@@ -242,7 +263,7 @@ export class ShareDialog {
       : "The page must import 'motionlab/element', as this one does.";
     return html`<div class="columns">
       <div>
-        ${this.choices('controls', 'paused', 'theme')}
+        ${this.choices('controls', 'paused', 'fromNow', 'theme')}
         ${this.copyable('script', 'Paste this into your HTML', scriptSnippet(attributes))}
         ${script ? nothing : html`<p>${need}</p>`}
         ${frame ? this.copyable('iframe', 'Or this, where scripts are not allowed', frame) : nothing}
@@ -257,37 +278,32 @@ export class ShareDialog {
   }
 
   private saveView(subject: Subject): TemplateResult {
-    const isReplayed = this.owner.isPaused() && !this.chosen.fromStart && subject.session.age > 0;
     const record = (label: string, how: (take: Take) => Promise<Recording>): TemplateResult =>
       this.button(label, () => this.record(subject, how));
     return html`<div class="monitor" role="img" aria-label=${subject.session.demo.description}>${this.canvas}</div>
       ${this.choices('seconds', 'fromStart')}
-      <div class="actions">${record('PNG', recordPng)} ${record('GIF', recordGif)} ${record('Video', recordVideo)}</div>
-      <p ?hidden=${!isReplayed}>
-        A paused scene stays as it is, so its film is made from a replay. To film the effect of a push or a change that
-        you made on the way, press Play first.
-      </p>`;
+      <div class="actions">${record('PNG', recordPng)} ${record('GIF', recordGif)} ${record('Video', recordVideo)}</div>`;
   }
 
   private async record({ session, palette }: Subject, how: (take: Take) => Promise<Recording>): Promise<string> {
-    const recording = { stop: new AbortController(), stage: 'Recording', progress: 0 };
+    const recording = { stop: new AbortController(), progress: 0 };
     const pressed = this.shell.root.activeElement as HTMLElement | null;
     const { seconds, fromStart } = this.chosen;
     // A film steps what it records. That may be the scene on show only if it would have run on anyway.
-    const copy = how !== recordPng && (fromStart || this.owner.isPaused()) ? session.fork() : undefined;
+    const copy = how !== recordPng && (fromStart || this.owner.isPaused()) ? session.fork(!fromStart) : undefined;
     Object.assign(this, { recording, notice: { text: '' } });
     this.update();
     this.dialog.querySelector<HTMLElement>('#cancel')?.focus();
     try {
       const { clientWidth: width, clientHeight: height } = this.shell.canvas;
       const { signal } = recording.stop;
-      const progressOf = (stage: string) => (progress: number) => {
-        Object.assign(recording, { stage, progress });
+      const progress = (share: number): void => {
+        recording.progress = share;
         this.update();
       };
-      const take = { session: copy ?? session, palette, width, height, canvas: this.canvas, seconds, signal };
-      if (copy && !fromStart) await replay({ ...take, progress: progressOf('Replaying') }, session);
-      const { extension, content } = await how({ ...take, progress: progressOf('Recording') });
+      const take = { session: copy ?? session, palette, width, height, canvas: this.canvas, seconds, signal, progress };
+      if (copy && !fromStart) await catchUp(take);
+      const { extension, content } = await how(take);
       signal.throwIfAborted();
       return downloadNotice(save(session.name, extension, content));
     } finally {

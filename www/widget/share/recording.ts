@@ -30,7 +30,7 @@ export interface Recording {
 /** A GIF counts time in hundredths of a second, and this is the highest rate that is also whole steps. */
 const STEPS_IN_A_GIF_FRAME = 3;
 const SEARCH_MILLISECONDS = 10;
-const REPLAY_MILLISECONDS = 30;
+const CATCH_UP_MILLISECONDS = 30;
 const VIDEO_TYPES = ['video/mp4;codecs=avc1', 'video/webm;codecs=vp9', 'video/webm', 'video/mp4'];
 
 /** Sizes the canvas for the picture and its legend, and returns what draws a frame on it. */
@@ -54,26 +54,12 @@ function letThePageBreathe(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve));
 }
 
-/**
- * Brings a fresh copy of `original` to the same moment of its run. Where there is a timeline, that says which moment it
- * is. Taking as many steps could then run on into the next course, since the visitor may have gone back or lingered.
- */
-export async function replay({ session, signal, progress }: Take, original: Session): Promise<void> {
-  const wanted = original.run.timeline?.();
-  const needed = wanted || original.run.input?.isGame ? 0 : original.age;
-  for (let [steps, isDone] = [0, false]; !isDone; ) {
-    const deadline = performance.now() + REPLAY_MILLISECONDS;
-    while (!isDone && performance.now() < deadline) {
-      if (session.run.search?.(SEARCH_MILLISECONDS)) continue;
-      isDone = steps++ >= needed;
-      if (!isDone) session.step();
-    }
-    progress(Math.min(1, steps / needed || 0));
+/** A copy of a session may need its searches done again before it shows what the original does. */
+export async function catchUp({ session, signal }: Take): Promise<void> {
+  while (session.run.search?.(CATCH_UP_MILLISECONDS)) {
     await letThePageBreathe();
     signal.throwIfAborted();
   }
-  const line = session.run.timeline?.();
-  if (wanted && line && wanted.position !== line.position) line.seek(Math.min(wanted.position, line.length));
 }
 
 export async function recordPng(take: Take): Promise<Recording> {

@@ -3,6 +3,7 @@
 import { home } from '../home.js';
 import { encodeLink } from '../link.js';
 import { attributeName } from '../parameters.js';
+import { checkSize } from '../scene.js';
 import type { Session } from '../session.js';
 
 export type Attributes = Record<string, string>;
@@ -10,19 +11,20 @@ export type Attributes = Record<string, string>;
 export interface Shared {
   /** The whole scene. */
   code: string;
-  /** The same, in a form that a person can change: parameters by name, and a code only for the edits. */
+  /** The same, in a form that a person can change: parameters by name, and a code only for the rest. */
   attributes: Attributes;
 }
 
-export async function describeScene(session: Session): Promise<Shared> {
-  const scene = session.scene();
+export async function describeScene(session: Session, fromNow: boolean): Promise<Shared> {
+  const scene = session.scene(fromNow);
+  if (fromNow) checkSize(JSON.stringify(scene).length);
   const attributes: Attributes = { demo: scene.demo };
   for (const [key, value] of Object.entries(scene.parameters)) {
     if (value !== session.demo.parameters[key].default) attributes[attributeName(key)] = String(value);
   }
   // A reader who scrolls past must not paint with the tool that the author happened to hold.
   delete attributes.tool;
-  if (scene.edits !== undefined) attributes.scene = await encodeLink({ ...scene, parameters: {} });
+  if (scene.edits !== undefined || scene.moment) attributes.scene = await encodeLink({ ...scene, parameters: {} });
   return { code: await encodeLink(scene), attributes };
 }
 

@@ -16,17 +16,21 @@ export class DensityMap {
   private readonly tile: number;
   private readonly density: Float32Array;
   private table: { palette: Palette; colors: Uint32Array } | undefined;
-  private isBlank = true;
 
   /** `tile` is the number of cells in a metre. */
   constructor(width: number, height: number, tile: number) {
     [this.width, this.tile, this.density] = [width, tile, new Float32Array(width * height)];
   }
 
+  /** Forgets the past. */
+  startFrom(positions: Float32Array): void {
+    this.add(positions, 1);
+  }
+
   /** Each person is spread over the cells within a metre or so, by a tent kernel. */
-  add(positions: Float32Array): void {
+  add(positions: Float32Array, weight = RESPONSE): void {
     const { width, tile, density } = this;
-    const [reach, weight] = [1.25 * tile, this.isBlank ? 1 : RESPONSE];
+    const reach = 1.25 * tile;
     for (let i = 0; i < density.length; i++) density[i] *= 1 - weight;
     for (let i = 0; i < positions.length; i += 2) {
       const [x, y] = [positions[i] - 0.5, positions[i + 1] - 0.5];
@@ -37,7 +41,6 @@ export class DensityMap {
         }
       }
     }
-    this.isBlank = false;
   }
 
   /** Colours the open cells of `image`. */

@@ -2,8 +2,10 @@
 
 import { Crowd, FlowField, Grid } from '../../../api/index.js';
 import { type Palette, RAMP } from '../../../render/palette.js';
+import type { Archive } from '../../../widget/archive.js';
 import { type Action, type Host, STEP } from '../../../widget/demo.js';
 import { scatterer } from '../../shared/waves.js';
+import { keepCrowd } from '../keep-crowd.js';
 import { WALL } from '../maps.js';
 import type { parameters, Settings } from '../parameters.js';
 import { column, METRE, PEOPLE, type Scenario } from './scenario.js';
@@ -26,7 +28,7 @@ export class Doors implements Scenario {
   readonly densityTile = METRE;
   private readonly values: Settings;
   private readonly host: Host<typeof parameters>;
-  private readonly field: FlowField;
+  private field: FlowField;
   private seconds = 0;
   private emptySteps = 0;
   /** Those who have left by the far door. */
@@ -38,8 +40,7 @@ export class Doors implements Scenario {
       this.grid.fill({ x, y: 0 }, { x, y: HEIGHT }, WALL);
       this.grid.fill({ x, y: top }, { x, y: end - 1 }, 1);
     }
-    const goals = [0, WIDTH - 1].flatMap((x) => column(x, 0, HEIGHT));
-    this.field = new FlowField(this.grid, { goals, smooth: true, congestion: values.congestion });
+    this.field = this.makeField();
     this.crowd = new Crowd(this.grid, PEOPLE);
     this.fill();
   }
@@ -54,6 +55,13 @@ export class Doors implements Scenario {
     const beyond = crowd.within({ x: WIDTH, y: HEIGHT / 2 }, 6 * METRE);
     this.seconds += crowd.step(HASTE * STEP);
     this.farDoor += crowd.takeArrivals().filter((id) => beyond.includes(id)).length;
+  }
+
+  keep(archive: Archive): void {
+    [this.field] = keepCrowd(archive, { crowd: this.crowd, fields: [this.field], most: COUNT }, () => this.makeField());
+    this.seconds = archive.number('seconds', this.seconds, 0);
+    this.emptySteps = archive.whole('emptySteps', this.emptySteps, 0, PAUSE - 1);
+    this.farDoor = archive.whole('farDoor', this.farDoor, 0, COUNT);
   }
 
   colors(palette: Palette): string[] {
@@ -90,6 +98,11 @@ export class Doors implements Scenario {
 
   free(): void {
     for (const owned of [this.crowd, this.field, this.grid]) owned.free();
+  }
+
+  private makeField(): FlowField {
+    const goals = [0, WIDTH - 1].flatMap((x) => column(x, 0, HEIGHT));
+    return new FlowField(this.grid, { goals, smooth: true, congestion: this.values.congestion });
   }
 
   /** Everyone starts in the half of the hall by the narrow door, on a loose lattice. */

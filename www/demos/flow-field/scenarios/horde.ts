@@ -2,9 +2,11 @@
 
 import { Crowd, FlowField, Grid, type Point } from '../../../api/index.js';
 import type { Palette } from '../../../render/palette.js';
+import type { Archive } from '../../../widget/archive.js';
 import { STEP } from '../../../widget/demo.js';
 import { clamp } from '../../shared/viewport.js';
 import { sine } from '../../shared/waves.js';
+import { keepCrowd } from '../keep-crowd.js';
 import type { Settings } from '../parameters.js';
 import type { Scenario } from './scenario.js';
 
@@ -17,14 +19,14 @@ export class Horde implements Scenario {
   readonly crowd: Crowd;
   readonly radius = 0.28;
   readonly lure = { x: WIDTH / 2, y: HEIGHT / 2 };
-  private readonly field: FlowField;
+  private field: FlowField;
   private readonly velocities = new Float32Array(2 * COUNT);
   private isLed = false;
   private steps = 0;
 
   constructor({ seed }: Settings) {
     this.grid = Grid.generate(WIDTH, HEIGHT, { kind: 'scatter', density: 0.1, size: 4, seed });
-    this.field = new FlowField(this.grid, { goals: [this.lure], smooth: true, gradual: true, nearest: true });
+    this.field = this.makeField();
     this.crowd = new Crowd(this.grid, { radius: this.radius, speed: SPEED, onArrive: 'gather', seed });
     // Runners and stragglers draw the horde out into a tail.
     for (const share of [1, 0.8, 0.6]) this.crowd.spawn(this.field, COUNT / 3, { speed: share * SPEED });
@@ -44,6 +46,15 @@ export class Horde implements Scenario {
     this.field.setGoals([this.lure]);
     this.crowd.step(STEP);
     this.crowd.takeArrivals();
+  }
+
+  keep(archive: Archive): void {
+    const { crowd, lure } = this;
+    lure.x = archive.number('lureX', lure.x, 0.5, WIDTH - 0.5);
+    lure.y = archive.number('lureY', lure.y, 0.5, HEIGHT - 0.5);
+    this.isLed = archive.flag('led', this.isLed);
+    this.steps = archive.whole('steps', this.steps);
+    [this.field] = keepCrowd(archive, { crowd, fields: [this.field], most: COUNT }, () => this.makeField());
   }
 
   colors(palette: Palette): string[] {
@@ -70,5 +81,9 @@ export class Horde implements Scenario {
 
   free(): void {
     for (const owned of [this.crowd, this.field, this.grid]) owned.free();
+  }
+
+  private makeField(): FlowField {
+    return new FlowField(this.grid, { goals: [this.lure], smooth: true, gradual: true, nearest: true });
   }
 }

@@ -2,7 +2,9 @@
 
 import { Crowd, FlowField, Grid } from '../../../api/index.js';
 import type { Palette } from '../../../render/palette.js';
+import type { Archive } from '../../../widget/archive.js';
 import { STEP } from '../../../widget/demo.js';
+import { keepCrowd } from '../keep-crowd.js';
 import { WALL } from '../maps.js';
 import type { Settings } from '../parameters.js';
 import { column, METRE, PEOPLE, type Scenario } from './scenario.js';
@@ -17,14 +19,14 @@ export class Lanes implements Scenario {
   readonly grid = new Grid(WIDTH, HEIGHT);
   readonly crowd: Crowd;
   readonly radius = PEOPLE.radius;
-  private readonly fields: FlowField[];
+  private fields: FlowField[];
   /** Those who have left one end, and wait for room at the other. */
   private waiting: { way: number; y: number }[] = [];
 
   constructor({ seed }: Settings) {
     this.grid.fill({ x: 0, y: 0 }, { x: WIDTH, y: TOP - 1 }, WALL);
     this.grid.fill({ x: 0, y: END }, { x: WIDTH, y: HEIGHT }, WALL);
-    this.fields = [WIDTH - 1, 0].map((x) => new FlowField(this.grid, { goals: column(x, TOP, END) }));
+    this.fields = [0, 1].map((way) => this.makeField(way));
     this.crowd = new Crowd(this.grid, { ...PEOPLE, timeGap: 0.5, seed });
     for (const [way, field] of this.fields.entries()) this.crowd.spawn(field, EACH_WAY, { team: way });
   }
@@ -43,6 +45,22 @@ export class Lanes implements Scenario {
       crowd.spawn(this.fields[way], [x, y], { team: way });
       return false;
     });
+  }
+
+  keep(archive: Archive): void {
+    const { crowd, fields } = this;
+    this.fields = keepCrowd(archive, { crowd, fields, most: 2 * EACH_WAY }, (way) => this.makeField(way));
+    const rows = archive.rows(
+      'waiting',
+      this.waiting.map(({ way, y }) => [way, y]),
+      2,
+      2 * EACH_WAY,
+    );
+    archive.require(
+      rows.every(([way, y]) => way in fields && y >= TOP && y < END),
+      'waiting',
+    );
+    this.waiting = rows.map(([way, y]) => ({ way, y }));
   }
 
   colors(palette: Palette): string[] {
@@ -69,5 +87,9 @@ export class Lanes implements Scenario {
 
   free(): void {
     for (const owned of [this.crowd, ...this.fields, this.grid]) owned.free();
+  }
+
+  private makeField(way: number): FlowField {
+    return new FlowField(this.grid, { goals: column(way === 0 ? WIDTH - 1 : 0, TOP, END) });
   }
 }

@@ -5,6 +5,7 @@ import { CellPainter } from '../../../render/cells.js';
 import { circle, fill, stroke } from '../../../render/flat.js';
 import { DARK, rgb } from '../../../render/palette.js';
 import type { Surface } from '../../../render/surface.js';
+import type { Archive } from '../../../widget/archive.js';
 import { type Action, ARROWS, type Input, type Run } from '../../../widget/demo.js';
 import { Viewport } from '../../shared/viewport.js';
 import { Shading } from '../shading.js';
@@ -30,7 +31,7 @@ export class ScenarioRun implements Run {
     this.view = new Viewport({ x: grid.width, y: grid.height }, { closest: 80 });
     this.shading = new Shading(grid);
     this.density = densityTile ? new DensityMap(grid.width, grid.height, densityTile) : undefined;
-    this.density?.add(crowd.positions());
+    this.density?.startFrom(crowd.positions());
     this.input = scenario.lure
       ? this.lureInput(scenario.lure)
       : { hints: { pointer: 'Zoom in to watch one person.', keyboard: '+ and − zoom, and arrows pan.' } };
@@ -39,6 +40,11 @@ export class ScenarioRun implements Run {
   step(): void {
     this.scenario.step();
     this.density?.add(this.scenario.crowd.positions());
+  }
+
+  keep(archive: Archive): void {
+    this.scenario.keep(archive);
+    if (archive.isLoading) this.density?.startFrom(this.scenario.crowd.positions());
   }
 
   draw(surface: Surface): void {

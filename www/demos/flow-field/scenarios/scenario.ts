@@ -2,6 +2,7 @@
 
 import type { Crowd, Grid, Point } from '../../../api/index.js';
 import type { Palette } from '../../../render/palette.js';
+import type { Archive } from '../../../widget/archive.js';
 import type { Action } from '../../../widget/demo.js';
 
 export interface Scenario {
@@ -14,6 +15,7 @@ export interface Scenario {
   /** The side in cells of the squares of the density map, if there is one. */
   readonly densityTile?: number;
   step(): void;
+  keep(archive: Archive): void;
   moveLure?(to: Point): void;
   /** The colours of the agents, and each agent's place among them. */
   colors(palette: Palette): string[];
