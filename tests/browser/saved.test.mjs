@@ -65,6 +65,17 @@ test('a reload at once after a change of camera or an edit loses neither, and Re
   assert.deepEqual(await v.scene(), first);
 });
 
+test("after a reload, Reset still gives the scene of the page's query", async () => {
+  await v.visit('repulsion/index.html?count=20');
+  const first = await v.scene();
+  await type('Spheres', 7);
+  await v.page.waitForURL(/html#scene=/);
+  await v.reload();
+  assert.equal((await v.scene()).parameters.count, 7);
+  await v.press('Reset');
+  assert.deepEqual(await v.scene(), first);
+});
+
 test('a map that is too large for the address is kept through a reload, and a copy of the address says so', async () => {
   await v.visit('flow-field/index.html?count=100');
   const r = dice(1);

@@ -5,8 +5,8 @@ import { codeIn } from '../widget/link.js';
 /** Anyone can write a link, so it must not be able to set a style, or an event handler, whose name has no hyphen. */
 const SAFE_NAME = /^(?!on[a-z]*$|style$)[a-z][a-z-]*$/;
 
-export function applyQuery(lab: Element): void {
-  for (const [name, value] of new URLSearchParams(location.search)) {
+export function applyQuery(lab: Element, query = location.search): void {
+  for (const [name, value] of new URLSearchParams(query)) {
     if (SAFE_NAME.test(name)) lab.setAttribute(name, value);
   }
 }

@@ -57,6 +57,8 @@ async function sendOn(scene: Scene, how: 'assign' | 'replace'): Promise<void> {
 class Keeper {
   private readonly lifecycle: Lifecycle;
   private readonly demo: string | null;
+  /** The query that the page was opened with. Saving takes its parameters out of the address, but Reset returns to them. */
+  private readonly query: string = history.state?.query ?? location.search;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private isUnsaved = false;
   /** Whether the scene has changed since the page came to this entry of its history. */
@@ -68,7 +70,7 @@ class Keeper {
     this.lifecycle = lifecycle;
     this.demo = lifecycle.getAttribute('demo');
     const { element } = lifecycle;
-    applyQuery(element);
+    applyQuery(element, this.query);
     const handed = takeHandover();
     if (handed) {
       lifecycle.visitLink(handed);
@@ -144,7 +146,7 @@ class Keeper {
   /** Returns whether the browser took it. */
   private store(scene: string | undefined, address?: URL): boolean {
     try {
-      history.replaceState(scene === undefined ? null : { scene }, '', address);
+      history.replaceState({ scene, query: this.query }, '', address);
       return true;
     } catch {
       return false;
