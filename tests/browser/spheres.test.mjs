@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { after, afterEach, before, test } from 'node:test';
+import { SphereWorld } from '../../dist/package/esm/index.js';
 import { drag, pixels, startBrowser, swipe, widget } from '../support/browser.mjs';
 
 let browser;
@@ -194,6 +195,33 @@ test('a random walk stands out from its crowd', async () => {
   const sphere = await pixels(lab, 'yellow');
   await statsAfter(300);
   assert.ok((await pixels(lab, 'yellow')).count > sphere.count + 150);
+});
+
+test('a large gas shows each change of its colours and sizes, and its true overlap once it stands still', async () => {
+  await open('collisions', { viewport: { width: 400, height: 700 } });
+  const pictures = await lab.evaluate((element) => {
+    element.scene = { ...element.scene, parameters: { count: 2100, seed: 3, stepper: 'naive' } };
+    return [
+      ['trace', 'false'],
+      ['color', 'speed'],
+      ['color', 'random'],
+      ['trace', 'true'],
+      ['trace', 'false'],
+    ].map(([name, value]) => {
+      element.setAttribute(name, value);
+      element.step(0);
+      return element.shadowRoot.querySelector('canvas').toDataURL();
+    });
+  });
+  assert.deepEqual(
+    pictures.map((picture) => pictures.indexOf(picture)),
+    [0, 1, 0, 3, 0],
+  );
+  const world = SphereWorld.collisions({ count: 2100, seed: 3 });
+  world.configure({ stepper: 'naive' });
+  for (let step = 0; step < 5; step++) world.step(1 / 60);
+  assert.ok(world.maxOverlap > 0);
+  assert.equal((await statsAfter(5)).overlap, world.maxOverlap);
 });
 
 test("repulsion's positions state the radius that they lie on", async () => {

@@ -10,12 +10,16 @@ import type { Surface } from './surface.js';
 export interface Stream {
   data: Float32Array;
   attributes: Record<string, number>;
+  /** With this, the data stays on the GPU, and is sent again only when it is another. */
+  version?: number;
 }
 
 export class Painter {
   readonly gl: WebGL2RenderingContext;
   private readonly programs = new Map<string, Program>();
   private readonly buffers: WebGLBuffer[] = [];
+  /** A buffer is deleted when it is collected, some time after its array. */
+  private readonly kept = new WeakMap<Float32Array, { buffer: WebGLBuffer; version?: number }>();
   /** Given to every program. */
   shared: Uniforms = {};
 
@@ -32,11 +36,10 @@ export class Painter {
     if (count === 0) return;
     const program = this.use(shader, uniforms);
     const locations: number[] = [];
-    streams.forEach(({ data, attributes }, index) => {
+    streams.forEach((stream, index) => {
+      const { attributes } = stream;
       const stride = Object.values(attributes).reduce((sum, size) => sum + size);
-      this.buffers[index] ??= gl.createBuffer();
-      gl.bindBuffer(gl.ARRAY_BUFFER, this.buffers[index]);
-      gl.bufferData(gl.ARRAY_BUFFER, data, gl.STREAM_DRAW, 0, count * stride);
+      this.send(stream, index, count * stride);
       let offset = 0;
       for (const [name, size] of Object.entries(attributes)) {
         const location = program.locationOf(name);
@@ -57,6 +60,22 @@ export class Painter {
     this.programs.set(shader, program);
     program.use({ ...this.shared, ...uniforms });
     return program;
+  }
+
+  /** Leaves bound a buffer that holds the first `length` numbers of a stream. */
+  private send({ data, version }: Stream, slot: number, length: number): void {
+    const { gl } = this;
+    if (version === undefined) {
+      this.buffers[slot] ??= gl.createBuffer();
+      gl.bindBuffer(gl.ARRAY_BUFFER, this.buffers[slot]);
+      gl.bufferData(gl.ARRAY_BUFFER, data, gl.STREAM_DRAW, 0, length);
+      return;
+    }
+    const kept = this.kept.get(data) ?? { buffer: gl.createBuffer() };
+    this.kept.set(data, kept);
+    gl.bindBuffer(gl.ARRAY_BUFFER, kept.buffer);
+    if (kept.version !== version) gl.bufferData(gl.ARRAY_BUFFER, data, gl.DYNAMIC_DRAW);
+    kept.version = version;
   }
 }
 

@@ -17,6 +17,8 @@ export interface Space {
   radii: Float32Array;
   /** Red, green, blue triples. */
   colors: Float32Array;
+  /** If it is given, it must change whenever the radii or the colours do. They are then not sent in every frame. */
+  looks?: number;
   /** Quaternions. With them, the spheres are marked so that their spin shows. */
   orientations?: Float32Array;
   solids: Solid[];
@@ -62,7 +64,7 @@ export function drawSpace(surface: Surface, camera: Camera, space: Space): void 
     painter.shared = { ...painter.shared, view, projection: camera.projection(), hazeRange };
     const shapes: Stream[] = [
       { data: space.positions, attributes: { center: 3 } },
-      { data: space.radii, attributes: { radius: 1 } },
+      { data: space.radii, attributes: { radius: 1 }, version: space.looks },
     ];
 
     gl.enable(gl.BLEND);
@@ -74,7 +76,7 @@ export function drawSpace(surface: Surface, camera: Camera, space: Space): void 
     gl.enable(gl.DEPTH_TEST);
     for (const solid of space.solids) paintSolid(painter, solid);
     gl.enable(gl.SAMPLE_ALPHA_TO_COVERAGE);
-    const streams: Stream[] = [...shapes, { data: space.colors, attributes: { color: 3 } }];
+    const streams: Stream[] = [...shapes, { data: space.colors, attributes: { color: 3 }, version: space.looks }];
     if (space.orientations) streams.push({ data: space.orientations, attributes: { turn: 4 } });
     const isOccluded = count <= MOST_OCCLUDERS;
     const uniforms = isOccluded ? { occluders: occluders(space, view), occluderCount: count } : undefined;

@@ -117,7 +117,7 @@ class Attraction extends SphereRun {
     const green = rgb(palette.green);
     if (palette !== this.painted) {
       for (let i = 0; i < this.count; i++) this.colors.set(i === RED ? rgb(palette.red) : green, 3 * i);
-      this.painted = palette;
+      [this.painted, this.looks] = [palette, (this.looks ?? 0) + 1];
     }
     this.trails.draw(this.lines, green, 0.6, 1.5);
   }

@@ -24,6 +24,8 @@ export class Gas extends SphereRun {
   private readonly speeds = new Float32Array(this.count);
   private readonly hues = Float32Array.from(Array.from(this.radii, (_, i) => hue(i * 0.618034)).flat());
   private readonly histogram = new SpeedHistogram(this.world.masses());
+  /** The palette that `colors` are from, unless the settings have changed since. */
+  private painted: Palette | undefined;
   private readonly walk = new Walk();
   /** The energy when the laws last changed, and the same with heights measured from the floor: all that can be lost. */
   private reference = { energy: 0, aboveFloor: 0 };
@@ -48,6 +50,7 @@ export class Gas extends SphereRun {
       this.reference = { energy, aboveFloor: energy + weight * ('cube' in container ? container.cube : 0) };
     }
     this.showsSpin = friction > 0;
+    this.painted = undefined;
     if (!trace) this.walk.clear();
     this.world.radii(this.radii);
     if (trace && this.count > CROWD) for (let i = 1; i < this.count; i++) this.radii[i] *= 0.3;
@@ -98,6 +101,8 @@ export class Gas extends SphereRun {
   }
 
   protected decorate(palette: Palette): void {
+    if (this.values.color !== 'speed' && palette === this.painted) return;
+    [this.painted, this.looks] = [palette, (this.looks ?? 0) + 1];
     const grey = rgb(palette.muted);
     if (this.values.color === 'speed') this.colorBySpeed();
     else if (this.values.trace) for (let i = 0; i < this.count; i++) this.colors.set(grey, 3 * i);

@@ -128,6 +128,8 @@ export abstract class SphereRun implements Run {
   protected readonly colors: Float32Array;
   protected readonly lines = new Lines();
   protected solids: Solid[] = [];
+  /** See `Space.looks`. */
+  protected looks: number | undefined;
   protected showsSpin = false;
   protected showsContainer = true;
   private readonly grows: boolean;
@@ -146,7 +148,7 @@ export abstract class SphereRun implements Run {
     this.colors = new Float32Array(3 * capacity);
   }
 
-  /** Finding the deepest overlap takes half as long as a step. It is exact whenever the world has stood still. */
+  /** Finding the deepest overlap takes about as long as a step. It is exact whenever the world has stood still. */
   protected get overlap(): number {
     const { measured, count } = this;
     if (count <= MANY || !measured.hasStepped || measured.age >= count / OVERLAP_PACE) {
@@ -174,7 +176,7 @@ export abstract class SphereRun implements Run {
     this.decorate(surface.palette);
     if (this.showsSpin) this.orientations ??= new Float32Array(4 * radii.length);
     const orientations = this.showsSpin ? this.world.orientations(this.orientations) : undefined;
-    const space = { count, positions, radii, colors, orientations, solids: this.solids, lines };
+    const space = { count, positions, radii, colors, orientations, solids: this.solids, lines, looks: this.looks };
     if ('sphere' in container) {
       lines.addGlobe(container.sphere, ink, 0.22);
       drawSpace(surface, this.view, { ...space, extent: container.sphere, room: { globe: container.sphere } });
