@@ -15,14 +15,20 @@ import { EXAMPLES } from './site/examples.js';
 /** A large crowd takes longer to form its streams. */
 const stepsFor = (name: string): number => (name === 'flow-field' ? 1200 : 200);
 /** How long an example runs before its picture is taken. */
-const EXAMPLE_FRAMES = 420;
+const EXAMPLE_MILLISECONDS = 9000;
 
 const server = createServer(sirv('dist/site', { dev: true })).listen(0, '127.0.0.1');
 await once(server, 'listening');
 const site = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 const browser = await chromium.launch({
   executablePath: execFileSync(process.execPath, ['tests/support/find-browser.mjs', 'chromium']).toString().trim(),
-  args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-background-networking'],
+  args: [
+    '--disable-gpu-compositing',
+    '--disable-accelerated-2d-canvas',
+    '--use-angle=swiftshader',
+    '--enable-unsafe-swiftshader',
+    '--disable-background-networking',
+  ],
 });
 
 async function take(name: string, path: string, style: string): Promise<void> {
@@ -49,9 +55,7 @@ for (const [name, load] of Object.entries(demos as Registry)) {
 for (const name of EXAMPLES) {
   const page = await browser.newPage({ viewport: { width: 900, height: 900 }, deviceScaleFactor: 0.7 });
   await page.goto(`${site}/examples/${name}/index.html`);
-  await page.evaluate(async (frames) => {
-    for (let frame = 0; frame < frames; frame++) await new Promise(requestAnimationFrame);
-  }, EXAMPLE_FRAMES);
+  await page.waitForTimeout(EXAMPLE_MILLISECONDS);
   await page
     .locator('canvas')
     .first()

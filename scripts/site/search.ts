@@ -5,10 +5,13 @@ import MiniSearch from 'minisearch';
 import { INDEX_FILE, INDEX_OPTIONS, type Passage } from '../../www/site/search/options.js';
 import { unescapeText } from './template.js';
 
+/** The parts of an article that are not its text. */
+const CONTROLS = /<nav.*?<\/nav>|<div class="figure-card">.*?(?=<figcaption>)/gs;
+
 const passages: Passage[] = [];
 
 function plain(html: string): string {
-  const spaced = html.replace(/<annotation.*?<\/annotation>|<\/(p|li|t[dh]|pre|div|dt|dd|h\d|figcaption)>/gs, ' ');
+  const spaced = html.replace(/<annotation.*?<\/annotation>|<p>|<\/(p|li|t[dh]|pre|div|dt|dd|h\d|figcaption)>/gs, ' ');
   return unescapeText(spaced.replace(/<[^>]*>/g, ''))
     .replace(/\s+/g, ' ')
     .trim();
@@ -16,7 +19,7 @@ function plain(html: string): string {
 
 /** Adds a page's article, a passage for each heading. */
 export function addToIndex(path: string, page: string, html: string): void {
-  const article = /<article>(.*)<\/article>/s.exec(html)?.[1].replace(/<nav.*?<\/nav>/gs, '') ?? '';
+  const article = /<article>(.*)<\/article>/s.exec(html)?.[1].replace(CONTROLS, '') ?? '';
   for (const section of article.split(/(?=<h[1-3][ >])/)) {
     const [tag = '', attributes = '', heading = page] = /^<h\d([^>]*)>(.*?)<\/h\d>/s.exec(section) ?? [];
     const id = / id="(.*?)"/.exec(attributes)?.[1];

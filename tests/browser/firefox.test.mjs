@@ -8,7 +8,7 @@ import { serveSite } from '../support/browser.mjs';
 import { DEMOS } from '../support/demos.mjs';
 import { openDisplay } from '../support/display.mjs';
 import { findBrowser } from '../support/find-browser.mjs';
-import { drawsAndMoves, overlaps } from '../support/in-page.mjs';
+import { drawsAndMoves, overlaps, runsItsProgram } from '../support/in-page.mjs';
 import { runLargeJobs } from '../support/large-jobs.mjs';
 import { PINNED, runPinned } from '../support/pinned.mjs';
 import { samplesInPage } from '../support/snapshot-samples.mjs';
@@ -46,6 +46,11 @@ for (const demo of DEMOS) {
     assert.deepEqual([await page.$eval('motion-lab', overlaps), problems], [[], []]);
   });
 }
+
+test("a demo's program runs in its sandbox", async () => {
+  await page.goto(`${home.site}spacepath/index.html`);
+  assert.deepEqual(await page.evaluate(runsItsProgram), { status: 'Running', firstWord: 'found' });
+});
 
 test('every engine gives the same bits as natively', async () => {
   await page.goto(`${home.site}docs/index.html`);

@@ -8,7 +8,7 @@ import { inflateSync } from 'node:zlib';
 import * as plain from '../../dist/package/esm/index.js';
 import { serveSite } from '../support/browser.mjs';
 import { DEMOS } from '../support/demos.mjs';
-import { drawsAndMoves, overlaps } from '../support/in-page.mjs';
+import { drawsAndMoves, overlaps, runsItsProgram } from '../support/in-page.mjs';
 import { runLargeJobs } from '../support/large-jobs.mjs';
 import { PINNED, runPinned } from '../support/pinned.mjs';
 import { samplesInPage } from '../support/snapshot-samples.mjs';
@@ -62,6 +62,11 @@ describe('WebKit', { skip }, () => {
       assert.deepEqual(await webkit.evaluate(`() => (${overlaps})(lab)`), []);
     });
   }
+
+  test("a demo's program runs in its sandbox", async () => {
+    await visit('spacepath/index.html?paused');
+    assert.deepEqual(await webkit.evaluate(runsItsProgram), { status: 'Running', firstWord: 'found' });
+  });
 
   test('with no controls, the picture has its own shape, or the height that the page gives', async () => {
     await visit('embed/index.html?demo=elastic-path&paused&controls=none');

@@ -40,3 +40,15 @@ export function overlaps(lab) {
     return [...(isOut ? [`${a.name} sticks out`] : []), ...covered.map((b) => `${a.name} covers ${b.name}`)];
   });
 }
+
+/** Runs the page's program in its editor, and waits until it has drawn or has failed. */
+export async function runsItsProgram() {
+  await customElements.whenDefined('motion-lab');
+  const root = document.querySelector('.playground');
+  const isDrawn = () => root.querySelector('canvas').getContext('2d').getImageData(0, 0, 800, 500).data.some(Boolean);
+  root.scrollIntoView({ behavior: 'instant' });
+  root.querySelector('[value=run]').click();
+  while (root.dataset.state !== 'failed' && !isDrawn()) await new Promise((resolve) => setTimeout(resolve, 50));
+  const [status, log] = ['status', 'log'].map((role) => root.querySelector(`[role=${role}]`).textContent);
+  return { status, firstWord: log.split(' ')[0] };
+}

@@ -24,7 +24,7 @@ function frame() {
   for (const { a, b } of world.takeContacts()) {
     if (b !== null) glow[a] = glow[b] = 1; // b is null for a wall
   }
-  if (frames++ % 120 === 0) console.log('energy', world.kineticEnergy);
+  if (frames++ % 120 === 0) console.log('energy', world.kineticEnergy.toFixed(6));
 
   pen.clearRect(-8, -5, 16, 10);
   const at = world.positions(); // x, y, z triples
