@@ -116,7 +116,7 @@ export function shuffleAction(host: Pick<Host, 'set'>, seed: number, also: objec
 
 /** With more spheres than this, the overlap of a running world is measured only once in `count / OVERLAP_PACE` steps. */
 const MANY = 2000;
-const OVERLAP_PACE = 250;
+const OVERLAP_PACE = 150;
 
 export abstract class SphereRun implements Run {
   readonly view: Orbit;
