@@ -4,16 +4,15 @@
 //! without a new version. Lists that have an entry for each sphere are all in the same order, which is that of the slots.
 
 use crate::{MAX_KINDS, MAX_SCENERY_PIECES, MAX_SPHERES};
-use serde::de::{Error, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
-use std::marker::PhantomData;
+use motionlab_base::snapshot::Bounded;
+use serde::{Deserialize, Serialize};
 
 /// The most entries in a list of contacts. A world that records or remembers all it can has fewer.
 const MOST_CONTACTS: usize = 1 << 23;
 
 type Vector = [f64; 3];
 type Quaternion = [f64; 4];
-pub type ForEachSphere<T> = List<T, MAX_SPHERES>;
+pub type ForEachSphere<T> = Bounded<T, MAX_SPHERES>;
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredWorld {
@@ -23,12 +22,12 @@ pub struct StoredWorld {
     /// `None` if the world has never had friction or a spin.
     pub spins: Option<ForEachSphere<StoredSpin>>,
     /// Those of the first sphere, then those of the second, and so on.
-    pub warm_starts: List<StoredWarmStart, MOST_CONTACTS>,
+    pub warm_starts: Bounded<StoredWarmStart, MOST_CONTACTS>,
     pub scenery: StoredScenery,
     pub next_id: u32,
     pub collisions: u64,
     pub is_recording: bool,
-    pub contacts: List<StoredContact, MOST_CONTACTS>,
+    pub contacts: Bounded<StoredContact, MOST_CONTACTS>,
     /// The volume of the spheres that can move, with the rounding of its running sum.
     pub filled: f64,
     pub progress: StoredProgress,
@@ -47,7 +46,7 @@ pub struct StoredLaws {
     pub drag: f64,
     pub friction: f64,
     pub gravity: Vector,
-    pub coupling: List<List<f64, MAX_KINDS>, MAX_KINDS>,
+    pub coupling: Bounded<Bounded<f64, MAX_KINDS>, MAX_KINDS>,
     pub forces: StoredForceMethod,
     pub is_naive: bool,
 }
@@ -116,9 +115,9 @@ pub enum StoredOther {
 #[derive(Serialize, Deserialize)]
 pub struct StoredScenery {
     /// In order of id.
-    pub items: List<StoredItem, MAX_SCENERY_PIECES>,
+    pub items: Bounded<StoredItem, MAX_SCENERY_PIECES>,
     /// The ids of each sphere and item that ignore each other until they have parted, in order.
-    pub passing: List<[u32; 2], MOST_CONTACTS>,
+    pub passing: Bounded<[u32; 2], MOST_CONTACTS>,
     pub next_id: u32,
 }
 
@@ -135,9 +134,19 @@ pub struct StoredItem {
 
 #[derive(Serialize, Deserialize)]
 pub enum StoredShape {
-    Box { min: Vector, max: Vector },
-    Capsule { from: Vector, to: Vector, radius: f64 },
-    Mesh { vertices: List<Vector, { 3 * MAX_SCENERY_PIECES }>, triangles: List<[u32; 3], MAX_SCENERY_PIECES> },
+    Box {
+        min: Vector,
+        max: Vector,
+    },
+    Capsule {
+        from: Vector,
+        to: Vector,
+        radius: f64,
+    },
+    Mesh {
+        vertices: Bounded<Vector, { 3 * MAX_SCENERY_PIECES }>,
+        triangles: Bounded<[u32; 3], MAX_SCENERY_PIECES>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -189,41 +198,4 @@ pub enum StoredEvent {
 pub struct StoredForces {
     pub accelerations: ForEachSphere<Vector>,
     pub potential_energy: f64,
-}
-
-/// A list that is refused before it is read if it says that it is longer than `MOST`.
-#[derive(Serialize)]
-#[serde(transparent)]
-pub struct List<T, const MOST: usize>(pub Vec<T>);
-
-impl<T, const MOST: usize> FromIterator<T> for List<T, MOST> {
-    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        Self(items.into_iter().collect())
-    }
-}
-
-impl<'de, T: Deserialize<'de>, const MOST: usize> Deserialize<'de> for List<T, MOST> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(AtMost(MOST, PhantomData)).map(Self)
-    }
-}
-
-struct AtMost<T>(usize, PhantomData<T>);
-
-impl<'de, T: Deserialize<'de>> Visitor<'de> for AtMost<T> {
-    type Value = Vec<T>;
-
-    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("a list")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vec<T>, A::Error> {
-        // Postcard gives no length if fewer bytes are left than that.
-        let length = items.size_hint().filter(|&length| length <= self.0);
-        let mut list = Vec::with_capacity(length.ok_or_else(|| Error::custom("too long"))?.min(MAX_SPHERES));
-        while let Some(item) = items.next_element()? {
-            list.push(item);
-        }
-        Ok(list)
-    }
 }

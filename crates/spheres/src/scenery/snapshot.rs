@@ -1,10 +1,10 @@
 //! Scenery in a snapshot. Its hierarchies are built again from the shapes and poses.
 
 use super::{Item, Pose, Scenery, Shape};
-use crate::stored::{List, StoredItem, StoredPose, StoredScenery, StoredShape};
+use crate::stored::{StoredItem, StoredPose, StoredScenery, StoredShape};
 use glam::{DQuat, DVec3};
 use motionlab_base::Result;
-use motionlab_base::snapshot::require;
+use motionlab_base::snapshot::{Bounded, require};
 
 impl Scenery {
     pub fn store(&self) -> StoredScenery {
@@ -70,7 +70,7 @@ fn store_shape(shape: &Shape) -> StoredShape {
         }
         Shape::Mesh { ref vertices, ref triangles } => StoredShape::Mesh {
             vertices: vertices.iter().map(|vertex| vertex.to_array()).collect(),
-            triangles: List(triangles.clone()),
+            triangles: Bounded(triangles.clone()),
         },
     }
 }

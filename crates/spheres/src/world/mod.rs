@@ -359,6 +359,11 @@ impl World {
         self.bodies.slots_by_id().map(|slot| (self.bodies.properties[slot].id, self.bodies.sphere(slot)))
     }
 
+    /// The centres, in order of id. This reads less memory than [`World::spheres`], which suits drawing every frame.
+    pub fn positions(&self) -> impl ExactSizeIterator<Item = DVec3> {
+        self.bodies.slots_by_id().map(|slot| self.bodies.motions[slot].position)
+    }
+
     /// The angular velocities, in order of id.
     pub fn spins(&self) -> impl ExactSizeIterator<Item = DVec3> {
         self.bodies.slots_by_id().map(|slot| self.bodies.spin(slot))

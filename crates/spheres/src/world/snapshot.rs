@@ -10,7 +10,7 @@ use crate::scenery::Scenery;
 use crate::stored::*;
 use crate::{Contact, ContactEvent, Container, ForceMethod, Physics, Sphere, Stepper};
 use glam::{DQuat, DVec3};
-use motionlab_base::snapshot::{self, Class, damaged, require};
+use motionlab_base::snapshot::{self, Bounded, Class, damaged, require};
 use motionlab_base::{ErrorKind, Result, check};
 
 /// Steps can take a speed, a spin or an acceleration past what a caller may give. Up to this, its square is finite.
@@ -49,7 +49,7 @@ impl World {
             laws: store_laws(&self.physics, self.friction),
             spheres: (0..self.len()).map(|slot| store_sphere(&self.bodies, slot)).collect(),
             spins: self.bodies.can_spin().then(|| self.bodies.spins.iter().map(spin).collect()),
-            warm_starts: List(self.pile.store(&self.bodies)),
+            warm_starts: Bounded(self.pile.store(&self.bodies)),
             scenery: self.scenery.store(),
             next_id: self.next_id,
             collisions: self.collisions,
@@ -59,7 +59,7 @@ impl World {
             progress: StoredProgress {
                 neighbors: self.neighbors.store(),
                 renewals_per_sort: self.renewals_per_sort as u8,
-                predictions: List(self.calendar.store()),
+                predictions: Bounded(self.calendar.store()),
                 forces,
             },
         };
@@ -141,7 +141,7 @@ fn store_laws(physics: &Physics, friction: f64) -> StoredLaws {
         drag: physics.drag,
         friction,
         gravity: physics.gravity.to_array(),
-        coupling: physics.coupling.iter().cloned().map(List).collect(),
+        coupling: physics.coupling.iter().cloned().map(Bounded).collect(),
         forces: match physics.forces {
             ForceMethod::Exact => StoredForceMethod::Exact,
             ForceMethod::Fast => StoredForceMethod::Fast,

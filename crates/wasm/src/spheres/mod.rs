@@ -308,7 +308,9 @@ impl Spheres {
     }
 
     pub fn positions(&self, out: &Out) -> Result<()> {
-        self.write_each(out, |_, sphere| sphere.position.to_array())
+        let mut writer = Writer::new(out);
+        self.0.read()?.positions().for_each(|position| writer.push(&position.to_array()));
+        Ok(())
     }
 
     pub fn velocities(&self, out: &Out) -> Result<()> {
