@@ -50,9 +50,11 @@ const BATCH: usize = 32;
 /// Where in the bytes of a [`State`] its heading is.
 const HEADING_BYTE: usize = if cfg!(target_endian = "little") { 1 } else { 2 };
 
-/// The distance in which an agent turns: its radius, within bounds.
-pub fn turning_distance(radius: f32x4) -> f32x4 {
-    radius.fast_max(f32x4::splat(TURNS[0])).fast_min(f32x4::splat(TURNS[1]))
+/// Gives the distance in which an agent turns: its radius, within bounds.
+#[inline]
+pub fn turning_distances() -> impl Fn(f32x4) -> f32x4 {
+    let [shortest, longest] = TURNS.map(hoisted);
+    move |radius| radius.fast_max(shortest).fast_min(longest)
 }
 
 /// The push for an overlap of one radius, in a substep in which no agent walks more than `blend` of its turning
@@ -113,6 +115,7 @@ impl Pushes {
         let [zero, one, minus_one, sign] = [0.0, 1.0, -1.0, -0.0].map(hoisted);
         let [give_way, overtake, sidestep, keep_right, same_way_above, waiting_above] =
             [GIVE_WAY, OVERTAKE, SIDESTEP, KEEP_RIGHT, SAME_WAY, WAITING].map(hoisted);
+        let turning_distance = turning_distances();
         // The distance of touching, the distance of noticing, and the slopes of the two pushes.
         let sizes = |[a, b]: [f32x4; 2]| {
             let contact = a + b + 1e-20;
@@ -264,14 +267,14 @@ impl Steering {
             &cast_slice::<_, [u8; 4]>(&bodies.state[pushes.first..]).as_chunks::<LANES>().0[..blocks];
         let [zero, one, stuck_below, gain, decay] =
             [0.0, 1.0, STUCK, IMPATIENCE_GAIN + IMPATIENCE_DECAY, IMPATIENCE_DECAY].map(hoisted);
-        let [top_speed, tiny, negligible, shortest, longest, dt] =
-            [TOP_SPEED, 1e-20, 1e-7, TURNS[0], TURNS[1], dt].map(hoisted);
+        let [top_speed, tiny, negligible, dt] = [TOP_SPEED, 1e-20, 1e-7, dt].map(hoisted);
+        let turning_distance = turning_distances();
         for block in 0..blocks {
             let read = |column: &[[f32; LANES]]| f32x4::from(column[block]);
             let (speed, old_x, old_y) = (read(speeds), read(vxs), read(vys));
             let [aim_x, aim_y] = self.aims(states[block].each_ref());
             let [push_x, push_y, waits, _] = f32x4::transpose(sums[block]);
-            let blend = (speed * dt / read(radii).fast_max(shortest).fast_min(longest)).fast_min(one);
+            let blend = (speed * dt / turning_distance(read(radii))).fast_min(one);
 
             let wanted = speed * (aim_x * aim_x + aim_y * aim_y);
             let stuck = (old_x * aim_x + old_y * aim_y).simd_lt(wanted * stuck_below) & waits.simd_eq(zero);

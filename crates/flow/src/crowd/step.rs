@@ -1,8 +1,9 @@
 //! Advancing a crowd through time.
 
 use super::columns::{Columns, LANES};
-use super::lanes::{load, most};
+use super::lanes::{least, most};
 use super::motive::{Motive, Task};
+use super::parts::Parts;
 use super::places::Places;
 use super::spawn::Vacancies;
 use super::steer::{self, TOP_SPEED};
@@ -12,6 +13,7 @@ use crate::field::congestion::Sample;
 use crate::field::{Field, heading};
 use motionlab_base::{Result, check};
 use motionlab_grid::{Cell, Grid};
+use std::ops::Range;
 use wide::f32x4;
 
 /// With separation, the share of its turning distance that an agent may walk in a substep.
@@ -42,19 +44,43 @@ pub struct Extremes {
 
 impl Extremes {
     fn of(agents: &Columns) -> Self {
-        let [mut speed, mut pace, mut largest] = [f32x4::ZERO; 3];
-        let mut smallest = f32x4::splat(f32::MAX);
-        for first in (0..agents.count).step_by(LANES) {
-            let (speeds, radii) = (load(agents.speed.floats(), first), load(agents.radius.floats(), first));
-            speed = speed.fast_max(speeds);
-            pace = pace.fast_max(speeds / steer::turning_distance(radii));
-            largest = largest.fast_max(radii);
-            smallest = radii.simd_gt(f32x4::ZERO).select(smallest.fast_min(radii), smallest);
+        let parts = Parts::new(agents.count);
+        let none = Self { smallest: f32::MAX, ..Self::default() };
+        parts.map(parts.slots(), |slots| Self::of_part(agents, slots)).into_iter().fold(none, |all, part| {
+            Self {
+                speed: most(all.speed, part.speed),
+                pace: most(all.pace, part.pace),
+                smallest: least(all.smallest, part.smallest),
+                largest: most(all.largest, part.largest),
+                has_fixed: all.has_fixed || part.has_fixed,
+            }
+        })
+    }
+
+    #[inline(never)]
+    fn of_part(agents: &Columns, slots: Range<usize>) -> Self {
+        let [speeds, radii] = [&agents.speed, &agents.radius].map(|column| &column.floats()[slots.clone()]);
+        // The last block is filled up with the first agent, which changes no extreme.
+        let [last_speeds, last_radii] = [speeds, radii]
+            .map(|all| std::array::from_fn(|lane| *all.as_chunks::<LANES>().1.get(lane).unwrap_or(&all[0])));
+        let [mut speed, mut slowest, mut smallest, mut largest] =
+            [last_speeds, last_speeds, last_radii, last_radii].map(f32x4::from);
+        let turning_distance = steer::turning_distances();
+        let mut pace = speed / turning_distance(largest);
+        for (&speeds, &radii) in speeds.as_chunks().0.iter().zip(radii.as_chunks().0) {
+            let (speeds, radii) = (f32x4::from(speeds), f32x4::from(radii));
+            (speed, slowest) = (speed.fast_max(speeds), slowest.fast_min(speeds));
+            (largest, smallest) = (largest.fast_max(radii), smallest.fast_min(radii));
+            pace = pace.fast_max(speeds / turning_distance(radii));
         }
-        let [speed, pace, largest] =
-            [speed, pace, largest].map(|lanes| lanes.to_array().into_iter().fold(0.0, f32::max));
-        let smallest = smallest.to_array().into_iter().fold(f32::MAX, f32::min);
-        Self { speed, pace, largest, smallest, has_fixed: agents.speed.0[..agents.count].contains(&0) }
+        let [speed, pace, largest] = [speed, pace, largest].map(f32x4::fast_reduce_max);
+        Self {
+            speed,
+            pace,
+            largest,
+            smallest: smallest.fast_reduce_min(),
+            has_fixed: slowest.fast_reduce_min() == 0.0,
+        }
     }
 
     /// The most small agents that take the room of one large one.

@@ -3,7 +3,13 @@
 use super::heading;
 use super::layer::{Distance, Ground};
 use super::queue::{Entry, Queue};
-use motionlab_grid::moves;
+use super::rebuild::{Relax, ring};
+use motionlab_grid::{Neighbors, moves};
+
+/// One cell in this many is looked at, to judge how open a map is. It is a prime, so as to miss no column.
+const SAMPLE_GAP: usize = 61;
+/// The most cells that a ray passes.
+const RAY: u64 = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Exact(pub(super) u64);
@@ -72,4 +78,80 @@ impl Distance for Exact {
             }
         }
     }
+}
+
+impl Relax for Exact {
+    /// The cell's own distance.
+    type Offers = u64;
+
+    const BUCKET_BITS: u32 = moves::STRAIGHT.ilog2();
+
+    #[inline]
+    fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    #[inline]
+    fn survey<const UNIFORM: bool>(ground: &Ground, all: &[Self], entry: Entry) -> (u8, u64) {
+        let (index, costs) = (entry.index(), ground.terrain.costs());
+        let (here, legal) = (all[index].0, ground.terrain.legal()[index]);
+        if UNIFORM || is_level(ground, index) {
+            // With four neighbours no move can be left out.
+            let onward = moves::ONWARD[entry.arrival()][usize::from(legal)];
+            return (if ground.neighbors == Neighbors::Eight { onward } else { legal & 0x0f }, here);
+        }
+        let (all, costs) = (ground.around(all, index), ground.around(costs, index));
+        let lowers = |step: usize| Self::offer(&here, step, costs[step]) < all[step];
+        (
+            (0..8).fold(0, |set, step| set | u8::from(lowers(step)) << step)
+                & legal
+                & ground.neighbors.moves(),
+            here,
+        )
+    }
+
+    #[inline]
+    fn offer(here: &u64, step: usize, cost: u8) -> Self {
+        Self(here + u64::from(cost) * moves::length(step))
+    }
+
+    /// Among many obstacles most rays would be short, and not worth the mispredicted branch that ends each.
+    fn suits_rays(ground: &Ground) -> bool {
+        let legal = ground.terrain.legal();
+        let open = || (0..legal.len()).step_by(SAMPLE_GAP).filter(|&index| legal[index] != 0);
+        let clear = open().filter(|&index| is_level(ground, index));
+        ground.neighbors == Neighbors::Eight && 3 * clear.count() > 2 * open().count()
+    }
+
+    /// These are the jumps of canonical Dijkstra (Sturtevant and Rabin). A ray may run ahead of a cheaper path, which
+    /// then lowers its cells again, so its length is bounded.
+    #[inline]
+    fn cast_ray<const UNIFORM: bool>(
+        ground: &Ground,
+        all: &mut [Self],
+        mut next: usize,
+        step: usize,
+        mut offer: Self,
+    ) -> (usize, Self) {
+        let (legal, offset) = (&ground.terrain.legal()[..all.len()], ground.offsets[step]);
+        let length = if UNIFORM { 1 } else { u64::from(ground.terrain.costs()[next]) } * moves::STRAIGHT;
+        // Half of the ring is left for the first move and the last.
+        let span = (RAY * length).min((ring(UNIFORM) as u64 / 2) << Self::BUCKET_BITS);
+        let end = Self(offer.0 + if step < 4 { span } else { 0 });
+        while offer < end
+            && offer < all[next]
+            && if UNIFORM { legal[next] == 0xff } else { is_level(ground, next) }
+        {
+            all[next] = offer;
+            (next, offer) = (next.wrapping_add(offset), Self(offer.0 + length));
+        }
+        (next, offer)
+    }
+}
+
+/// Whether an open cell and its eight neighbours all cost the same.
+#[inline]
+fn is_level(ground: &Ground, index: usize) -> bool {
+    let costs = ground.terrain.costs();
+    ground.around(costs, index).iter().fold(0, |bits, cost| bits | cost ^ costs[index]) == 0
 }

@@ -1,9 +1,11 @@
-//! Building and repairing the distance from every cell to the nearest goal, in any metric.
+//! The distance from every cell to the nearest goal in any metric, and its repair.
 
 use super::heading;
 use super::queue::{Entry, Queue};
 use motionlab_grid::{Neighbors, Terrain};
 use std::sync::atomic::AtomicU8;
+
+const _: () = assert!(motionlab_grid::MAX_SIDE + 2 <= u16::MAX as usize);
 
 /// The ground as a wave sees it.
 #[derive(Clone, Copy)]
@@ -21,6 +23,16 @@ impl<'a> Ground<'a> {
     #[inline]
     pub fn beside(&self, index: usize, step: usize) -> usize {
         index.wrapping_add(self.offsets[step])
+    }
+
+    /// The value of the neighbour at each step from an open cell.
+    #[inline]
+    pub fn around<T: Copy>(&self, values: &[T], index: usize) -> [T; 8] {
+        // A stride fits 16 bits. With that known, one bounds check serves all three rows.
+        let stride = usize::from(self.terrain.stride() as u16);
+        let above = &values[index - stride - 1..][..2 * stride + 3];
+        let (level, below) = (&above[stride..], &above[2 * stride..]);
+        [level[2], below[1], level[0], above[1], below[2], below[0], above[0], above[2]]
     }
 }
 
@@ -56,12 +68,6 @@ pub struct Damage {
 pub struct Layer<D>(pub Vec<D>);
 
 impl<D: Distance> Layer<D> {
-    pub fn rebuild(&mut self, ground: &Ground, goals: &[usize]) {
-        self.0.clear();
-        self.0.resize(ground.terrain.costs().len(), D::UNREACHED);
-        self.flood(ground, goals, Queue::new(), &mut []);
-    }
-
     /// Forgets the distances that have lost their support, then floods from the edge of that hole (after
     /// Ramalingam and Reps). Marks in `stale` each cell near one that changed.
     ///
@@ -130,9 +136,7 @@ impl<D: Distance> Layer<D> {
                     D::spread(ground, all, entry, &mut queue);
                 }
             }
-            if !stale.is_empty() {
-                batch.iter().for_each(|entry| mark_around(stale, entry.index(), ground.terrain.stride()));
-            }
+            batch.iter().for_each(|entry| mark_around(stale, entry.index(), ground.terrain.stride()));
         }
     }
 }

@@ -9,6 +9,7 @@ mod layer;
 mod overlay;
 mod queue;
 pub(crate) mod reach;
+mod rebuild;
 mod settings;
 mod smooth;
 pub(crate) mod snapshot;

@@ -4,17 +4,22 @@ use motionlab_grid::moves::NO_MOVE;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// The size of the ring, which is more buckets than the dearest move spans, in either metric.
-const RING: usize = 1024;
 const INDEX_BITS: u32 = 25;
 /// An idle bucket keeps no more room than this.
 const IDLE_ROOM: usize = 32;
+/// A spent bucket's room goes to the bucket this far ahead, which is beyond most moves.
+const REUSE_AHEAD: usize = 12;
 
 /// A cell and the move by which the wave reached it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Entry(u32);
 
 impl Entry {
+    #[inline]
+    pub fn new(index: usize, arrival: usize) -> Self {
+        Self((index << 4 | arrival) as u32)
+    }
+
     #[inline]
     pub fn index(self) -> usize {
         self.0 as usize >> 4
@@ -26,8 +31,9 @@ impl Entry {
     }
 }
 
+/// The ring must have more buckets than the dearest move spans. The default does, for a bucket of either metric.
 #[derive(Clone, Debug)]
-pub struct Queue {
+pub struct Queue<const RING: usize = 1024> {
     ring: Box<[Vec<Entry>; RING]>,
     in_ring: usize,
     /// The cells that a repair starts from may be any number of buckets apart. They wait here until due.
@@ -35,7 +41,7 @@ pub struct Queue {
     next: u64,
 }
 
-impl Queue {
+impl<const RING: usize> Queue<RING> {
     pub fn new() -> Self {
         Self { ring: Box::new([const { Vec::new() }; RING]), in_ring: 0, seeds: BinaryHeap::new(), next: 0 }
     }
@@ -52,8 +58,17 @@ impl Queue {
     /// Adds a cell that is at most one move beyond the bucket last popped.
     #[inline]
     pub fn push(&mut self, bucket: u64, index: usize, arrival: usize) {
-        self.ring[bucket as usize % RING].push(Entry((index << 4 | arrival) as u32));
+        self.ring[bucket as usize % RING].push(Entry::new(index, arrival));
         self.in_ring += 1;
+    }
+
+    /// The same for many, each with the low bits of its bucket.
+    #[inline(never)]
+    pub fn extend(&mut self, entries: &[(u32, Entry)]) {
+        for &(bucket, entry) in entries {
+            self.ring[bucket as usize % RING].push(entry);
+        }
+        self.in_ring += entries.len();
     }
 
     /// Replaces `batch` with the lowest bucket, and returns its number.
@@ -80,7 +95,7 @@ impl Queue {
         // the ring would end up with room for the whole wavefront.
         if self.ring[slot].capacity() > IDLE_ROOM {
             let spent = std::mem::take(&mut self.ring[slot]);
-            let ahead = &mut self.ring[(slot + 2) % RING];
+            let ahead = &mut self.ring[(slot + REUSE_AHEAD) % RING];
             if ahead.capacity() < spent.capacity() {
                 let waiting = std::mem::replace(ahead, spent);
                 ahead.extend(waiting);
