@@ -44,7 +44,7 @@ pub use motionlab_base::{Error, ErrorKind, Result};
 pub use plane::{Obstacle2, Pose2};
 pub use space::Space;
 pub use traveller::{Activity, Traveller, TravellerSettings};
-pub use volume::{Obstacle3, Pose3};
+pub use volume::{Cube, Obstacle3, Pose3, SearchTrace};
 
 /// The most obstacles in a scene.
 pub const MAX_OBSTACLES: usize = 10_000;

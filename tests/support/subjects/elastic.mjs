@@ -88,6 +88,7 @@ export const CLASSES = {
     (r) => r.list(4, 4, () => r.real(-1, 1)),
   ),
 };
+CLASSES.ElasticBand3d.calls.traceSearch = (r) => [r.pick(16, 16, 32)];
 
 export const FUNCTIONS = {
   meshFromObj(r) {

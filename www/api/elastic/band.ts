@@ -12,6 +12,7 @@ import type {
   BandOptions,
   BandSettings,
   BandStatus,
+  BandTrace,
   Obstacle,
   Obstacle3,
   Obstacle3Input,
@@ -353,5 +354,22 @@ export class ElasticBand3d extends Band<Point3, Obstacle3> {
   /** A new, independent band. */
   static fromSnapshot(snapshot: Uint8Array): ElasticBand3d {
     return adopt(open(3, snapshot)) as ElasticBand3d;
+  }
+
+  /**
+   * Searches once between the ends, with this many cells along the scene's longest side, and tells what it looked at.
+   * The band's own search tries the four in turn. The band is left as it is.
+   */
+  traceSearch(resolution: 16 | 32 | 64 | 128 = 16): BandTrace {
+    const numbers = Band.bindingOf(this).traceSearch(check.number('resolution', resolution));
+    const end = 1 + 3 * numbers[0];
+    return {
+      route: rows(numbers.subarray(1, end), 3, (numbers, at) => pointAt(3, numbers, at)),
+      cubes: rows(numbers.subarray(end), 7, (numbers, at) => ({
+        min: pointAt(3, numbers, at),
+        max: pointAt(3, numbers, at + 3),
+        isExpanded: numbers[at + 6] === 1,
+      })),
+    };
   }
 }

@@ -9,6 +9,7 @@ export type {
   BandOptions,
   BandSettings,
   BandStatus,
+  BandTrace,
   MeshGeometry,
   Obstacle,
   Obstacle3,

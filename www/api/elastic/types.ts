@@ -84,3 +84,11 @@ export interface ObstacleHit {
   /** To its surface, or 0 from inside it. The band's clearance plays no part. */
   distance: number;
 }
+
+/** One search for a route in 3D. */
+export interface BandTrace {
+  /** The ends and the corners. Empty if no way was found at this resolution. */
+  route: Point3[];
+  /** The leaves of the octree, which is split only where the search comes to it, and whether it went on from each. */
+  cubes: { min: Point3; max: Point3; isExpanded: boolean }[];
+}

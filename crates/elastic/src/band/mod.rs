@@ -9,6 +9,7 @@ mod review;
 mod routing;
 mod settings;
 mod snapshot;
+mod tracing;
 
 pub use cuts::Cut;
 pub use path::Forces;

@@ -8,6 +8,9 @@ mod octree;
 mod route;
 mod snapshot;
 mod theta;
+mod trace;
+
+pub use trace::{Cube, SearchTrace, trace};
 
 use crate::MAX_COORDINATE;
 use crate::geometry::{Bounds, Vector};

@@ -294,6 +294,20 @@ impl Band {
         Ok(hit.iter().flat_map(|hit| [hit.id.into(), hit.distance]).collect())
     }
 
+    /// The number of points in the route, those points, and then each cube's two corners and whether it was expanded.
+    #[wasm_bindgen(js_name = traceSearch)]
+    pub fn trace_search(&self, resolution: f64) -> Result<Vec<f64>> {
+        let AnyBand::Space(band) = &mut *self.0.write()? else { return Ok(vec![0.0]) };
+        let trace = band.trace_search(resolution)?;
+        let mut numbers = vec![trace.route.len() as f64];
+        numbers.extend(trace.route.iter().flat_map(|point| point.to_array()));
+        for cube in trace.cubes {
+            numbers.extend([cube.bounds.min.to_array(), cube.bounds.max.to_array()].as_flattened());
+            numbers.push(cube.is_expanded.into());
+        }
+        Ok(numbers)
+    }
+
     pub fn length(&self) -> Result<f64> {
         Ok(with_core!(self, band => band.length()))
     }
