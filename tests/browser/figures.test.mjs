@@ -24,6 +24,7 @@ const CLAIMS = {
   },
   'camera-rail': {
     spline: /pass through.* \| .*clear/,
+    cubes: holds((_, length) => length > 11),
     route: holds((route, rail) => route > 10.6 && Math.abs(rail / route - 1) < 0.15),
     hoop: /through the hoop/,
     lens: /0\.85 m out, with 0\.57 m .* clips/,
@@ -74,6 +75,7 @@ const CLAIMS = {
     kick: holds((euler, leapfrog) => euler > 3 * leapfrog),
     drift: holds((euler, leapfrog) => euler > 50 && leapfrog < 5),
     atom: /With 6 caught/,
+    tree: holds((all, near, clumps) => all === 1999 && clumps > 0 && near + clumps < all / 5),
   },
   repulsion: {
     settle: holds((free, dragged) => free > dragged && dragged < 0.1),
@@ -85,6 +87,14 @@ const CLAIMS = {
 };
 
 const CALM = { reducedMotion: 'reduce' };
+/** The sandbox is slow to start on an emulated GPU, and does not start while it is hidden. */
+const WITHOUT_SANDBOX = {
+  ...CALM,
+  before: () => {
+    document.adoptedStyleSheets = [new CSSStyleSheet()];
+    document.adoptedStyleSheets[0].replaceSync('main > motion-lab { display: none !important }');
+  },
+};
 const PHONE = { viewport: { width: 375, height: 700 }, hasTouch: true, isMobile: true };
 let browser;
 let page;
@@ -166,7 +176,11 @@ test('every article has four figures or more, with captions, text alternatives, 
 
 for (const [index, demo] of DEMOS.entries()) {
   test(`the figures of ${demo} show what the text claims, and answer every control, on a phone`, async () => {
-    page = await browser.open(`${demo}/index.html`, { ...CALM, ...PHONE, colorScheme: index % 2 ? 'light' : 'dark' });
+    page = await browser.open(`${demo}/index.html`, {
+      ...WITHOUT_SANDBOX,
+      ...PHONE,
+      colorScheme: index % 2 ? 'light' : 'dark',
+    });
     for (const [id, claim] of Object.entries(CLAIMS[demo])) {
       const figure = await show(id);
       const text = await lines(figure);
@@ -222,8 +236,22 @@ test('a figure moves only while it is seen and playing, and never by itself unde
   assert.ok(await isMoving());
 });
 
+test('a record plays from its start, until the reader takes hold of its slider', async () => {
+  page = await browser.open('figures/flow-field-wave.html');
+  const figure = await show('wave');
+  const slider = figure.getByRole('slider');
+  await figure.getByText('This cell costs').waitFor();
+  assert.ok(Number(await slider.inputValue()) < 22);
+  await slider.fill('7');
+  await figure.getByRole('button', { name: 'Play' }).waitFor();
+  assert.match(await lines(figure), /0 \+ √2 × 2 = 2\.83/);
+  await figure.getByRole('button', { name: 'Play' }).click();
+  await figure.getByText('= 3', { exact: false }).waitFor();
+  assert.ok(Number(await slider.inputValue()) > 7);
+});
+
 test('a number in a sentence follows the mouse, the keys and its slider, and Reset puts it back', async () => {
-  page = await browser.open('spacepath/index.html', CALM);
+  page = await browser.open('spacepath/index.html', WITHOUT_SANDBOX);
   const [figure, number] = [await show('stopping'), page.locator('span[data-control="stopping.burns"]')];
   await drag(page, await middleOf(number), { x: -48, y: 5 });
   assert.match(await lines(figure), /distance of 45, in the goal/);
@@ -239,7 +267,7 @@ test('a number in a sentence follows the mouse, the keys and its slider, and Res
 });
 
 test('a finger moves a handle or a number, and anywhere else it scrolls the page', async () => {
-  page = await browser.open('camera-rail/index.html', { ...CALM, ...PHONE });
+  page = await browser.open('camera-rail/index.html', { ...WITHOUT_SANDBOX, ...PHONE });
   const scrolled = () => page.evaluate(() => scrollY);
   const swipeFrom = async (locator, x, y) => {
     const from = await middleOf(locator);
@@ -271,7 +299,7 @@ test('a finger moves a handle or a number, and anywhere else it scrolls the page
 
 test('the snippet shows the figure as it was left, in a sandboxed frame of another site, without scrolling', async () => {
   page = await browser.open('shortest-path/index.html', {
-    ...CALM,
+    ...WITHOUT_SANDBOX,
     permissions: ['clipboard-read', 'clipboard-write'],
   });
   const figure = await show('radius');

@@ -1,7 +1,9 @@
 import { type Point, SphereWorld } from '../../api/index.js';
+import { scatterer } from '../../demos/shared/waves.js';
 import {
   at,
   between,
+  counted,
   distance,
   figure,
   formatNumber,
@@ -173,6 +175,55 @@ export const atom = figure({
         pen.ball(SUN, 0.8, 'red');
         for (const place of greens()) pen.ball(place, radius, 'green');
         return `With ${caught} caught, the pull from afar is ${formatNumber(net)}% of what it was`;
+      },
+    };
+  },
+});
+
+export const tree = figure({
+  title: 'Far things in bulk',
+  alt: 'A spiral of two thousand spheres, twice. In the first, a line joins one sphere to every other. In the second, only its neighbours have lines of their own, and the rest are gathered into circles that grow with the distance.',
+  view: [-6.6, -5.2, 13.2, 10.4],
+  panels: ['Every pair', 'The tree'],
+  controls: {
+    count: slider('Spheres', 2000, [200, 4000, 100]),
+    probe: handle('The sphere that is pulled', [-3.4, 2.4], 'yellow', { live: true }),
+  },
+  start(values, own) {
+    const random = scatterer(7919);
+    const places = times(values.count, (i) => {
+      const out = random() ** 0.7;
+      return plus(polar(Math.PI * i + 5 * out - 4.6, 5 * out), polar(2 * Math.PI * random(), random()));
+    });
+    const spheres = { positions: places.flatMap(({ x, y }) => [x, y, 0]), radii: places.map(() => 1e-4) };
+    const world = own(new SphereWorld({ container: { cube: 8 }, ...spheres, coupling: [[-1]], forces: 'tree' }));
+    return {
+      draw(pen, panel) {
+        const distances = places.map((place) => distance(place, values.probe));
+        const id = distances.indexOf(Math.min(...distances));
+        const join = (to: Point): Point[] => [places[id], to];
+        if (panel === 0) {
+          for (const place of places) pen.line(join(place), 'red', { width: 0.6, alpha: 0.12 });
+          pen.dots(places, 1.1, 'green');
+          return `${formatNumber(places.length - 1)} terms for this sphere`;
+        }
+        const sources = world.forceSources(id);
+        const clumps = sources.filter(({ count }) => count > 1);
+        const near = sources.filter(({ count }) => count === 1).map(({ center }) => center);
+        for (const { center, radius } of clumps) pen.disc(center, radius, 'violet', 0.1);
+        pen.dots(places, 1.1, 'green', 0.7);
+        for (const { center, radius } of clumps) {
+          pen.ring(center, radius, 'violet', { width: 1, alpha: 0.7 });
+          pen.line(join(center), 'violet', { width: 1, alpha: 0.5 });
+        }
+        pen.lines(near.map(join), 'red', { width: 0.8, alpha: 0.7 });
+        pen.dots(near, 1.6, 'red');
+        pen.dots(
+          clumps.map(({ center }) => center),
+          2.6,
+          'violet',
+        );
+        return `${counted(near.length, 'sphere')} and ${counted(clumps.length, 'clump')}`;
       },
     };
   },

@@ -1,6 +1,20 @@
 import { ElasticBand, ElasticBand3d, type Point3, Traveller } from '../../api/index.js';
 import { sine } from '../../demos/shared/waves.js';
-import { at, type Box, figure, formatNumber, handle, type Pen, plus, polar, slider, times } from './base/index.js';
+import {
+  at,
+  type Box,
+  choice,
+  counted,
+  distance,
+  figure,
+  formatNumber,
+  handle,
+  type Pen,
+  plus,
+  polar,
+  slider,
+  times,
+} from './base/index.js';
 import { at3, Eye, plus3, turning } from './shared/space.js';
 import { block, drawRail, drawStage, onFloor, ring, type Solid } from './shared/stage.js';
 
@@ -19,7 +33,7 @@ function drawEnds(pen: Pen, eye: Eye, { start, target }: typeof ENDS): void {
 export const spline = figure({
   title: 'The scenery moves',
   alt: 'A block slides across a room. A fixed camera path goes straight through it, and an elastic one bends out of its way.',
-  view: [-6.8, -5.2, 13.6, 8.6],
+  view: [-6.8, -4.9, 13.6, 8.6],
   panels: ['A fixed path', 'An elastic rail'],
   controls: { turn: turning(-22) },
   still: 112,
@@ -38,7 +52,7 @@ export const spline = figure({
         rail.step();
       },
       draw(pen, panel) {
-        const [eye, path] = [new Eye(values.turn), panel === 0 ? fixed : rail.path()];
+        const [eye, path] = [new Eye(values.turn, 40), panel === 0 ? fixed : rail.path()];
         const cuts = rail.cuts(path);
         drawStage(pen, eye, solids, path);
         drawRail(pen, eye, rail, path, 'cyan');
@@ -49,6 +63,48 @@ export const spline = figure({
         );
         drawEnds(pen, eye, ENDS);
         return cuts.length > 0 ? 'The camera would pass through the block' : 'The way is clear';
+      },
+    };
+  },
+});
+
+export const cubes = figure({
+  title: 'Coarse cubes miss the gap',
+  alt: 'A slice through a room with a wall across it, cut into squares that are small beside the wall and large elsewhere. With coarse squares the route goes round the end of the wall. With finer ones it finds a narrow gap.',
+  view: [-6.1, -3.1, 12.2, 6.2],
+  controls: {
+    cubes: choice('Cubes along the room', { 16: '16 across', 32: '32', 64: '64' }),
+    target: handle('The target', [4, 2.2], 'green', { within: [1.5, -2.7, 4.2, 5.4] }),
+  },
+  start({ cubes: resolution, target }, own) {
+    const walls: Box[] = [
+      [-0.6, -1.6, 1, 2.8],
+      [-0.6, 1.6, 1, 1.4],
+    ];
+    const obstacles = walls.map(([x, y, across, down]) => ({ min: at3(x, y, -1), max: at3(x + across, y + down, 1) }));
+    // A low room, so that one slice shows all of the search.
+    const bounds = { min: at3(-6, -3, 0), max: at3(6, 3, 0.1) };
+    const ends = { start: at3(-5, 2, 0.05), target: at3(target.x, target.y, 0.05) };
+    // The cubes are fitted to the scene. Two specks far outside make that the whole room, wherever the target is.
+    const specks = [-20, 20].map((far) => ({ ...at3(far, far, 0), radius: 0 }));
+    const rail = own(new ElasticBand3d({ ...ends, obstacles: [...obstacles, ...specks], bounds }));
+    const { route, cubes } = rail.traceSearch(Number(resolution) as 16 | 32 | 64);
+    const slice = cubes.filter(({ min }) => min.z === 0);
+    const length = route.slice(1).reduce((sum, to, i) => sum + distance(route[i], to), 0);
+    return {
+      draw(pen) {
+        pen.box([-6, -3, 12, 6], 'floor', 0.6);
+        for (const wall of walls) pen.box(wall, 'wall');
+        for (const { min, max, isExpanded } of slice) {
+          const corners = [min, at(max.x, min.y), max, at(min.x, max.y)];
+          if (isExpanded) pen.polygon(corners, 'violet', 0.3);
+          pen.line(corners, 'muted', { width: 1, alpha: 0.5, closed: true });
+        }
+        pen.line(route, 'red', { width: 2.5 });
+        pen.dots(route, 3.5, 'red');
+        pen.dots([ends.start], 7, 'yellow');
+        const tried = cubes.filter(({ isExpanded }) => isExpanded).length;
+        return `${counted(tried, 'cube')} tried, for a route of ${formatNumber(length, 1)} m`;
       },
     };
   },

@@ -213,7 +213,7 @@ export const shadows = figure({
       ['↘', slanted[0], 'muted'],
       ['↗', slanted[1], 'muted'],
       ['max', slowest, 'violet'],
-      ['→ + ↓', sum, 'red'],
+      ['sum', sum, 'red'],
     ] as const;
     return {
       draw(pen, panel) {
@@ -236,7 +236,7 @@ export const shadows = figure({
               bold: true,
               halo: false,
             });
-          return `The sum is ${sum}, and the slowest shadow takes ${slowest}`;
+          return `The axes add up to ${sum}, and the slowest takes ${slowest}`;
         }
         drawArena(pen, scene);
         for (const [tone, cast] of [
