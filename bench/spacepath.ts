@@ -100,6 +100,39 @@ function wall({ planShip }: Motionlab): void {
   }
 }
 
+function waits({ planShip }: Motionlab): void {
+  const report = table('Spacepath: long waits, and a wall that drifts');
+  const start = { x: 8, y: 80, vx: 0, vy: 0, heading: 0 };
+  const wall = [0, 14, 28, 72, 86, 100].map((y) => ({ x: 60, y, radius: 9 }));
+  const door = [...wall, { x: 60, y: 50, radius: 22, vy: 0.03 }];
+  const drifting = Array.from({ length: 9 }, (_, i) => ({ x: 500, y: 100 * i, radius: 60, vx: 1 }));
+  const courses: [string, ShipScene, number?][] = [
+    [
+      'A door that opens at step 300',
+      { width: 100, height: 100, start, goal: { x: 90, y: 20, radius: 6 }, obstacles: door },
+    ],
+    [
+      'A wall that drifts by 1 a step in 1,000 × 1,000, with weight 2',
+      {
+        width: 1000,
+        height: 1000,
+        start: { ...start, x: 100, y: 100 },
+        goal: { x: 900, y: 100, radius: 6 },
+        obstacles: drifting,
+      },
+      2,
+    ],
+  ];
+  for (const [name, scene, weight] of courses) {
+    for (const model of [{}, { headings: 16 }, { headings: 32, angularMomentum: true }] as ShipOptions[]) {
+      const begun = performance.now();
+      const { status, actions, bound } = planShip(scene, { ...model, weight });
+      const result = status === 'found' ? `${actions.length} steps, bound ${figure(bound)}` : status;
+      report({ work: `${name}, ${nameOf(model)}`, measured: `${result}, ${figure(performance.now() - begun)} ms` });
+    }
+  }
+}
+
 function standing(motionlab: Motionlab): void {
   const report = table('Spacepath');
   const scenes: Known[] = JSON.parse(readFileSync('data/ship-scenes.json', 'utf8'));
@@ -153,7 +186,8 @@ function standing(motionlab: Motionlab): void {
   }
 }
 
-/** `--only=moving` runs one table of `standing`, `moving` and `wall`. */
+/** `--only=moving` runs one table of `standing`, `moving`, `wall` and `waits`. */
 export function run(motionlab: Motionlab, { only }: Record<string, string | undefined>): void {
-  for (const [name, part] of Object.entries({ standing, moving, wall })) if ((only ?? name) === name) part(motionlab);
+  for (const [name, part] of Object.entries({ standing, moving, wall, waits }))
+    if ((only ?? name) === name) part(motionlab);
 }

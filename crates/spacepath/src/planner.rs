@@ -1,6 +1,8 @@
 //! The order in which tables are built and searches are run, and the budgets that end them.
 
-use crate::heuristic::switchbacks::{self, Switchbacks};
+use crate::disc::Disc;
+use crate::heuristic::delays::Delays;
+use crate::heuristic::switchbacks::{self, Switchbacks, View};
 use crate::heuristic::{Heuristic, Progress};
 use crate::lattice::State;
 use crate::memory::{Full, Memory};
@@ -84,9 +86,10 @@ enum Phase {
     BreadthFirst(Box<BreadthFirst>),
     /// It comes twice: for the cheap tables, and after `Switchbacks` for the costly ones.
     Tables(Box<Heuristic>),
-    /// It follows each `Tables`.
+    /// It follows each `Tables`, and itself after a trial.
     AStar(Box<Heuristic>, Box<AStar>, Schedule),
     Switchbacks(Box<Heuristic>, Box<Switchbacks>),
+    Delays(Box<Heuristic>, Box<Delays>),
     Wavefront(Box<Heuristic>, Box<Wavefront>),
     Done(End),
 }
@@ -245,13 +248,13 @@ impl Planner {
                 self.plan.precomputed = heuristic.precomputed();
                 match progress {
                     Progress::Worked(work) => self.pay(work, budget).map(|()| Phase::Tables(heuristic))?,
-                    Progress::Ready => self.begin_a_star(heuristic)?,
+                    Progress::Ready => self.begin_a_star(heuristic, None)?,
                     Progress::Hopeless => Phase::Done(End::Proof),
                 }
             }
             Phase::AStar(heuristic, mut search, schedule) => {
                 let work = &mut self.workspace(&heuristic);
-                while *budget > 0 && work.tally.expanded < schedule.until {
+                while *budget > 0 && !schedule.is_over(work.tally.expanded, work.record) {
                     *budget -= 1;
                     if !search.advance(work)? || work.record.is_settled() {
                         return Ok(Phase::Done(End::Proof));
@@ -262,11 +265,15 @@ impl Planner {
                         return Ok(Phase::Done(End::Budget));
                     }
                 }
-                if self.tally.expanded < schedule.until {
+                if !schedule.is_over(self.tally.expanded, &self.record) {
                     return Ok(Phase::AStar(heuristic, search, schedule));
                 }
                 search.free(&mut self.memory);
-                self.after_a_star(heuristic)?
+                if schedule.is_trial() {
+                    self.begin_a_star(heuristic, Some(schedule))?
+                } else {
+                    self.after_a_star(heuristic)?
+                }
             }
             Phase::Switchbacks(heuristic, mut bound) => match bound.advance(&self.rules, &mut self.memory) {
                 Ok(switchbacks::Advance::Worked(work)) => {
@@ -280,13 +287,27 @@ impl Planner {
                 Ok(switchbacks::Advance::Bound(steps)) => {
                     self.record.raise(steps.min(MAX_STEPS));
                     bound.free(&mut self.memory);
-                    self.strengthen(heuristic)
+                    if self.rules.horizon > 0 {
+                        Phase::Delays(heuristic, Box::new(Delays::new(&self.rules, self.record.fewest())))
+                    } else {
+                        self.strengthen(heuristic, None)
+                    }
                 }
                 Err(Full) => {
                     bound.free(&mut self.memory);
-                    self.strengthen(heuristic)
+                    self.strengthen(heuristic, None)
                 }
             },
+            Phase::Delays(heuristic, mut bound) => {
+                let work = bound.advance(&self.rules, &mut self.memory).unwrap_or(None);
+                self.record.raise(bound.fewest);
+                if let Some(work) = work {
+                    return self.pay(work, budget).map(|()| Phase::Delays(heuristic, bound));
+                }
+                let discs = bound.discs_in_the_way(&self.rules);
+                bound.free(&mut self.memory);
+                self.strengthen(heuristic, discs)
+            }
             Phase::Wavefront(heuristic, mut search) => {
                 let advance = search.advance(&self.rules, &heuristic, &mut self.memory)?;
                 self.plan.precomputed += std::mem::take(&mut search.reached);
@@ -333,20 +354,33 @@ impl Planner {
         })
     }
 
-    fn begin_a_star(&mut self, heuristic: Box<Heuristic>) -> std::result::Result<Phase, Full> {
+    fn begin_a_star(
+        &mut self,
+        heuristic: Box<Heuristic>,
+        last: Option<Schedule>,
+    ) -> std::result::Result<Phase, Full> {
         let schedule = if heuristic.is_strengthened() {
-            Schedule::second(&self.rules, &self.options, &heuristic, self.tally.expanded, self.memory.left())
+            Schedule::second(
+                &self.rules,
+                &self.options,
+                &heuristic,
+                &self.record,
+                last,
+                [self.tally.expanded, self.memory.left()],
+            )
         } else {
             Schedule::first(&self.rules, &self.options)
         };
-        let search = AStar::new(&mut self.workspace(&heuristic), schedule.scouting)?;
+        let search = AStar::new(&mut self.workspace(&heuristic), schedule.scouting, schedule.aim)?;
         Ok(Phase::AStar(heuristic, Box::new(search), schedule))
     }
 
     fn after_a_star(&mut self, heuristic: Box<Heuristic>) -> std::result::Result<Phase, Full> {
         if !heuristic.is_strengthened() {
-            let discs = self.rules.discs_throughout(MAX_STEPS);
-            return Ok(Phase::Switchbacks(heuristic, Box::new(Switchbacks::new(discs, &mut self.memory)?)));
+            return Ok(Phase::Switchbacks(
+                heuristic,
+                Box::new(Switchbacks::new(View::lasting(&self.rules), &mut self.memory)?),
+            ));
         }
         // A near deadline makes the wavefront several times cheaper, and most scenes meet one.
         let near = self.record.fewest() + NEAR_DEADLINE;
@@ -362,9 +396,11 @@ impl Planner {
         Ok(Phase::Wavefront(heuristic, Box::new(Wavefront::new(&self.rules, deadline, &mut self.memory)?)))
     }
 
-    fn strengthen(&mut self, mut heuristic: Box<Heuristic>) -> Phase {
+    fn strengthen(&mut self, mut heuristic: Box<Heuristic>, in_the_way: Option<Vec<Disc>>) -> Phase {
         let guesses = self.options.weight != Some(1.0);
-        heuristic.strengthen(&self.rules, guesses.then_some(2 * self.record.fewest()), &mut self.memory);
+        let cores = || self.rules.discs_throughout(2 * self.record.fewest());
+        let discs = if guesses { in_the_way.unwrap_or_else(cores) } else { vec![] };
+        heuristic.strengthen(&self.rules, &discs, &mut self.memory);
         Phase::Tables(heuristic)
     }
 

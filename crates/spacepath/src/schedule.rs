@@ -1,9 +1,9 @@
-//! How long each of the two runs of A* goes on, and how much of it is spent on finding plans rather than on proof.
+//! How long each run of A* goes on, and how much of it is spent on finding plans rather than on proof.
 
 use crate::heuristic::Heuristic;
-use crate::search::Scouting;
 use crate::search::wavefront::Wavefront;
-use crate::{Model, Options, Rules};
+use crate::search::{Aim, Record, Scouting};
+use crate::{MAX_STEPS, Model, Options, Rules};
 
 /// Expansions after which A* builds the costly tables and starts again. The tables' cost grows with the
 /// arena, so from 100 × 100 up a search for the fewest steps waits longer, in proportion to the area.
@@ -23,14 +23,38 @@ const PLAIN_EFFORT: u64 = 600_000;
 const LARGE_AREA: i32 = 320 * 320;
 const MAX_RISE: u32 = 4;
 const LEAST_EFFORT: u64 = 50_000;
+/// The expansions of a trial, beside those that pass the time. They grow by half after each aim that leaves the search without a plan.
+const TRIAL: u64 = 6000;
+/// The aim of the first run, which is made before much is known of the scene.
+const FIRST_AIM: Aim = Aim { time: 40, waits_ahead: true };
+/// Trials end when they have placed the shortest wait to this many steps, or to this part of it.
+const TRIAL_PRECISION: (u32, u32) = (2, 64);
+
+/// A short run of A* whose scout aims at one time of arrival.
+///
+/// No table tells how long a ship must wait. A scout that aims too early finds nothing, and one that aims too late finds
+/// a plan that takes about as long as it was told to. So trials raise their aim by half until there is a plan, and then bisect.
+#[derive(Clone, Copy, Debug)]
+struct Trial {
+    /// The latest aim that has failed before, and the earliest that has given a better plan.
+    missed: u32,
+    hit: u32,
+    /// Whether its time has just failed with the other way of waiting.
+    is_second_try: bool,
+    expansions: u64,
+    /// The steps of the best plan when it began.
+    best: Option<u32>,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Schedule {
     pub scouting: Scouting,
     /// The run gives way to the next phase when this many states have been expanded in all.
-    pub until: u64,
+    until: u64,
     /// The expansions after which the best plan will do, when a proof is far off and when it is near.
     effort: [u64; 2],
+    pub aim: Aim,
+    trial: Option<Trial>,
 }
 
 /// Whether the search expects to end on a plan other than the shortest.
@@ -46,16 +70,18 @@ impl Schedule {
         } else {
             (rules.area() as u64 / 10).clamp(PATIENCE.0, PATIENCE.1)
         };
-        Self { scouting: Scouting::FirstPlan, until, effort: [u64::MAX; 2] }
+        Self { scouting: Scouting::FirstPlan, until, effort: [u64::MAX; 2], aim: FIRST_AIM, trial: None }
     }
 
-    /// For the run with all the tables, which begins after `expanded` expansions with `bytes` to spare.
+    /// For a run with all the tables, which begins after `expanded` expansions with `bytes` to spare, and follows the run
+    /// of `last`, if that was a trial.
     pub fn second(
         rules: &Rules,
         options: &Options,
         heuristic: &Heuristic,
-        expanded: u64,
-        bytes: u64,
+        record: &Record,
+        last: Option<Self>,
+        [expanded, bytes]: [u64; 2],
     ) -> Self {
         let has_wavefront = rules.horizon > 0 && Wavefront::fits(rules, bytes);
         let (is_relaxed, knows_obstacles) = (is_relaxed(options), heuristic.knows_obstacles(rules));
@@ -65,8 +91,21 @@ impl Schedule {
             None if has_wavefront || knows_obstacles || options.max_expanded.is_some() => None,
             None => Some(PLAIN_EFFORT),
         };
+        let is_wavefront_cheap = has_wavefront && Wavefront::fits(rules, CHEAP_WAVEFRONT_BYTES);
+        if !is_wavefront_cheap && let Some((aim, trial)) = Self::next_trial(rules, record, last) {
+            // To have some plan matters more than to have a short one.
+            let expansions = trial.expansions * if trial.best.is_none() { 4 } else { 1 };
+            let (until, effort) =
+                (expanded + expansions + 3 * u64::from(aim.time), [effort.unwrap_or(u64::MAX); 2]);
+            return Self { scouting: Scouting::Mostly, until, effort, aim, trial: Some(trial) };
+        }
+        let time = match record.steps() {
+            _ if is_wavefront_cheap => record.fewest() + record.fewest() / 2,
+            Some(best) => record.fewest().midpoint(best),
+            None => rules.horizon.min(MAX_STEPS),
+        };
         let until = match has_wavefront {
-            true if Wavefront::fits(rules, CHEAP_WAVEFRONT_BYTES) => expanded + BEFORE_WAVEFRONT.0,
+            true if is_wavefront_cheap => expanded + BEFORE_WAVEFRONT.0,
             true => effort.unwrap_or(expanded + BEFORE_WAVEFRONT.1),
             false => u64::MAX,
         };
@@ -78,7 +117,52 @@ impl Schedule {
             Scouting::FirstPlan
         };
         let least = |effort: u64| if rules.area() > LARGE_AREA { LEAST_EFFORT } else { effort };
-        Self { scouting, until, effort: effort.map_or([u64::MAX; 2], |effort| [least(effort), effort]) }
+        Self {
+            scouting,
+            until,
+            effort: effort.map_or([u64::MAX; 2], |effort| [least(effort), effort]),
+            aim: Aim { time, waits_ahead: true },
+            trial: None,
+        }
+    }
+
+    /// The aim of the next trial, if one is worth making.
+    fn next_trial(rules: &Rules, record: &Record, last: Option<Self>) -> Option<(Aim, Trial)> {
+        let best = record.steps();
+        let mut trial = Trial { missed: 0, hit: u32::MAX, is_second_try: false, expansions: TRIAL, best };
+        let mut waits_ahead = true;
+        if let Some(Self { aim, trial: Some(before), .. }) = last {
+            (trial, waits_ahead) = (Trial { best, is_second_try: false, ..before }, aim.waits_ahead);
+            if best != before.best {
+                trial.hit = aim.time;
+            } else if !before.is_second_try {
+                return Some((
+                    Aim { waits_ahead: !waits_ahead, ..aim },
+                    Trial { is_second_try: true, ..trial },
+                ));
+            } else {
+                trial.missed = aim.time;
+                trial.expansions += if best.is_none() { before.expansions / 2 } else { 0 };
+            }
+        }
+        // Once the asteroids have left, there is nothing to wait for.
+        if trial.missed >= rules.horizon.min(MAX_STEPS) {
+            return None;
+        }
+        let (early, late) = (trial.missed.max(record.fewest()), trial.hit.min(best.unwrap_or(u32::MAX)));
+        let is_open = late > early + TRIAL_PRECISION.0.max(early / TRIAL_PRECISION.1);
+        let time = early.midpoint(late).min(early + early / 2 + 1).min(MAX_STEPS);
+        is_open.then_some((Aim { time, waits_ahead }, trial))
+    }
+
+    pub fn is_trial(&self) -> bool {
+        self.trial.is_some()
+    }
+
+    /// Whether the run is over. A trial that began without a plan has done its job once there is one.
+    pub fn is_over(&self, expanded: u64, record: &Record) -> bool {
+        expanded >= self.until
+            || (self.trial.is_some_and(|trial| trial.best.is_none()) && record.steps().is_some())
     }
 
     /// Whether the best plan will do, when the open list must still rise by `rise` steps to prove it the shortest.

@@ -5,6 +5,7 @@
 //! only for a search that has shown that it needs them.
 
 mod braking;
+pub mod delays;
 mod detours;
 mod enclosure;
 mod estimate;
@@ -16,6 +17,7 @@ pub mod switchbacks;
 mod tests;
 
 use crate::Rules;
+use crate::disc::Disc;
 use crate::lattice::{State, Vector};
 use crate::memory::{Full, Memory};
 use braking::Braking;
@@ -145,9 +147,8 @@ impl Heuristic {
 
     /// Begins the sweeps that fit in memory. The heuristic must be advanced again before it is used.
     ///
-    /// With `guess_over`, a scale model for [guesses](Self::guess) stands in where there is no exact table. It has
-    /// those parts of the asteroids that stay covered for that many steps.
-    pub fn strengthen(&mut self, rules: &Rules, guess_over: Option<u32>, memory: &mut Memory) {
+    /// A scale model of `guessed_discs`, if there are any, gives [guesses](Self::guess) where there is no exact table.
+    pub fn strengthen(&mut self, rules: &Rules, guessed_discs: &[Disc], memory: &mut Memory) {
         let standing = &rules.obstacles.discs;
         self.braking = Braking::new(rules, memory).ok();
         // Among asteroids the wavefront, if it fits, needs the memory more.
@@ -155,10 +156,9 @@ impl Heuristic {
         suits &= rules.horizon == 0 || rules.area() <= MAX_MODEL_AREA;
         self.detours = if suits { Detours::new(rules, standing, 1, memory).ok() } else { None };
         self.is_exact = self.detours.is_some();
-        let discs = guess_over.map(|steps| rules.discs_throughout(steps)).unwrap_or_default();
-        if !self.is_exact && !discs.is_empty() {
+        if !self.is_exact && !guessed_discs.is_empty() {
             let pace = (1..3).find(|&pace: &i32| rules.area() / pace.pow(4) <= MAX_MODEL_AREA).unwrap_or(3);
-            self.detours = Detours::new(rules, &discs, pace, memory).ok();
+            self.detours = Detours::new(rules, guessed_discs, pace, memory).ok();
         }
         self.stage = Stage::Sweeps;
     }

@@ -9,10 +9,10 @@
 //! harder, stays within thrust ÷ 8 of the steps, and ends half a step later.
 
 use super::shadows::DIRECTIONS;
-use crate::Rules;
-use crate::disc::{Disc, real};
+use crate::disc::{Disc, Real, real};
 use crate::lattice::{Vector, dot};
 use crate::memory::{Full, Memory};
+use crate::{MAX_STEPS, Rules};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -62,9 +62,36 @@ pub enum Advance {
     Sealed,
 }
 
+/// A scene as it looks from some frame of reference, in which its discs stand still.
+#[derive(Clone, Debug)]
+pub struct View {
+    /// The start touches none of them.
+    pub discs: Vec<Disc>,
+    pub size: Vector,
+    pub start: Real,
+    pub start_velocity: Real,
+    pub goal: Disc,
+    /// The velocity with which a flight ends.
+    pub goal_velocity: Real,
+}
+
+impl View {
+    /// The scene itself, with what its obstacles cover for as long as any plan can last.
+    pub fn lasting(rules: &Rules) -> Self {
+        Self {
+            discs: rules.discs_throughout(MAX_STEPS),
+            size: rules.size,
+            start: real(rules.start.position),
+            start_velocity: real(rules.start.velocity),
+            goal: rules.goal,
+            goal_velocity: [0.0; 2],
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Switchbacks {
-    discs: Vec<Disc>,
+    view: View,
     /// An index into [`DIRECTIONS`].
     direction: usize,
     gaps: Vec<Gap>,
@@ -91,8 +118,8 @@ struct Frame {
 }
 
 impl Frame {
-    fn new(rules: &Rules, along: Vector) -> Self {
-        let corners = [0, 1].map(|axis| along[axis] * rules.size[axis]);
+    fn new(rules: &Rules, size: Vector, along: Vector) -> Self {
+        let corners = [0, 1].map(|axis| along[axis] * size[axis]);
         let thrust =
             rules.dynamics.attitudes.iter().fold(1, |most, attitude| most.max(dot(along, attitude.thrust)));
         let thickness = f64::from(rules.dynamics.scale);
@@ -141,11 +168,10 @@ impl Frame {
 }
 
 impl Switchbacks {
-    /// The start must touch none of `discs`.
-    pub fn new(discs: Vec<Disc>, memory: &mut Memory) -> Result<Self, Full> {
+    pub fn new(view: View, memory: &mut Memory) -> Result<Self, Full> {
         Ok(Self {
-            filled: memory.room(discs.len() as u64)?,
-            discs,
+            filled: memory.room(view.discs.len() as u64)?,
+            view,
             direction: 0,
             gaps: Vec::new(),
             slabs: Vec::new(),
@@ -166,18 +192,18 @@ impl Switchbacks {
     pub fn advance(&mut self, rules: &Rules, memory: &mut Memory) -> Result<Advance, Full> {
         const BATCH: usize = 32;
         let Some(&direction) = DIRECTIONS.get(self.direction) else { return Ok(Advance::Bound(self.fewest)) };
-        let frame = Frame::new(rules, direction);
+        let frame = Frame::new(rules, self.view.size, direction);
         if self.slabs.len() <= frame.slab_count {
             if self.slabs.is_empty() {
                 memory.push(&mut self.slabs, 0)?;
             }
             for _ in 0..BATCH.min(frame.slab_count + 1 - self.slabs.len()) {
-                self.add_slab(rules, &frame, memory)?;
+                self.add_slab(&frame, memory)?;
             }
             if self.slabs.len() > frame.slab_count {
-                self.set_out(rules, &frame);
+                self.set_out(&frame);
             }
-            return Ok(Advance::Worked(4 + self.discs.len() as u64 / 2));
+            return Ok(Advance::Worked(4 + self.view.discs.len() as u64 / 2));
         }
         for _ in 0..BATCH {
             let Some(Reverse(label)) = self.queue.pop() else { return Ok(Advance::Sealed) };
@@ -186,7 +212,9 @@ impl Switchbacks {
                 || self.taken == MAX_TAKEN
                 || self.follow(&frame, label).is_err()
             {
-                let steps = label.time as f64 / TICKS_PER_STEP - 0.51;
+                // A flight that ends in motion saves at most the time that it would take to stop.
+                let saved = frame.project(self.view.goal_velocity)[0].abs() / frame.thickness / frame.thrust;
+                let steps = label.time as f64 / TICKS_PER_STEP - 0.51 - saved;
                 self.fewest = self.fewest.max(steps.ceil() as u32);
                 (self.direction, self.taken) = (self.direction + 1, 0);
                 self.gaps.clear();
@@ -200,22 +228,26 @@ impl Switchbacks {
 
     /// Every doubt is settled in favour of the ship: a stretch is filled only if one disc covers it right through
     /// the slab, and a gap is a goal if any of the goal comes near it.
-    fn add_slab(&mut self, rules: &Rules, frame: &Frame, memory: &mut Memory) -> Result<(), Full> {
+    fn add_slab(&mut self, frame: &Frame, memory: &mut Memory) -> Result<(), Full> {
         const ROUNDING: f64 = 1e-6;
         let slab = self.slabs.len() - 1;
         let edges = [slab, slab + 1].map(|edge| frame.origin + edge as f64 * frame.thickness);
         let from_middle = |disc: &Disc| (frame.project(disc.center)[0] - (edges[0] + edges[1]) / 2.0).abs();
         self.filled.clear();
         self.filled.extend(
-            self.discs
+            self.view
+                .discs
                 .iter()
                 .filter_map(|disc| frame.chord(disc, -ROUNDING, from_middle(disc) + frame.thickness / 2.0)),
         );
         self.filled.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
-        let goal =
-            frame.chord(&rules.goal, ROUNDING, (from_middle(&rules.goal) - frame.thickness / 2.0).max(0.0));
+        let goal = frame.chord(
+            &self.view.goal,
+            ROUNDING,
+            (from_middle(&self.view.goal) - frame.thickness / 2.0).max(0.0),
+        );
 
-        let [mut low, end] = frame.section(rules.size, edges);
+        let [mut low, end] = frame.section(self.view.size, edges);
         for &[begin, finish] in self.filled.iter().chain(&[[f64::INFINITY; 2]]) {
             let high = begin.min(end);
             if low <= high {
@@ -245,11 +277,11 @@ impl Switchbacks {
     }
 
     /// A moving ship is part of the way along a leg that began at rest behind it. To go the other way, it must stop.
-    fn set_out(&mut self, rules: &Rules, frame: &Frame) {
-        let [along, across] = frame.project(real(rules.start.position));
+    fn set_out(&mut self, frame: &Frame) {
+        let [along, across] = frame.project(self.view.start);
         for gap in self.overlapping(((along - frame.origin) / frame.thickness) as usize, [across; 2]) {
             for (is_forward, sign) in [(true, 1.0), (false, -1.0)] {
-                let speed = sign * dot(frame.along, rules.start.velocity) as f64 / frame.thickness;
+                let speed = sign * frame.project(self.view.start_velocity)[0] / frame.thickness;
                 let departure = (-speed / frame.thrust * TICKS_PER_STEP).floor() as i64;
                 let length = speed.max(0.0).powi(2) / (2.0 * frame.thrust);
                 self.queue.push(frame.label(departure, length as u32, gap, is_forward));

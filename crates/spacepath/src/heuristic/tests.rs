@@ -1,11 +1,14 @@
 //! Admissibility, state by state: no table exceeds the true distance of any reachable state.
 
 use super::braking::Braking;
-use super::switchbacks::{Advance, Switchbacks};
+use super::delays::Delays;
+use super::switchbacks::{Advance, Switchbacks, View};
 use super::{Heuristic, Progress};
 use crate::lattice::{Key, State};
 use crate::memory::Memory;
-use crate::{Action, Circle, Headings, Model, Rules, Scene, ShipState};
+use crate::{
+    Action, Algorithm, Circle, Headings, Model, Options, Rules, Scene, ShipState, Status, plan_moving,
+};
 use proptest::prelude::*;
 use std::collections::{HashMap, VecDeque};
 
@@ -47,7 +50,7 @@ fn is_admissible(scene: &Scene, model: Model) {
     let distances = distances(&rules, 100_000);
     let (mut heuristic, mut memory) = (Heuristic::new(&rules), Memory::new(1 << 28));
     let fewest = distances.get(&rules.start.key());
-    let mut switchbacks = Switchbacks::new(rules.obstacles.discs.clone(), &mut memory).unwrap();
+    let mut switchbacks = Switchbacks::new(View::lasting(&rules), &mut memory).unwrap();
     loop {
         match switchbacks.advance(&rules, &mut memory).unwrap() {
             Advance::Worked(_) => {}
@@ -70,7 +73,7 @@ fn is_admissible(scene: &Scene, model: Model) {
                 "{state:?} is {distance} away"
             );
         }
-        heuristic.strengthen(&rules, Some(0), &mut memory);
+        heuristic.strengthen(&rules, &rules.obstacles.discs, &mut memory);
     }
 }
 
@@ -133,4 +136,37 @@ proptest! {
         let headings = if finest { Headings::ThirtyTwo } else { Headings::Sixteen };
         is_admissible(&scene([7.0, 6.0], layout), Model { headings, angular_momentum });
     }
+}
+
+/// Short walls and single rocks that drift through small arenas, against the breadth-first search over time.
+#[test]
+fn delays_never_exceed_the_fewest_steps() {
+    let (random, mut gains) = (&mut motionlab_base::Random::new(1), 0);
+    for _ in 0..250 {
+        let (side, mut obstacles) = ((9 + random.below(8)) as f64, vec![]);
+        let drift = [0, 1].map(|_| random.below(2) as f64 * random.between(-0.5, 0.5) + 0.01);
+        let x = random.between(0.35, 0.65) * side;
+        for i in -(random.below(3) as i32)..(0.4 * side) as i32 {
+            obstacles.push(Circle { x, y: 2.0 * f64::from(i), radius: random.between(1.1, 1.6) });
+        }
+        let mut velocities = vec![drift; obstacles.len()];
+        let goal = Circle { x: side - 1.0, y: random.below(4) as f64, radius: random.between(0.0, 2.0) };
+        if random.below(3) == 0 {
+            obstacles.push(Circle { radius: goal.radius + 1.5, ..goal });
+            velocities.push([0.0, random.between(-0.15, -0.05)]);
+        }
+        let start = ShipState { x: 1.0, y: 2.0, vy: random.below(3) as f64, ..Default::default() };
+        let scene = Scene { width: side, height: side, start, goal, obstacles };
+        let options =
+            Options { algorithm: Algorithm::BreadthFirst, max_expanded: Some(100_000), ..Default::default() };
+        let plan = plan_moving(&scene, &velocities, &options).unwrap();
+        if plan.status == Status::Found {
+            let rules = Rules::with_velocities(&scene, &velocities, options.model).unwrap();
+            let (mut delays, mut memory) = (Delays::new(&rules, 5), Memory::new(1 << 28));
+            while delays.advance(&rules, &mut memory).unwrap().is_some() {}
+            assert!(delays.fewest as usize <= plan.actions.len(), "{scene:?} {velocities:?}");
+            gains += usize::from(delays.fewest as usize * 3 > plan.actions.len() * 2);
+        }
+    }
+    assert!(gains > 10, "{gains}");
 }

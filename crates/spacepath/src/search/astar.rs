@@ -4,7 +4,7 @@
 //! could still give a better one.
 
 use super::queue::{Entry, Queue};
-use super::scout::Scout;
+use super::scout::{Aim, Scout};
 use super::store::Store;
 use super::{Record, Tally, trace};
 use crate::Rules;
@@ -50,11 +50,11 @@ pub struct AStar {
 
 impl AStar {
     /// The start must be able to make its first move.
-    pub fn new(work: &mut Workspace<'_>, scouting: Scouting) -> Result<Self, Full> {
+    pub fn new(work: &mut Workspace<'_>, scouting: Scouting, aim: Aim) -> Result<Self, Full> {
         let scout = match scouting {
             Scouting::FirstPlan if work.record.steps().is_some() => None,
-            Scouting::FirstPlan => Some(Scout::new(work.rules, 1 << 14, work.memory)?),
-            Scouting::Mostly | Scouting::Half => Some(Scout::new(work.rules, 1 << 18, work.memory)?),
+            Scouting::FirstPlan => Some(Scout::new(work.rules, 1 << 14, aim, work.memory)?),
+            Scouting::Mostly | Scouting::Half => Some(Scout::new(work.rules, 1 << 18, aim, work.memory)?),
         };
         let store = Store::new(work.rules.horizon, work.memory)?;
         let mut search = Self { store, open: Queue::new(), scout, scouting, level: 0, is_cut_short: false };

@@ -9,6 +9,7 @@ pub mod wavefront;
 
 pub use astar::{AStar, Scouting, Workspace};
 pub use breadth_first::BreadthFirst;
+pub use scout::Aim;
 
 use crate::lattice::State;
 use crate::memory::Full;

@@ -6,21 +6,34 @@
 
 use super::queue::{Entry, Queue};
 use super::store::hash;
+use crate::Rules;
 use crate::heuristic::Heuristic;
 use crate::lattice::State;
 use crate::memory::{Full, Memory};
-use crate::{MAX_STEPS, Rules};
 
 /// States are of one kind when they agree in the steps left, in their cell of the arena, to 1 in velocity,
 /// and to an eighth of a turn. While obstacles move, they must also agree in time.
 const CELLS_ACROSS: i32 = 25;
 
+/// When and how a scout tries to arrive, among moving obstacles.
+#[derive(Clone, Copy, Debug)]
+pub struct Aim {
+    pub time: u32,
+    /// Whether it waits as near to the goal as it can get, from where it can creep through a narrow gap. If not, it waits
+    /// where it is, and gets a running start.
+    pub waits_ahead: bool,
+}
+
 #[derive(Clone, Debug)]
 pub struct Scout {
     /// It prefers earlier states, and so finds short plans.
     hasty: Queue,
-    /// It prefers later states while obstacles move, and so finds plans that wait. It is empty in a scene that stands still.
+    /// It brings the ship to rest until it is time to set off, so as to arrive as `aim` says, and so finds plans that
+    /// wait. It is empty in a scene that stands still.
     patient: Queue,
+    aim: Aim,
+    /// The guess at the steps from the start, which is the first state to be queued.
+    flight: Option<u32>,
     is_patients_turn: bool,
     /// How many states of each kind have been queued. Kinds that collide share a count.
     counts: Vec<u8>,
@@ -29,10 +42,18 @@ pub struct Scout {
 
 impl Scout {
     /// It tells about `kinds` kinds of state apart, which must be a power of two.
-    pub fn new(rules: &Rules, kinds: usize, memory: &mut Memory) -> Result<Self, Full> {
+    pub fn new(rules: &Rules, kinds: usize, aim: Aim, memory: &mut Memory) -> Result<Self, Full> {
         let cell_size = (rules.size[0].max(rules.size[1]) / rules.dynamics.scale / CELLS_ACROSS).max(2);
         let counts = memory.filled(kinds, 0)?;
-        Ok(Self { hasty: Queue::new(), patient: Queue::new(), is_patients_turn: false, counts, cell_size })
+        Ok(Self {
+            hasty: Queue::new(),
+            patient: Queue::new(),
+            aim,
+            flight: None,
+            is_patients_turn: false,
+            counts,
+            cell_size,
+        })
     }
 
     pub fn free(self, memory: &mut Memory) {
@@ -61,12 +82,22 @@ impl Scout {
         let slot = (u64::from(kind) * self.counts.len() as u64) >> 32;
         let count = &mut self.counts[slot as usize];
         let guess = heuristic.guess(state, left);
-        let rank = 2 * left.max(guess) + guess + u32::from(*count);
-        *count = count.saturating_add(1);
+        let seen = u32::from(std::mem::replace(count, count.saturating_add(1)));
+        let rank = 2 * left.max(guess) + guess + seen;
         let entry = Entry { key: state.key(), depth };
         if rules.horizon > 0 {
-            let until_still = rules.horizon.min(MAX_STEPS).saturating_sub(depth);
-            self.patient.push(until_still + rank, left, entry, memory)?;
+            let flight = *self.flight.get_or_insert(left.max(guess));
+            let priority = match (depth + left.max(guess)).checked_sub(self.aim.time) {
+                Some(lateness) => lateness + rank,
+                // A ship at rest passes a step for one expansion, where one that flies about takes dozens.
+                None => {
+                    let speed = (state.velocity[0].abs() + state.velocity[1].abs() + scale - 1) / scale;
+                    let unrest = speed as u32 + u32::from(rules.dynamics.of(state).spinning);
+                    let ahead = if self.aim.waits_ahead { left.max(guess) } else { flight };
+                    self.aim.time - depth + 3 * ahead + if unrest > 0 { 2 * unrest + seen } else { 0 }
+                }
+            };
+            self.patient.push(priority, left, entry, memory)?;
         }
         self.hasty.push(depth + rank, left, entry, memory)
     }

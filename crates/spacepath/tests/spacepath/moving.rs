@@ -193,6 +193,48 @@ fn every_model_waits_for_a_door_and_slices_change_nothing() {
 }
 
 #[test]
+fn the_finer_models_wait_little_longer_than_a_way_takes_to_open() {
+    let wall = [0, 14, 28, 72, 86, 100].map(|y| circle(60, y, 9));
+    // A slow pebble keeps the scene moving for thousands of steps, all of which a ship could wait.
+    let (pebble, creep) = (circle(5, 5, 1), [0.0, 1.0 / 64.0]);
+    let door =
+        scene([100, 100], [8, 80], circle(90, 20, 6), &[&[circle(60, 50, 22), pebble], &wall[..]].concat());
+    let rock = scene([100, 100], [8, 80], circle(80, 80, 3), &[circle(80, 80, 12), pebble]);
+    // The door's rim leaves the wall's once it has moved by 9. The rock, too, bares the goal after 9.
+    for (scene, velocity, model) in
+        [(&door, [0.0, 2.0 / 64.0], 2), (&door, [0.0, 6.0 / 64.0], 5), (&rock, [2.0 / 64.0, 0.0], 3)]
+    {
+        let mut velocities = vec![velocity, creep];
+        velocities.resize(scene.obstacles.len(), [0.0; 2]);
+        let plan = plan_moving(scene, &velocities, &options(MODELS[model], None)).unwrap();
+        let (steps, opening) = (
+            Referee::moving(scene, &velocities, MODELS[model]).check(&plan),
+            9.0 / (velocity[0] + velocity[1]),
+        );
+        assert!(
+            (opening..1.3 * opening).contains(&(steps as f64)) && plan.bound < 1.35,
+            "{steps} steps, {}",
+            plan.bound
+        );
+    }
+}
+
+#[test]
+fn a_long_wall_that_drifts_is_rounded_within_a_weight_of_two() {
+    let wall: Vec<_> = (0..9).map(|i| circle(500, 100 * i, 60)).collect();
+    let scene = scene([1000, 1000], [100, 100], circle(900, 100, 6), &wall);
+    for (velocity, model) in
+        [[0.125, 0.0], [1.0, 0.0], [-2.0, 0.0], [0.0, 0.5], [0.75, -0.75]].into_iter().zip([0, 2, 1, 4, 3])
+    {
+        let options = Options { max_expanded: Some(400_000), ..options(MODELS[model], Some(2.0)) };
+        let plan = plan_moving(&scene, &[velocity; 9], &options).unwrap();
+        assert!(
+            Referee::moving(&scene, &[velocity; 9], MODELS[model]).check(&plan) > 100 && plan.bound <= 2.0
+        );
+    }
+}
+
+#[test]
 fn a_chain_between_two_columns_parts_a_goal_that_lies_on_both_sides() {
     // The chain is too thin to cover a lattice point. Its first part of the goal is the one beyond it.
     let chain: Vec<_> = (0..=24).map(|i| Circle { x: 5.5, y: f64::from(i) / 2.0, radius: 0.25 }).collect();
