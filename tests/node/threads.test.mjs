@@ -112,6 +112,17 @@ test('it can be used before startThreads and beside the plain entry, and calls o
   assert.deepEqual(seen, { answers: Array(3).fill(Math.min(availableParallelism(), 64)), isSame: true });
 });
 
+test('on core.wasm it runs on one thread, and says so', () => {
+  const { seen, stderr } = withThreads(async (api) => {
+    await api.init((await import('node:fs')).readFileSync('dist/package/core.wasm'));
+    return [await api.startThreads(2), crowdOf(api, 5).count];
+  });
+  assert.deepEqual(
+    [seen, stderr],
+    [[1, 5], 'motionlab runs on one thread: init was given a wasm that has no threads\n'],
+  );
+});
+
 test('it works by require, in a Worker, and in a Node that has no getBuiltinModule', () => {
   const work = `process.getBuiltinModule = undefined;
     const api = require('motionlab/threads');

@@ -16,7 +16,9 @@ async function freePort() {
 
 export async function startWebKit() {
   const [display, port] = [await openDisplay(), await freePort()];
-  const driver = spawn('WebKitWebDriver', [`--port=${port}`], { env: display.env, stdio: 'ignore', detached: true });
+  // Safari shares memory on isolated pages, but this port of its engine must be told to.
+  const env = { ...display.env, JSC_useSharedArrayBuffer: '1' };
+  const driver = spawn('WebKitWebDriver', [`--port=${port}`], { env, stdio: 'ignore', detached: true });
   const stop = () => {
     // The browser is in the driver's process group.
     process.kill(-driver.pid);

@@ -28,6 +28,7 @@ interface NodeWorker {
 }
 
 function browser(): Platform {
+  if (typeof SharedArrayBuffer !== 'function') throw new Error('this browser has SharedArrayBuffer turned off');
   return {
     cores: navigator.hardwareConcurrency || 1,
     spawn(source, report) {
