@@ -183,3 +183,76 @@ test('a field with a radius leads a body by its centre, through the door that fi
     assert.ok(runUntil(crowd, 20, isOut) < Infinity);
   }
 });
+
+/** A wall at x = 15, with a door of `width` cells at y = 4 in which units hold, and a far one at y = 24. */
+function heldDoor(width, count, radius = 0.35) {
+  const grid = new Grid(32, 30);
+  grid.fill(at(15, 0), at(16, 29), 255);
+  for (const top of [4, 24]) grid.fill(at(15, top), at(16, top + width - 1), 1);
+  const crowd = new Crowd(grid, { radius, solid: true });
+  const guards = crowd.spawn(
+    null,
+    column(16, width).flatMap(({ x, y }) => [x, y + 4.5]),
+    { radius: 0.4 },
+  );
+  crowd.change(guards, { hold: true });
+  const walkers = crowd.spawn(null, scatter(count, at(2, 1), at(12, 11), 2 * radius + 0.1));
+  return { grid, crowd, guards, walkers };
+}
+
+test('solid walkers that find a door held take another, however they were sent', () => {
+  const ways = {
+    point: ({ crowd, walkers }) => crowd.moveTo(walkers, at(27, 5)),
+    field: ({ grid, crowd, walkers }, radius) =>
+      crowd.change(walkers, { field: toward(grid, 27, 5, { smooth: true, radius }) }),
+    // Each door leads to a goal of its own.
+    exits({ grid, crowd, walkers }, radius) {
+      grid.fill(at(17, 15), at(31, 15), 255);
+      crowd.change(walkers, { field: new FlowField(grid, { goals: [at(19, 5), at(19, 25)], radius }) });
+    },
+  };
+  for (const [name, send] of Object.entries(ways)) {
+    for (const [width, count, radius] of [
+      [1, 1, 0.35],
+      [3, 60, 0.35],
+      [2, 3, 0.8],
+    ]) {
+      const scene = heldDoor(width, count, radius);
+      const places = () => Array.from(scene.guards, (id) => scene.crowd.get(id));
+      const before = places();
+      send(scene, radius);
+      const seconds = runUntil(scene.crowd, 90, () => scene.crowd.arrived === count);
+      assert.ok(seconds < Infinity, `${name}, width ${width}: ${scene.crowd.arrived} of ${count}`);
+      assert.deepEqual(places(), before);
+    }
+  }
+});
+
+test('a walker that has no other way waits at a held door until it is let go', () => {
+  for (const byField of [false, true]) {
+    const { grid, crowd, guards, walkers } = heldDoor(1, 3);
+    grid.set(15, 24, 255);
+    if (byField) crowd.change(walkers, { field: toward(grid, 27, 5) });
+    else crowd.moveTo(walkers, at(27, 5));
+    crowd.step(20);
+    assert.equal(crowd.arrived, 0);
+    crowd.remove(guards);
+    crowd.step(20);
+    assert.equal(crowd.arrived, 3);
+  }
+});
+
+test('held solid bodies work free of each other and of walls, and then stay', () => {
+  const grid = new Grid(20, 20);
+  const crowd = new Crowd(grid, { radius: 0.5, solid: true });
+  const ids = crowd.spawn(null, [...new Array(12).fill([10, 10]).flat(), 0.1, 3, 0.1, 3.4]);
+  crowd.change(ids, { hold: true });
+  crowd.step(20);
+  const places = () => Array.from(ids, (id) => crowd.get(id));
+  const before = places();
+  assert.ok(closest(crowd) >= 0.95, `${closest(crowd)}`);
+  assert.ok(before.every((place) => clearance(grid, grid.costs(), place, 1) > 0.498));
+  crowd.change(crowd.spawn(null, [18, 10, 10, 18]), { velocity: at(-6, -1) });
+  crowd.step(5);
+  assert.deepEqual(places(), before);
+});

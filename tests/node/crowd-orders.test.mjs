@@ -236,3 +236,25 @@ test('an order that is repeated in every frame, to a still target or a moving on
     assert.ok(distance(crowd.get(ids[0]), start) > 5, `with a drift of ${drift}`);
   }
 });
+
+test('in the open, an impulse carries an agent as far as it would in a fifth of a second', () => {
+  const grid = new Grid(200, 60);
+  const field = toward(grid, 199, 30);
+  const tasks = [{ field: null }, { field }, { velocity: at(2, 0) }];
+  for (const [task, body, dt] of tasks.flatMap((task) => [
+    [task, {}, 1 / 60],
+    [task, { speed: 0.5, radius: 2 }, 1],
+  ])) {
+    for (const size of [2, -3, -10, 40]) {
+      const [calm, struck] = [0, size].map((x) => {
+        const crowd = new Crowd(grid, { ...body, solid: true });
+        crowd.change(crowd.spawn(null, [50, 30.5]), task);
+        crowd.step(2);
+        if (x) crowd.change([0], { impulse: at(x, 0) });
+        for (let time = 0; time < 3; time += dt) crowd.step(dt);
+        return crowd.get(0).x;
+      });
+      assert.ok(Math.abs((struck - calm) / (size / 5) - 1) < 0.06, `${size}, at ${dt}: ${struck - calm}`);
+    }
+  }
+});

@@ -86,7 +86,7 @@ test('with congestion both doors are used, few change their minds twice, and the
     const goals = [0, grid.width - 1].flatMap((x) => column(x, grid.height));
     crowd.spawn(
       new FlowField(grid, { goals, smooth: true, congestion }),
-      scatter(600, at(2.5, 0.5), at(14 * M, 20 * M - 0.5), 0.4 * M),
+      scatter(1000, at(2.5, 0.5), at(15 * M + 2, 20 * M - 0.5), 0.4 * M),
     );
     // An agent has turned round when it has come back 4 m from the furthest that it got.
     const walks = new Map();
@@ -111,6 +111,6 @@ test('with congestion both doors are used, few change their minds twice, and the
     };
   });
   t.diagnostic(JSON.stringify({ without, withIt }));
-  assert.ok(without.far === 0 && withIt.far > 200 && withIt.far < 500);
-  assert.ok(withIt.seconds <= 0.6 * without.seconds && withIt.swung < 30, JSON.stringify(withIt));
+  assert.ok(without.far === 0 && withIt.far > 333 && withIt.far < 833);
+  assert.ok(withIt.seconds <= 0.6 * without.seconds && withIt.swung < 50, JSON.stringify(withIt));
 });

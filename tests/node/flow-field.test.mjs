@@ -140,3 +140,51 @@ test('bad arguments are named, and change nothing', () => {
   assert.equal(field.integration(out), out);
   assert.deepEqual([...out], [0, 1, 2, -1]);
 });
+
+test('congestion clears when the last follower goes, however it goes', () => {
+  const leavings = [
+    (crowd, ids) => crowd.remove(ids),
+    (crowd, ids) => crowd.change(ids, { field: null }),
+    (crowd, ids) => crowd.moveTo(ids, { x: 1, y: 1 }),
+    (crowd) => crowd.step(100),
+    (crowd) => crowd.free(),
+  ];
+  for (const leave of leavings) {
+    const grid = new Grid(20, 6);
+    const field = new FlowField(grid, { goals: [{ x: 19, y: 3 }], congestion: true });
+    const clear = field.integration();
+    const crowds = [1, 2].map((seed) => new Crowd(grid, { seed }));
+    const ids = crowds.map((crowd) => crowd.spawn(field, 200));
+    for (let step = 0; step < 40; step++) for (const crowd of crowds) crowd.step(1 / 30);
+    const congested = field.integration();
+    assert.notDeepEqual(congested, clear);
+    crowds[0].remove(ids[0]);
+    assert.deepEqual(field.integration(), congested);
+    leave(crowds[1], ids[1]);
+    assert.deepEqual(field.integration(), clear);
+  }
+});
+
+test('spawn chooses the cells that lead to a goal now, before the wave of a gradual field has come', () => {
+  const grid = new Grid(200, 100);
+  const field = new FlowField(grid, { goals: [{ x: 0, y: 0 }], gradual: true });
+  const sides = () => {
+    const crowd = new Crowd(grid);
+    crowd.spawn(field, 300);
+    assert.equal(field.finished, false);
+    return [
+      ...new Set(
+        crowd
+          .positions()
+          .filter((_, i) => i % 2 === 0)
+          .map((x) => Math.sign(x - 100)),
+      ),
+    ].sort();
+  };
+  grid.fill({ x: 100, y: 0 }, { x: 100, y: 99 }, 255);
+  assert.deepEqual(sides(), [-1]);
+  field.setGoals([{ x: 199, y: 0 }]);
+  assert.deepEqual(sides(), [1]);
+  grid.set(100, 99, 1);
+  assert.deepEqual(sides(), [-1, 1]);
+});

@@ -38,6 +38,7 @@ test('a round body turns about the end of a wall on a half circle', () => {
   }
   assert.deepEqual(grid.nearestFit(at(20.25, 5), { radius: 2 }), at(18, 5));
   assert.equal(grid.nearestFit(at(20.25, 5), { radius: 30 }), null);
+  assertRefused(() => grid.nearestFit(at(-1, 5)), 'point.x');
 });
 
 test('a range lists cells cheapest first, and regions are numbered largest first', () => {

@@ -237,3 +237,18 @@ test('a file that is damaged at random is read or refused, and throws nothing el
   }
   assert.ok(tally.read > 100 && tally.refused > 100, JSON.stringify(tally));
 });
+
+test('a listed number that is in no cell gets a warning', (context) => {
+  const warn = context.mock.method(console, 'warn', () => {});
+  Grid.parse('0,7\n7,0', { walls: [7, 7] });
+  Grid.parse('-x\n--', { walls: [1] });
+  Grid.parse('0,7\n7,0', { walls: [7, 1] });
+  Maze.fromText('0,7\n7,0', { open: [0, 395, 2] });
+  assert.deepEqual(
+    warn.mock.calls.map((call) => call.arguments[0]),
+    [
+      'motionlab: 1 in walls appears in no cell of the table',
+      'motionlab: 2 in open appears in no cell of the table, nor do 1 more of them',
+    ],
+  );
+});

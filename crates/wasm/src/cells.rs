@@ -3,9 +3,10 @@
 use crate::convert::{self, check_room};
 use crate::error::Result;
 use motionlab_base::Error;
-use motionlab_grid::Numbers;
+use motionlab_base::check::Number;
+use motionlab_grid::{Numbers, TextMap};
 use serde::Deserialize;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::prelude::*;
 
 /// A width and a height, for which the memory has room at one byte a cell.
 pub fn size(width: f64, height: f64) -> Result<[usize; 2]> {
@@ -14,6 +15,26 @@ pub fn size(width: f64, height: f64) -> Result<[usize; 2]> {
     let cells = size[0].saturating_mul(size[1]);
     check_room("width × height", if cells > motionlab_grid::MAX_CELLS { 0 } else { cells })?;
     Ok(size)
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = console)]
+    fn warn(message: &str);
+}
+
+/// Reads a map by the options `walls`, `open` and `costs`. A number that is in no cell gets a warning and no error, since
+/// one list may serve many maps.
+pub fn read_map(input: &str, options: JsValue) -> Result<TextMap> {
+    let numbers = numbers(options)?;
+    let map = TextMap::read(input, &numbers)?;
+    if let [first, rest @ ..] = &map.unused[..] {
+        let name = if matches!(numbers, Numbers::Walls(_)) { "walls" } else { "open" };
+        let more =
+            if rest.is_empty() { String::new() } else { format!(", nor do {} more of them", rest.len()) };
+        warn(&format!("motionlab: {} in {name} appears in no cell of the table{more}", Number(*first)));
+    }
+    Ok(map)
 }
 
 /// What the options `walls`, `open` and `costs` say of a table's numbers.

@@ -3,7 +3,6 @@ use crate::convert::{self, Out, Writer};
 use crate::error::{Result, Thrown};
 use crate::guard::{Guarded, releases};
 use motionlab_base::{Error, ErrorKind, check};
-use motionlab_grid::TextMap;
 use motionlab_grid::{MAX_SIDE, PathOptions, WALL};
 use motionlab_maze::{Bot, Cell, Grid, MAX_CONTEXT_CELLS, MapKind, Maze, Origin, Status, Strategy};
 use serde::Deserialize;
@@ -101,7 +100,7 @@ impl RawMaze {
     #[wasm_bindgen(js_name = fromText)]
     pub fn from_text(input: &str, options: JsValue) -> Result<RawMaze> {
         let TextOptions { origin } = convert::options(options.clone())?;
-        let mut grid = TextMap::read(input, &cells::numbers(options)?)?.grid;
+        let mut grid = cells::read_map(input, options)?.grid;
         if origin == Origin::BottomLeft {
             grid.flip_rows();
         }

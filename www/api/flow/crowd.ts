@@ -41,7 +41,10 @@ export interface AgentChange extends AgentOptions {
   hold?: boolean;
   /** They try to move at this velocity until their next order, as a player's body does. Walls still stop them. */
   velocity?: Point;
-  /** Added to their velocity once, beyond their top speed if need be. It carries them about a fifth of its length. */
+  /**
+   * Added to their velocity once, beyond their top speed if need be, and dies away. In the open it carries them as far as
+   * it would in a fifth of a second. It does not move those that are held, or whose speed is 0.
+   */
   impulse?: Point;
 }
 

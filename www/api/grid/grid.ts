@@ -157,8 +157,8 @@ export class Grid extends Owned {
   }
 
   /** The nearest point at which a body fits, by the rules of `findAnyAnglePath`. It may be beyond a wall. */
-  nearestFit(to: Point, options: { radius?: number } = {}): Point | null {
-    const { x, y } = point('to', to);
+  nearestFit(point: Point, options: { radius?: number } = {}): Point | null {
+    const { x, y } = check.point('point', point);
     const { radius } = check.options('options', options, BODY_OPTIONS);
     return core(this).nearestFit(x, y, radius, answers);
   }

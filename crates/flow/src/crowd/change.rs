@@ -2,7 +2,7 @@
 
 use super::columns::State;
 use super::groups::check_group;
-use super::motive::{Motive, Need, Order, Task, party_of};
+use super::motive::{Detour, Motive, Need, Order, Task, party_of};
 use super::options::{check_radius, check_speed};
 use super::planner::{is_many, size_class};
 use super::{Agents, Edit, check_position, narrow};
@@ -80,9 +80,7 @@ impl Agents {
                 (motive.is_held, motive.is_coasting, motive.claim) = (true, false, Default::default());
             }
             Edit::Impulse(impulse) => {
-                let can_move =
-                    self.agents.speed.0[slot] != 0 || matches!(self.agents.task(slot), Task::Drive(_));
-                if can_move && !self.agents.motive(slot).is_held {
+                if !self.agents.is_fixed(slot) {
                     self.agents.motive(slot).is_coasting = true;
                     let velocity =
                         (self.agents.velocity(slot).as_dvec2() + impulse).clamp_length_max(2.0 * MAX_SPEED);
@@ -101,6 +99,7 @@ impl Agents {
                 (order.way, order.rally) = (Vec::new(), None);
                 self.planner.request(id, order, Need::Search);
             }
+            Some(Motive { task: Task::Follow, order, .. }) => *order = None,
             _ => {}
         }
     }
@@ -184,6 +183,7 @@ impl Agents {
             spread,
             must_report: true,
             may_share,
+            detour: Detour::None,
             ..std::mem::take(order)
         };
         self.planner.request(id, order, Need::Search);

@@ -197,6 +197,12 @@ impl Columns {
         self.motives.get(slot).map_or(Task::Follow, |motive| motive.task)
     }
 
+    /// Whether nothing can push the agent: it is held, or its speed is 0 and it is not driven.
+    pub fn is_fixed(&self, slot: usize) -> bool {
+        self.motives.get(slot).is_some_and(|motive| motive.is_held)
+            || (self.speed.0[slot] == 0 && !matches!(self.task(slot), Task::Drive(_)))
+    }
+
     /// The agent's group, if it follows a field.
     #[inline]
     pub fn group(&self, slot: usize) -> Option<usize> {

@@ -39,7 +39,10 @@ pub struct Motive {
     pub is_coasting: bool,
     /// The side on which it is going round fixed bodies: 1 for the right, -1 for the left, or 0.
     pub side: i8,
+    /// The substeps until it may ask again for a way round fixed bodies.
+    pub pause: u8,
     pub claim: Claim,
+    /// One that follows a field has an order only for a way round fixed bodies.
     pub order: Option<Box<Order>>,
 }
 
@@ -50,12 +53,18 @@ impl Motive {
 
     /// Whether the plain step could move this agent.
     pub fn is_plain(&self) -> bool {
-        self.task == Task::Follow && !self.is_held && !self.is_coasting
+        self.task == Task::Follow && !self.is_held && !self.is_coasting && self.order.is_none()
+    }
+
+    /// Whether it walks a way of its own, or is waiting for one.
+    pub fn has_own_way(&self) -> bool {
+        matches!(self.task, Task::Go | Task::Follow)
+            && self.order.as_ref().is_some_and(|order| order.rally.is_none())
     }
 
     /// Whether it says no more than having no motive does.
     pub fn is_blank(&self) -> bool {
-        self.is_plain() && self.side == 0 && self.order.is_none() && self.claim == Claim::default()
+        self.is_plain() && self.side == 0 && self.pause == 0 && self.claim == Claim::default()
     }
 }
 
@@ -81,6 +90,16 @@ pub struct Order {
     pub need: Need,
     /// Its search for the present target has begun, and it keeps to its old way meanwhile.
     pub awaits_path: bool,
+    pub detour: Detour,
+}
+
+/// Whether fixed bodies have barred an agent's way, so that its searches go round them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Detour {
+    #[default]
+    None,
+    Sought,
+    Found,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -62,7 +62,8 @@ pub enum Edit {
     Hold(bool),
     /// They leave their groups, and try to move at this velocity until their next order. It ends a hold.
     Velocity(DVec2),
-    /// It is added to their velocity once, beyond their top speed if need be.
+    /// It is added to their velocity once, beyond their top speed if need be, and dies away. In the open it carries them
+    /// as far as it would in a fifth of a second. It does not move those that are held, or whose speed is 0.
     Impulse(DVec2),
 }
 

@@ -3,24 +3,18 @@
 //! An agent has its own any-angle way. Where many have one target, the first one's search tells how near to it they
 //! can get, and the rest follow a field to there, called a rally.
 
+mod barrier;
 pub(super) mod snapshot;
+mod work;
 
-use super::motive::{Motive, NO_PARTY, Need, Order, Task};
+use super::motive::{Detour, Motive, NO_PARTY, Need, Order, Task};
 use super::pilot::Course;
-use super::{Agents, walk};
 use crate::field::{Field, FieldSettings};
 use glam::Vec2;
 use motionlab_base::Result;
-use motionlab_grid::{AnyAngleOptions, AnyAnglePath, AnyAngleSearch, Cell, Grid};
+use motionlab_grid::{AnyAngleSearch, Cell, Grid};
 use std::collections::VecDeque;
 
-/// The work of searching in one second of simulated time, and the most in one substep, in the search's units.
-const SEARCH_RATE: f32 = 9e6;
-const MOST_SEARCH: f32 = 300_000.0;
-/// The work of taking an agent from the queue.
-const TURN_WORK: usize = 8;
-/// A cell of a field's wave costs about this many of the search's units.
-const CELL_WORK: usize = 4;
 /// The most cells in all of a crowd's rallies, unless there is only one.
 const RALLY_CELLS: usize = 1 << 21;
 /// An agent that has left its leg looks for walls in the way once in this many substeps.
@@ -63,6 +57,7 @@ pub struct Planner {
     /// The agent for which the search is running.
     searching: Option<u32>,
     rallies: Vec<Rally>,
+    barred_map: barrier::BarredMap,
     next_serial: u32,
     /// The revision of the grid for which the ways have been queued.
     revision: u64,
@@ -73,15 +68,24 @@ pub struct Planner {
 }
 
 impl Order {
+    fn alone() -> Box<Self> {
+        Box::new(Self { party: NO_PARTY, ..Self::default() })
+    }
+
     /// Whether the way leads to the present target.
     pub fn is_current(&self) -> bool {
         self.need != Need::Search && !self.awaits_path
     }
 
+    /// Whether it has found a way round fixed bodies.
+    pub fn is_going_round(&self) -> bool {
+        self.detour == Detour::Found
+    }
+
     /// Drops the way. Returns whether the arrival must be reported.
     pub fn finish(&mut self) -> bool {
         (self.way, self.rally, self.need) = (Vec::new(), None, Need::Nothing);
-        self.awaits_path = false;
+        (self.awaits_path, self.detour) = (false, Detour::None);
         std::mem::take(&mut self.must_report)
     }
 
@@ -139,10 +143,19 @@ impl Planner {
         }
     }
 
+    /// Asks for a way round the fixed bodies that bar a walker's way, unless it has asked lately.
+    pub fn go_round(&mut self, id: u32, motive: &mut Motive) {
+        if motive.pause == 0 {
+            motive.pause = RETRY_PERIOD as u8;
+            let order = motive.order.get_or_insert_with(Order::alone);
+            (order.detour, order.may_share) = (Detour::Sought, false);
+            self.request(id, order, Need::Mend);
+        }
+    }
+
     /// Gives an agent that cannot walk straight back to its home a way there. That arrival is not reported.
     pub fn send_home(&mut self, id: u32, motive: &mut Motive, home: Vec2) {
-        let alone = || Box::new(Order { party: NO_PARTY, ..Order::default() });
-        let order = motive.order.get_or_insert_with(alone);
+        let order = motive.order.get_or_insert_with(Order::alone);
         (motive.task, order.target, order.may_share) = (Task::Go, home, false);
         self.request(id, order, Need::Search);
     }
@@ -204,26 +217,6 @@ impl Planner {
         Some(Course { aim, remaining: remaining + beyond, stops: true })
     }
 
-    /// Starts the search for an agent. A body that overlaps a wall starts from where it fits, if that is in sight.
-    fn begin(&mut self, grid: &Grid, at: Vec2, target: Vec2, radius: f32) -> Result<()> {
-        let (mut start, mut radius) = (at.as_dvec2(), f64::from(radius.max(walk::MARGINS[0])));
-        for tried in [radius, radius.min(walk::MARGINS[1].into())] {
-            radius = tried;
-            if let Some(fit) =
-                grid.nearest_fit(start, radius)?.filter(|&fit| grid.is_clear(start, fit, 0.0) == Ok(true))
-            {
-                start = fit;
-                break;
-            }
-        }
-        self.search.begin(
-            grid,
-            start,
-            target.as_dvec2(),
-            AnyAngleOptions::default().radius(radius).nearest(true),
-        )
-    }
-
     /// Leads the rally of a party to `end`, and makes one if there is none and memory allows.
     fn rally_to(&mut self, grid: &Grid, party: u32, class: u32, end: Vec2) -> Result<Option<u32>> {
         let goals = [Cell::new(end.x as i32, end.y as i32)];
@@ -241,111 +234,5 @@ impl Planner {
         self.next_serial = serial.wrapping_add(1);
         self.rallies.push(Rally { serial, party, class, field, is_stale: false, members: 0 });
         Ok(Some(serial))
-    }
-}
-
-impl Agents {
-    /// Plans for a substep of `dt`. Returns the work done.
-    pub(super) fn plan(&mut self, grid: &Grid, dt: f32) -> Result<usize> {
-        let planner = &mut self.planner;
-        planner.tick = planner.tick.wrapping_add(1);
-        if planner.queue.is_empty() && planner.searching.is_none() {
-            planner.rallies.retain(|rally| rally.members > 0);
-        }
-        self.doubt_ways(grid);
-        let allowed = (SEARCH_RATE * dt).clamp(2_000.0, MOST_SEARCH) as usize;
-        let mut budget = allowed;
-        while budget > 0 {
-            if let Some(id) = self.planner.searching {
-                let Some(path) = self.planner.search.advance(&mut budget)? else { break };
-                self.planner.searching = None;
-                self.deliver(grid, id, path)?;
-            } else if let Some(id) = self.planner.queue.pop_front() {
-                budget = budget.saturating_sub(TURN_WORK + self.serve(grid, id)?);
-            } else {
-                break;
-            }
-        }
-        let (rallies, mut work) = (&mut self.planner.rallies, allowed - budget);
-        rallies.iter_mut().try_for_each(|rally| rally.field.catch_up(grid))?;
-        let share =
-            allowed / CELL_WORK / rallies.iter().filter(|rally| !rally.field.is_finished()).count().max(1);
-        for rally in rallies {
-            rally.members = 0;
-            if !rally.field.is_finished() {
-                rally.field.advance(grid, share);
-                work += share * CELL_WORK;
-            }
-        }
-        Ok(work)
-    }
-
-    /// Queues every way after the map has changed: for a check, or for a search if any cell may have opened.
-    fn doubt_ways(&mut self, grid: &Grid) {
-        let (edits, planner) = (self.planner.edits(grid), &mut self.planner);
-        (planner.revision, planner.backlog, planner.has_lost_count) = (grid.revision(), Vec::new(), false);
-        if edits.as_ref().is_some_and(Vec::is_empty) {
-            return;
-        }
-        let only_walls = edits.is_some_and(|cells| cells.iter().all(|&cell| !grid.is_open(cell)));
-        for (motive, &id) in self.agents.motives.iter_mut().zip(&self.agents.id.0) {
-            if let Some(order) =
-                motive.order.as_deref_mut().filter(|order| motive.task == Task::Go && order.rally.is_none())
-            {
-                self.planner.request(id, order, if only_walls { Need::Check } else { Need::Mend });
-            }
-        }
-    }
-
-    /// Drops the entries that cancelled orders have left in the queue, once they outnumber the agents.
-    pub(super) fn tidy_queue(&mut self) {
-        if self.planner.queue.len() > 2 * self.agents.count + 1024 {
-            let has_need =
-                |motive: &Motive| motive.order.as_ref().is_some_and(|order| order.need != Need::Nothing);
-            let waiting =
-                self.agents.motives.iter().zip(&self.agents.id.0).filter(|(motive, _)| has_need(motive));
-            self.planner.queue = waiting.map(|(_, &id)| id).collect();
-        }
-    }
-
-    /// Meets the need of one agent, or starts its search. Returns the work done.
-    fn serve(&mut self, grid: &Grid, id: u32) -> Result<usize> {
-        let Some(slot) = self.slot_of(id) else { return Ok(0) };
-        let (at, radius) = (Vec2::from(self.agents.position(slot)), self.agents.radius.floats()[slot]);
-        let Some(order) = self.agents.motives[slot].order.as_deref_mut() else { return Ok(0) };
-        let need = std::mem::take(&mut order.need);
-        let length = order.way.last().map_or(0.0, |&(point, beyond)| beyond + point.distance(at));
-        let work = if need == Need::Check { (length * (1.0 + radius)) as usize } else { 0 };
-        if need == Need::Nothing || (need == Need::Check && order.is_open(grid, radius)) {
-            return Ok(work);
-        }
-        let is_ready = |rally: &&Rally| {
-            (rally.party, rally.class, rally.is_stale) == (order.party, size_class(radius), false)
-        };
-        if let Some(rally) = self.planner.rallies.iter().find(is_ready).filter(|_| order.may_share) {
-            (order.rally, order.way, order.awaits_path) = (Some(rally.serial), Vec::new(), false);
-            return Ok(work);
-        }
-        order.awaits_path |= need == Need::Search;
-        self.planner.begin(grid, at, order.target, radius)?;
-        self.planner.searching = Some(id);
-        Ok(work)
-    }
-
-    fn deliver(&mut self, grid: &Grid, id: u32, path: AnyAnglePath) -> Result<()> {
-        let Some(slot) = self.slot_of(id) else { return Ok(()) };
-        let (at, radius) = (Vec2::from(self.agents.position(slot)), self.agents.radius.floats()[slot]);
-        let motive = &mut self.agents.motives[slot];
-        let Some(order) = motive.order.as_deref_mut().filter(|_| motive.task == Task::Go) else {
-            return Ok(());
-        };
-        order.take_path(&path.points, at);
-        order.awaits_path = false;
-        // If a newer order has come meanwhile, this path leads to an old target, and must not gather the party there.
-        if order.may_share && order.is_current() {
-            self.planner.rally_to(grid, order.party, size_class(radius), order.way[0].0)?;
-            order.may_share = false;
-        }
-        Ok(())
     }
 }

@@ -199,7 +199,7 @@ impl Agents {
             if !is_piloted {
                 work += self.plain_substep(grid, &mut guides, extremes, part);
             } else if part > 1e-12 {
-                work += self.plan(grid, part)?;
+                work += self.plan(grid, &guides, part)?;
                 work += self.pilot_substep(grid, &guides, extremes, part);
                 self.forget_slots();
                 self.read_each_cell(grid, &mut guides, extremes);
@@ -296,6 +296,7 @@ impl Agents {
                     let start = vacancies
                         .find(self, grid, radius, || places.random(field, &mut random).unwrap_or(here));
                     self.agents.place(slot, start);
+                    self.start_again(slot);
                     (self.random, state) = (random, read(field, start));
                     // It arrives again at the next reading, so the next step must begin with one, as after a restore.
                     self.extremes.take_if(|_| state.heading() == heading::GOAL);

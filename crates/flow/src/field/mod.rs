@@ -227,7 +227,7 @@ impl Field {
         self.exact.0[index] == Exact::ZERO
     }
 
-    fn next_step(&self, index: usize) -> Option<usize> {
+    pub(crate) fn next_step(&self, index: usize) -> Option<usize> {
         if !self.is_finished() {
             // Neighbouring costs may come from different waves, and then cannot be compared.
             let step = Some(self.heading(index))

@@ -53,6 +53,7 @@ fn is_plain(seed: u64) -> bool {
 }
 
 /// Makes one random call, which may be refused. Returns all that can then be seen of the agents.
+#[expect(clippy::unit_arg, reason = "each arm gives the outcome of its call")]
 fn act(world: &mut CrowdWorld, seed: u64, turn: u64) -> String {
     let random = &mut Random::new(seed << 16 | turn);
     let CrowdWorld { grid, fields, agents, .. } = world;
@@ -180,6 +181,34 @@ fn a_copy_and_a_rewound_original_go_on_as_the_original_did() {
             assert!(query(&mut copy) == query(&mut world.clone()), "seed {seed}, turn {first}");
         }
     }
+}
+
+#[test]
+fn a_world_that_is_loaded_anew_for_every_step_goes_round_a_held_door_as_the_original_does() {
+    let mut grid = Grid::new(16, 14).unwrap();
+    grid.fill(Cell::new(8, 0), Cell::new(8, 13), WALL);
+    [2, 11].into_iter().for_each(|y| grid.set(Cell::new(8, y), 1).unwrap());
+    let field = Field::new(&grid, Some(&[Cell::new(14, 2)]), FieldOptions::default()).unwrap();
+    let mut world = CrowdWorld::new(grid, CrowdOptions::default()).unwrap();
+    let CrowdWorld { grid, agents, .. } = &mut world;
+    let places = Vec::from_iter((0..12).map(|i| Cell::new(4 + i % 3, 1 + i / 3).centre()));
+    agents.set_solid(true);
+    agents.spawn_at(grid, 0, &places, AgentOptions::default()).unwrap();
+    agents.move_to(grid, &[0, 1, 2, 3], DVec2::new(12.0, 4.0)).unwrap();
+    let guards = Vec::from_iter(
+        agents.spawn_at(grid, None, &[[8.5, 2.4], [8.5, 2.6]], AgentOptions::default()).unwrap(),
+    );
+    agents.change(grid, &guards, &[Edit::Hold(true)]).unwrap();
+    world.fields.push(Some(field));
+    for step in 0..300 {
+        let mut copy = CrowdWorld::from_snapshot(&world.snapshot().unwrap()).unwrap();
+        for each in [&mut world, &mut copy] {
+            each.grid.set(Cell::new(0, 13), if step / 20 % 2 == 0 { 1 } else { WALL }).unwrap();
+            each.step(0.1).unwrap();
+        }
+        assert_same(&copy, &world.snapshot().unwrap(), ("copy", 0, step));
+    }
+    assert_eq!(world.agents.arrived(), 12);
 }
 
 #[test]

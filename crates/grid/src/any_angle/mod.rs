@@ -119,8 +119,8 @@ impl Grid {
         self.with_workspace(|workspace| workspace.any_angle.is_clear(self, from, to, radius))
     }
 
-    /// The nearest place to `to` at which a body fits, if there is any. It may be beyond a wall.
-    pub fn nearest_fit(&self, to: DVec2, radius: f64) -> Result<Option<DVec2>> {
-        self.with_workspace(|workspace| workspace.any_angle.nearest_fit(self, to, radius))
+    /// The nearest place to `point` at which a body fits, if there is any. It may be beyond a wall.
+    pub fn nearest_fit(&self, point: DVec2, radius: f64) -> Result<Option<DVec2>> {
+        self.with_workspace(|workspace| workspace.any_angle.nearest_fit(self, point, radius))
     }
 }

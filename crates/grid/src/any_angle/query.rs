@@ -270,7 +270,7 @@ impl AnyAngleSearch {
     }
 
     pub(super) fn nearest_fit(&mut self, grid: &Grid, point: DVec2, radius: f64) -> Result<Option<DVec2>> {
-        let (point, radius) = (check_point(grid, "to", point)?, check_radius(radius)?);
+        let (point, radius) = (check_point(grid, "point", point)?, check_radius(radius)?);
         self.walls.sync(grid)?;
         if self.walls.fits(point, radius, &mut 0) {
             return Ok(Some(point));

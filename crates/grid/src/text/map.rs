@@ -43,6 +43,9 @@ pub struct TextMap {
     pub start: Option<Cell>,
     /// Each `E` and `G` of a maze, row by row.
     pub goals: Vec<Cell>,
+    /// The numbers of [`Numbers::Walls`] or [`Numbers::Open`] that are in no cell of a table, from the lowest. They may be
+    /// a mistake, or be meant for other maps.
+    pub unused: Vec<f64>,
 }
 
 impl TextMap {
@@ -62,11 +65,20 @@ impl TextMap {
         };
         listed.retain(|number| !number.is_nan());
         listed.sort_unstable_by(f64::total_cmp);
+        listed.dedup();
+        let (mut is_used, mut is_table) = (vec![false; listed.len()], false);
         let cost = &mut |number: f64| {
-            let is_listed = listed.get(listed.partition_point(|&other| other < number)) == Some(&number);
-            Some(if is_listed { cost_if_listed } else { cost_otherwise })
+            let at = listed.partition_point(|&other| other < number);
+            is_table = true;
+            if listed.get(at) != Some(&number) {
+                return Some(cost_otherwise);
+            }
+            is_used[at] = true;
+            Some(cost_if_listed)
         };
-        read(text, Meaning { numbers, cost })
+        let map = read(text, Meaning { numbers, cost })?;
+        let unused = listed.iter().zip(is_used).filter(|&(_, is_used)| is_table && !is_used);
+        Ok(Self { unused: unused.map(|(&number, _)| number).collect(), ..map })
     }
 
     /// Each number of a table, from the lowest, with how many cells hold it. Other formats have none.
@@ -94,7 +106,7 @@ impl TextMap {
 
 impl From<Grid> for TextMap {
     fn from(grid: Grid) -> Self {
-        Self { grid, start: None, goals: Vec::new() }
+        Self { grid, start: None, goals: Vec::new(), unused: Vec::new() }
     }
 }
 

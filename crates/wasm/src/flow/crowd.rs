@@ -235,7 +235,9 @@ impl CrowdHandle {
     /// The id of the one nearest agent, or -1. Returning an array from wasm would double the time of the call.
     #[wasm_bindgen(js_name = nearestOne)]
     pub fn nearest_one(&self, x: f64, y: f64, team: Option<f64>, within: Option<f64>) -> Result<f64> {
-        Ok(self.nearest(x, y, team, 1.0, within)?.first().map_or(-1.0, |&id| id.into()))
+        let within = within.unwrap_or(Nearest::default().within);
+        let id = self.crowd.read()?.agents.nearest_one(DVec2::new(x, y), options::team(team)?, within)?;
+        Ok(id.map_or(-1.0, f64::from))
     }
 
     /// Writes x, y, vx and vy, if the agent is present.

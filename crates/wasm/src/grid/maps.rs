@@ -21,7 +21,7 @@ impl From<Cell> for Point {
 
 #[wasm_bindgen(js_name = parseGrid)]
 pub fn parse_grid(input: &str, options: JsValue) -> Result<CostGrid> {
-    Ok(TextMap::read(input, &cells::numbers(options)?)?.grid.into())
+    Ok(cells::read_map(input, options)?.grid.into())
 }
 
 #[wasm_bindgen(js_name = parseEnds, unchecked_return_type = "{ start?: { x: number; y: number }; goals: { x: number; y: number }[] }")]

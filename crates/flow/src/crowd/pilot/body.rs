@@ -45,6 +45,8 @@ pub struct Body {
     pub stops: bool,
     /// It has arrived in a gathering.
     pub is_gathered: bool,
+    /// It is on a way round fixed bodies.
+    pub goes_round: bool,
 }
 
 impl Body {
@@ -133,8 +135,16 @@ impl Agents {
             }
             Task::Follow => {
                 let guide = guides[state.group()].as_ref().filter(|_| state.heading() != heading::SETTLED);
-                let course = guide
-                    .and_then(|guide| Course::on_field(guide.field, grid, &self.pilot.vectors, position));
+                let course = guide.and_then(|Guide { field, .. }| {
+                    let way_round = motive.order.as_mut().and_then(|order| {
+                        let course =
+                            self.planner.course(grid, &self.pilot.vectors, id, order, position, radius)?;
+                        let end = Cell::new(order.target.x as i32, order.target.y as i32);
+                        let beyond = field.rough_cost(field.terrain.index(end));
+                        Some(Course { remaining: course.remaining + beyond, stops: false, ..course })
+                    });
+                    way_round.or_else(|| Course::on_field(field, grid, &self.pilot.vectors, position))
+                });
                 (
                     if course.is_some() { Kind::Walks } else { Kind::Stands },
                     course,
@@ -178,6 +188,7 @@ impl Agents {
             insists,
             stops,
             is_gathered,
+            goes_round: motive.order.as_ref().is_some_and(|order| order.is_going_round()),
         }
     }
 }

@@ -15,6 +15,19 @@ struct Limit {
     room: f32,
 }
 
+/// Whether a body at `at` is on the map, and overlaps no wall.
+pub fn fits(terrain: &Terrain, at: Vec2, radius: f32) -> bool {
+    let (low, high) = (at - radius, at + radius);
+    let is_clear_of = |x: i32, y: i32| {
+        let corner = Vec2::new(x as f32, y as f32);
+        terrain.costs()[terrain.index(Cell::new(x, y))] != WALL
+            || at.clamp(corner, corner + 1.0).distance_squared(at) >= radius * radius
+    };
+    low.cmpge(Vec2::ZERO).all()
+        && high.cmple(Vec2::new(terrain.width() as f32, terrain.height() as f32)).all()
+        && (low.y as i32..=high.y as i32).all(|y| (low.x as i32..=high.x as i32).all(|x| is_clear_of(x, y)))
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Limits(Vec<Limit>);
 

@@ -1,12 +1,15 @@
 //! The step for crowds with solid bodies, a time gap or orders, which steers each agent by itself.
 //!
-//! An agent reads only its neighbours' [`Body`], which is fixed for the substep, and changes only itself. It:
+//! An agent reads only itself and its neighbours' [`Body`], which is fixed for the substep, so threads share the steering
+//! and the bits stay the same. What comes of it is then applied in order. An agent:
 //! 1. turns to pass those that stand in its way or cross it;
 //! 2. slows and edges aside behind those that go its way;
 //! 3. steps aside for a better claim, which is how jams clear without anyone squeezing through;
 //! 4. makes the nearest move to that which keeps it out of walls and other bodies.
 
 mod body;
+mod conclude;
+mod held;
 mod limits;
 mod survey;
 
@@ -15,15 +18,16 @@ use super::detour::{LOOK_AHEAD, NARROW, Obstacle, Outlook, WIDE};
 use super::lanes::{least, most};
 use super::motive::{Claim, Task};
 use super::steer::{IMPATIENCE_DECAY, IMPATIENCE_GAIN, STUCK, TOP_SPEED};
-use super::step::{Extremes, Guide, SETTLE};
-use super::{Agents, OnArrive, walk};
+use super::step::{Extremes, Guide};
+use super::{Agents, walk};
 use crate::field::heading;
 pub(super) use body::Course;
 use body::{Body, Kind, LEAST_AGILITY, agility};
 use glam::Vec2;
 use limits::Limits;
-use motionlab_base::Result;
-use motionlab_grid::{Cell, Grid, Terrain, WALL};
+use motionlab_base::{Result, parallel};
+use motionlab_grid::{Grid, Terrain};
+use std::mem::take;
 use survey::{CORE, Observer, Survey, YIELDS_WITHIN};
 
 /// The impatience at which a walker makes other walkers give way.
@@ -42,6 +46,11 @@ const LONGEST_GAP: f32 = 40.0;
 const WALL_SLACK: f32 = 5e-5;
 /// The work of an agent in a substep, in the units of a plain one.
 const AGENT_WORK: usize = 6;
+/// Threads take this many agents at a time.
+const PART: usize = 512;
+/// An impulse has died away when the velocity is within this share of the speed of the wanted one: for one that stands,
+/// and for others.
+const COASTS_UNTIL: [f32; 2] = [0.005, 0.05];
 
 /// Working space, and the grid as walls are read from it.
 #[derive(Clone, Debug)]
@@ -50,11 +59,17 @@ pub struct Pilot {
     vectors: Box<[Vec2; 256]>,
     terrain: Option<Terrain>,
     bodies: Vec<Body>,
+    outcomes: Vec<Outcome>,
 }
 
 impl Pilot {
     pub fn new() -> Self {
-        Self { vectors: Box::new(heading::vectors().map(Vec2::from)), terrain: None, bodies: Vec::new() }
+        Self {
+            vectors: Box::new(heading::vectors().map(Vec2::from)),
+            terrain: None,
+            bodies: Vec::new(),
+            outcomes: Vec::new(),
+        }
     }
 
     pub fn terrain(&self) -> Option<&Terrain> {
@@ -91,10 +106,24 @@ struct Scratch {
 }
 
 /// An agent's move, and what it met.
+#[derive(Clone, Copy, Debug, Default)]
 struct Outcome {
     shift: Vec2,
     velocity: Vec2,
-    survey: Survey,
+    impatience: f32,
+    claim: Claim,
+    side: i8,
+    is_coasting: bool,
+    touches_party: Option<Vec2>,
+    /// It is stepping aside for a claim of its own party, or of another.
+    yields_to_party: bool,
+    yields: bool,
+    /// See [`Survey`].
+    touches_any: bool,
+    is_taken: bool,
+    touches_taker: bool,
+    /// Fixed bodies close its way, or one ahead of it has found that they do.
+    is_barred: bool,
     is_at_wall: bool,
     /// It is being moved out of a wall that it overlaps.
     is_escaping: bool,
@@ -112,39 +141,39 @@ impl Agents {
         let look = most(2.0 * LOOK_AHEAD * extremes.largest, self.free_gap(extremes.speed, extremes.largest));
         let spacing = Spacing::for_queries(0.5 * look + 3.0 * extremes.largest);
         self.bins.sort(&mut self.agents, spacing, self.size);
-        let (mut bodies, terrain) = (std::mem::take(&mut self.pilot.bodies), self.pilot.terrain.take());
+        let (mut bodies, mut outcomes) = (take(&mut self.pilot.bodies), take(&mut self.pilot.outcomes));
         bodies.clear();
         bodies.extend((0..self.agents.count).map(|slot| self.body(slot, grid, guides, dt)));
+        outcomes.resize(bodies.len(), Outcome::default());
 
-        let mut scratch = Scratch::default();
+        let (terrain, mut works) = (self.pilot.terrain.take(), vec![0; bodies.len().div_ceil(PART)]);
         if let Some(terrain) = &terrain {
-            let scene = Scene {
-                grid,
-                terrain,
-                guides,
-                bodies: &bodies,
-                extremes,
-                crowding: extremes.crowding(spacing.height),
-                dt,
-            };
-            let mut moves = Vec::with_capacity(bodies.len());
-            for (slot, body) in bodies.iter().enumerate() {
-                moves.push(body.position);
-                if body.kind == Kind::Fixed {
-                    self.agents.set_velocity(slot, Vec2::ZERO);
-                } else {
-                    let outcome = self.steer(&scene, slot, &mut scratch);
-                    moves[slot] = self.conclude(&scene, slot, outcome);
-                }
-            }
-            // The bins read the old positions until every agent has been steered.
-            for (slot, position) in moves.into_iter().enumerate() {
-                (self.agents.x.floats_mut()[slot], self.agents.y.floats_mut()[slot]) =
-                    (position.x, position.y);
+            let crowding = extremes.crowding(spacing.height);
+            let scene = Scene { grid, terrain, guides, bodies: &bodies, extremes, crowding, dt };
+            parallel::for_each(
+                outcomes.chunks_mut(PART).zip(&mut works).enumerate(),
+                |(part, (outcomes, work))| {
+                    *work = self.steer_all(&scene, part * PART, outcomes);
+                },
+            );
+            self.conclude_all(&scene, &outcomes);
+        }
+        (self.pilot.bodies, self.pilot.outcomes, self.pilot.terrain) = (bodies, outcomes, terrain);
+        works.iter().sum::<usize>() + AGENT_WORK * self.agents.count
+    }
+
+    /// Steers the agents from slot `first` on, and returns the work done.
+    #[inline(never)]
+    fn steer_all(&self, scene: &Scene, first: usize, outcomes: &mut [Outcome]) -> usize {
+        let mut scratch = Scratch::default();
+        for (slot, outcome) in (first..).zip(outcomes) {
+            if scene.bodies[slot].kind == Kind::Fixed {
+                outcome.shift = self.work_free(scene, slot, &mut scratch);
+            } else {
+                *outcome = self.steer(scene, slot, &mut scratch);
             }
         }
-        (self.pilot.bodies, self.pilot.terrain) = (bodies, terrain);
-        scratch.work + AGENT_WORK * self.agents.count
+        scratch.work
     }
 
     #[inline]
@@ -153,7 +182,7 @@ impl Agents {
     }
 
     #[inline]
-    fn steer(&mut self, scene: &Scene, slot: usize, scratch: &mut Scratch) -> Outcome {
+    fn steer(&self, scene: &Scene, slot: usize, scratch: &mut Scratch) -> Outcome {
         let (body, dt) = (&scene.bodies[slot], scene.dt);
         let speed = most(self.agents.speed.floats()[slot], body.pace);
         let top_speed = most(TOP_SPEED * speed, body.velocity.length());
@@ -173,21 +202,36 @@ impl Agents {
         let stride = top_speed * dt + escape.length();
         let survey = self.survey(scene, slot, body, [stride, heed], scratch);
 
+        let motive = &self.agents.motives[slot];
+        let mut outcome = Outcome {
+            impatience,
+            side: motive.side,
+            touches_party: survey.touches_party,
+            yields_to_party: survey.yields.is_some_and(|yields| yields.claim.party == body.party),
+            yields: survey.yields.is_some(),
+            touches_any: survey.touches_any,
+            is_taken: survey.is_taken,
+            touches_taker: survey.touches_taker,
+            is_barred: survey.is_warned && !body.goes_round,
+            is_at_wall,
+            is_escaping: escape.length_squared() > 1e-6,
+            ..Outcome::default()
+        };
+
         let (mut direction, mut wanted) = (aim, aim * body.pace);
         if body.kind == Kind::Walks {
-            direction = self.turn(scene, slot, body, wall_radius, &mut scratch.obstacles);
+            direction = self.turn(scene, (slot, body), wall_radius, &mut scratch.obstacles, &mut outcome);
             // It never edges into a body that it already presses on.
             let is_pressed = survey.drift * direction.perp_dot(survey.overlap) < 0.0;
             let drift = if is_pressed { 0.0 } else { DRIFT * survey.drift.clamp(-1.0, 1.0) };
             let flow = survey.flow + Vec2::Y * drift;
             wanted = flow.clamp_length_max(1.0).rotate(direction) * body.pace;
         }
-        let motive = &mut self.agents.motives[slot];
-        motive.claim = Claim { direction, ..Claim::default() };
+        outcome.claim = Claim { direction, ..Claim::default() };
         if let Some(yields) = survey.yields {
             wanted = wanted.lerp(yields.claim.direction * speed, yields.urgency);
             if yields.urgency > 0.5 {
-                motive.claim = yields.claim;
+                outcome.claim = yields.claim;
             }
         }
 
@@ -199,28 +243,31 @@ impl Agents {
             && survey.yields.is_none()
             && survey.overlap == Vec2::ZERO;
         let blend = match motive.is_coasting {
-            true => least(dt * LEAST_AGILITY, 1.0),
+            // With the implicit rule, an impulse carries a body equally far whatever the length of the substep.
+            true => dt * LEAST_AGILITY / (1.0 + dt * LEAST_AGILITY),
             false if is_landing => 1.0,
             false => walked,
         };
         let wanted = if motive.is_coasting && body.kind == Kind::Stands { Vec2::ZERO } else { wanted };
         let velocity = body.velocity.lerp(wanted, blend).clamp_length_max(top_speed);
-        motive.is_coasting &=
-            velocity.distance(wanted) > 0.05 * speed + 1e-3 && velocity.dot(body.velocity) > 0.0;
 
-        let shift = scratch.limits.project(velocity * dt + escape);
-        let is_escaping = escape.length_squared() > 1e-6;
-        let velocity = if is_escaping { scratch.limits.project(velocity * dt) } else { shift } / dt;
+        outcome.shift = scratch.limits.project(velocity * dt + escape);
+        outcome.velocity =
+            if outcome.is_escaping { scratch.limits.project(velocity * dt) } else { outcome.shift } / dt;
+        // An impulse ends when it has died away, or when something has stopped the body.
+        outcome.is_coasting = motive.is_coasting
+            && velocity.distance(wanted)
+                > COASTS_UNTIL[usize::from(body.kind != Kind::Stands)] * speed + 1e-3
+            && outcome.velocity.dot(velocity) >= 0.1 * velocity.length_squared();
         let is_under_way =
             body.kind == Kind::Walks || body.remaining > 0.1 * body.radius || body.kind == Kind::Driven;
         let is_stuck = is_under_way
-            && velocity.dot(aim) < STUCK * body.pace
+            && outcome.velocity.dot(aim) < STUCK * body.pace
             && !survey.is_waiting
             && survey.yields.is_none();
         let change = if is_stuck { IMPATIENCE_GAIN } else { -IMPATIENCE_DECAY };
-        let impatience = &mut self.agents.impatience.floats_mut()[slot];
-        *impatience = (*impatience + walked * change).clamp(0.0, 1.0);
-        Outcome { shift, velocity, survey, is_at_wall, is_escaping }
+        outcome.impatience = (outcome.impatience + walked * change).clamp(0.0, 1.0);
+        outcome
     }
 
     /// Adds the limits that walls set. Returns the radius that is kept from them, and the move out of any overlap.
@@ -301,21 +348,22 @@ impl Agents {
         survey
     }
 
-    /// The direction in which a walker passes the bodies ahead.
+    /// The direction in which a walker passes the bodies ahead. It notes in `outcome` what comes of fixed ones.
     #[inline]
     fn turn(
-        &mut self,
+        &self,
         scene: &Scene,
-        slot: usize,
-        body: &Body,
+        (slot, body): (usize, &Body),
         wall_radius: f32,
         obstacles: &mut Vec<Obstacle>,
+        outcome: &mut Outcome,
     ) -> Vec2 {
-        let side = std::mem::take(&mut self.agents.motives[slot].side);
-        let fits = |offset: Vec2| {
-            let at = (body.position + offset).as_dvec2();
-            scene.grid.is_clear(at, at, (0.95 * wall_radius).into()) == Ok(true)
-        };
+        let side = self.agents.motives[slot].side;
+        outcome.side = 0;
+        if obstacles.is_empty() {
+            return body.aim;
+        }
+        let fits = |offset: Vec2| limits::fits(scene.terrain, body.position + offset, 0.95 * wall_radius);
         let time = least(4.0 * LOOK_AHEAD * body.radius, body.reach()) / body.pace;
         let outlook = Outlook { aim: body.aim, speed: body.pace, time, obstacles, fits };
         if outlook.blocker(body.aim).is_none() {
@@ -324,7 +372,7 @@ impl Agents {
         let leans = (4.0 * body.aim.perp_dot(body.velocity) / body.pace).clamp(-1.0, 1.0);
         let narrow = outlook.best_pass(leans, NARROW).filter(|&(_, to)| side == 0 || to == f32::from(side));
         if let Some((direction, _)) = narrow {
-            self.agents.motives[slot].side = side;
+            outcome.side = side;
             return direction;
         }
         let sidestep = outlook.sidestep();
@@ -332,94 +380,22 @@ impl Agents {
         // Only fixed bodies are worth a long way round. The walker keeps to one side until a wall closes it.
         obstacles.retain(|obstacle| obstacle.is_fixed);
         let outlook = Outlook { aim: body.aim, speed: body.pace, time, obstacles, fits };
-        let squeezes = !self.is_solid && self.agents.impatience.floats()[slot] > GIVES_UP;
+        let squeezes = !self.is_solid && outcome.impatience > GIVES_UP;
         if squeezes || outlook.blocker(body.aim).is_none() {
             return sidestep;
         }
         let kept =
             (side != 0).then(|| outlook.pass(side.into(), WIDE).map(|direction| (direction, side.into())));
-        if kept == Some(None) && !self.is_solid {
-            // The line has no end on this side, so a soft body will squeeze through it instead.
-            self.agents.impatience.floats_mut()[slot] = 1.0;
+        let pass = kept.flatten().or_else(|| outlook.best_pass(leans, WIDE));
+        // The line has no end on this side. A solid body will look for another way, and a soft one squeeze through.
+        if self.is_solid {
+            outcome.is_barred |= kept == Some(None) || pass.is_none();
+        } else if kept == Some(None) {
+            outcome.impatience = 1.0;
         }
-        let (direction, side) =
-            kept.flatten().or_else(|| outlook.best_pass(leans, WIDE)).unwrap_or((body.aim, 0.0));
-        self.agents.motives[slot].side = side as i8;
+        let (direction, side) = pass.unwrap_or((body.aim, 0.0));
+        outcome.side = side as i8;
         direction
-    }
-
-    /// Stores an agent's velocity, and sees whether it has arrived or needs a new way. Returns its new position.
-    #[inline]
-    fn conclude(&mut self, scene: &Scene, slot: usize, outcome: Outcome) -> Vec2 {
-        let (body, Outcome { shift, velocity, survey, is_at_wall, is_escaping }) =
-            (&scene.bodies[slot], outcome);
-        let cell_of = |at: Vec2| Cell::new(at.x.floor() as i32, at.y.floor() as i32);
-        // The limits keep a centre out of walls, unless it starts on the very edge of one and rounding tips it in.
-        let is_open = |&at: &Vec2| {
-            !at.is_nan()
-                && scene.grid.index(cell_of(at)).is_some()
-                && scene.terrain.costs()[scene.terrain.index(cell_of(at))] != WALL
-        };
-        let position = Some(body.position + shift + 0.0).filter(is_open).unwrap_or(body.position);
-        // A creep too slow to change the position would otherwise be reported for ever.
-        self.agents.set_velocity(slot, if position == body.position { Vec2::ZERO } else { velocity });
-
-        let (id, state) = (self.agents.id.0[slot], self.agents.state(slot));
-        let impatience = self.agents.impatience.floats()[slot];
-        let touches_party = || {
-            survey
-                .touches_party
-                .is_some_and(|at| scene.grid.line_of_sight(cell_of(position), cell_of(at)) == Ok(true))
-        };
-        let motive = &mut self.agents.motives[slot];
-        match motive.task {
-            Task::Follow if self.options.on_arrive == OnArrive::Gather => {
-                if !state.has_arrived() && body.kind == Kind::Walks && touches_party() {
-                    self.agents.state.0[slot] = state.arrived().0;
-                    self.record_arrival(slot);
-                } else if state.has_arrived() && impatience > SETTLE {
-                    self.agents.state.0[slot] = state.settled().0;
-                }
-            }
-            Task::Stand(home) => {
-                let makes_room = survey
-                    .yields
-                    .is_some_and(|yields| yields.claim.party == body.party && motive.order.is_some());
-                if motive.is_coasting
-                    || is_escaping
-                    || makes_room
-                    || (survey.touches_taker && survey.yields.is_none())
-                {
-                    motive.task = Task::Stand(position);
-                } else if impatience > GIVES_UP {
-                    self.agents.impatience.0[slot] = 0;
-                    self.planner.send_home(id, motive, home);
-                }
-            }
-            Task::Go => {
-                let Some(order) = motive.order.as_deref_mut().filter(|order| order.is_current()) else {
-                    return position;
-                };
-                let end = order.way.first().map(|&(end, _)| end);
-                let on_end = end
-                    .filter(|end| order.way.len() == 1 && end.distance(position) < 0.02 * body.radius + 1e-3);
-                let patience = if body.remaining > order.spread { GIVES_UP } else { SETTLE / 2.0 };
-                let is_crowded_out = survey.touches_taker
-                    || (impatience > GIVES_UP && survey.is_taken && survey.touches_any)
-                    || (impatience > patience && touches_party());
-                if let Some(home) = on_end.or(is_crowded_out.then_some(position)) {
-                    let must_report = order.finish();
-                    (motive.task, self.agents.impatience.0[slot]) = (Task::Stand(home), 0);
-                    if must_report {
-                        self.record_arrival(slot);
-                    }
-                } else if impatience > GIVES_UP && is_at_wall {
-                    self.planner.mend_now_and_then(id, order);
-                }
-            }
-            Task::Follow | Task::Drive(_) => {}
-        }
-        position
     }
 }
 

@@ -80,6 +80,8 @@ pub struct Survey {
     /// Another stands on its home or its destination.
     pub is_taken: bool,
     pub touches_taker: bool,
+    /// It is held up beside one of its party that has turned to go round fixed bodies.
+    pub is_warned: bool,
 }
 
 impl Survey {
@@ -94,6 +96,7 @@ impl Survey {
             touches_party: None,
             is_taken: false,
             touches_taker: false,
+            is_warned: false,
         }
     }
 
@@ -119,6 +122,7 @@ impl Survey {
                 limits.add(normal, room);
             }
             self.overlap -= normal * most(REST - distance / contact, 0.0);
+            self.is_warned |= other.goes_round && me.is_held_up && other.party == me.body.party;
             if distance < TOUCH * contact {
                 let has_settled = other.is_gathered
                     || (other.kind != Kind::Walks && !other.home.is_nan() && other.party >> 31 == 1);
@@ -245,7 +249,7 @@ impl Survey {
 }
 
 /// A direction from one agent to another on the same point. The other gets the opposite one.
-fn parting(from: usize, to: usize) -> Vec2 {
+pub fn parting(from: usize, to: usize) -> Vec2 {
     let mixed =
         ((from.min(to) as u32).wrapping_mul(0x2c1b_3c6d) ^ from.max(to) as u32).wrapping_mul(0x297a_2d39);
     let direction = Vec2::new((mixed >> 16) as i16 as f32 + 0.5, mixed as i16 as f32).normalize();

@@ -1,7 +1,7 @@
 //! The planner's queue, search and rallies, as a snapshot stores them.
 
 use super::{Planner, RALLY_CELLS, Rally, rally_settings};
-use crate::crowd::motive::{Motive, Need, Task};
+use crate::crowd::motive::{Motive, Need};
 use crate::field::snapshot::{Likeness, StoredField};
 use crate::{MAX_AGENTS, MAX_RADIUS};
 use motionlab_base::Result;
@@ -34,8 +34,7 @@ struct StoredRally {
 impl StoredPlanner {
     pub fn of(planner: &Planner, grid: &Grid, motives: &[Motive]) -> Self {
         let trusts_its_way = |motive: &Motive| {
-            motive.task == Task::Go
-                && motive.order.as_ref().is_some_and(|order| order.rally.is_none() && order.need < Need::Mend)
+            motive.has_own_way() && motive.order.as_ref().is_some_and(|order| order.need < Need::Mend)
         };
         let edits = if motives.iter().any(trusts_its_way) { planner.edits(grid) } else { Some(Vec::new()) };
         let rally = |rally: &Rally| StoredRally {

@@ -1,7 +1,7 @@
 //! What agents have been told, as a snapshot stores it.
 
 use crate::MAX_SPEED;
-use crate::crowd::motive::{Claim, Motive, Need, Order, Task};
+use crate::crowd::motive::{Claim, Detour, Motive, Need, Order, Task};
 use glam::Vec2;
 use motionlab_base::Result;
 use motionlab_base::snapshot::require;
@@ -32,6 +32,7 @@ pub struct StoredMotive {
     is_held: bool,
     is_coasting: bool,
     side: i8,
+    pause: u8,
     direction: [f32; 2],
     /// The hops, the rank and the party of a claim that it passes on.
     passed_on: Option<(u8, u32, u32)>,
@@ -46,6 +47,8 @@ struct StoredOrder {
     must_report: bool,
     may_share: bool,
     awaits_path: bool,
+    /// Whether the way round fixed bodies has been found, if one is sought.
+    detour: Option<bool>,
     need: StoredNeed,
     rally: Option<u32>,
     from: [f32; 2],
@@ -66,6 +69,7 @@ impl StoredMotive {
             is_held: motive.is_held,
             is_coasting: motive.is_coasting,
             side: motive.side,
+            pause: motive.pause,
             // Adding zero turns -0 into 0.
             direction: (direction + 0.0).into(),
             passed_on: (hops > 0).then_some((hops, rank, party)),
@@ -110,6 +114,7 @@ impl StoredMotive {
             is_held: self.is_held,
             is_coasting: self.is_coasting,
             side: self.side,
+            pause: self.pause,
             claim: Claim { direction: self.direction.into(), rank, party, hops },
             order: self.order.as_deref().map(|order| Box::new(order.build())),
         }
@@ -125,6 +130,7 @@ impl StoredOrder {
             must_report: order.must_report,
             may_share: order.may_share,
             awaits_path: order.awaits_path,
+            detour: (order.detour != Detour::None).then_some(order.detour == Detour::Found),
             need: match order.need {
                 Need::Nothing => StoredNeed::Nothing,
                 Need::Check => StoredNeed::Check,
@@ -145,6 +151,9 @@ impl StoredOrder {
             must_report: self.must_report,
             may_share: self.may_share,
             awaits_path: self.awaits_path,
+            detour: self
+                .detour
+                .map_or(Detour::None, |is_found| if is_found { Detour::Found } else { Detour::Sought }),
             need: match self.need {
                 StoredNeed::Nothing => Need::Nothing,
                 StoredNeed::Check => Need::Check,
