@@ -49,4 +49,10 @@ export function run(motionlab: Motionlab, { seed = '1', seeds = '20' }: Record<s
       measured: `${all.filter((above) => above === 0).length} of ${all.length} reach it; the worst is ${figure(Math.max(...all))} above`,
     });
   }
+
+  const large = [200, 300, 400].map((n) => time(() => motionlab.solveThomson(n, { seed: first })) / 1000);
+  row({
+    work: 'The whole default search for 200, 300 and 400',
+    measured: `${large.map((seconds) => figure(seconds)).join(', ')} s`,
+  });
 }

@@ -12,7 +12,7 @@ export const PINNED = {
   maze: 2_075_868_380,
 
   spheres: [0.6684895617114244, 4.600604051739564, 2.6670374329440203],
-  thomson: ['4098f7c46f22bc2d', '40d4480365c2ac07'],
+  thomson: ['4098f7c46f22bc2c', '40d4480365c2ac0b'],
 };
 
 /** It is sent to browsers as text, so it uses nothing from outside itself. */

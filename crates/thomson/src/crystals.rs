@@ -94,7 +94,7 @@ impl Crystals {
         self.kept.iter().map(Crystal::promise).enumerate().filter(|(_, promise)| promise.is_finite())
     }
 
-    /// Moves one vacancy of the most promising lattice. Also returns the energy to beat.
+    /// Moves one vacancy of the most promising lattice. Also returns its lowest energy so far.
     pub fn hop(&mut self, random: &mut Random) -> Option<(Vacancies, Vec<DVec3>, f64)> {
         let (best, _) = self.judged().min_by(|a, b| a.1.total_cmp(&b.1))?;
         let crystal = &mut self.kept[best];
@@ -104,7 +104,7 @@ impl Crystals {
         vacancies.missing.swap_remove(random.below(vacancies.missing.len()));
         crystal.vacate(&mut vacancies.missing, random);
         let points = crystal.points(&vacancies);
-        Some((vacancies, points, crystal.energy * (1.0 - TIE)))
+        Some((vacancies, points, crystal.energy))
     }
 
     /// Takes note of where a descent ended.

@@ -39,9 +39,9 @@ impl Families {
         Self { all: Symmetry::candidates(n).into_iter().map(family).collect(), n, proposed: 0 }
     }
 
-    /// A family and a layout in it, for when this share of the search is done.
-    pub fn propose(&mut self, done: f64, random: &mut Random) -> (usize, Vec<DVec3>) {
-        let surveying = done < SURVEY || self.proposed < self.all.len();
+    /// A family and a layout in it, as one of about `expected` starts.
+    pub fn propose(&mut self, expected: usize, random: &mut Random) -> (usize, Vec<DVec3>) {
+        let surveying = (self.proposed as f64) < SURVEY * expected as f64 || self.proposed < self.all.len();
         let index = if surveying { self.proposed % self.all.len() } else { self.tournament(random) };
         self.proposed += 1;
         let (family, mut points) = (&self.all[index], vec![DVec3::ZERO; self.n]);
@@ -63,6 +63,11 @@ impl Families {
             }
         }
         winner
+    }
+
+    /// The lowest energy of any layout.
+    pub fn lowest(&self) -> f64 {
+        self.all[GENERAL].energy
     }
 
     /// The energy that a descent in a family has to get below to be of use.

@@ -161,10 +161,12 @@ impl Search {
     fn explore(&mut self, allowance: u64) -> u64 {
         let (n, proposed) = (self.best.points.len(), self.starts_done + self.running.len());
         if self.running.len() < WINDOW && proposed < self.starts {
-            self.running.push_back(self.planner.propose(proposed, self.starts, &mut self.random));
-            // The first evaluation comes at once, so that progress moves with every slice.
-            let newest = self.running.len() - 1;
-            return budget::proposal(n) + self.running[newest].run(1);
+            let before = self.planner.work();
+            let mut start = self.planner.propose(proposed, self.starts, &mut self.random);
+            // The very first evaluation comes at once, so that progress moves with the first slice.
+            let work = self.planner.work() - before + if proposed == 0 { start.run(1) } else { 0 };
+            self.running.push_back(start);
+            return work;
         }
         let Some(oldest) = self.running.front() else {
             let nudge = NUDGE * spacing(n);

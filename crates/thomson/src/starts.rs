@@ -1,11 +1,11 @@
 //! Where each descent starts, and when it is given up.
 
-use crate::budget;
 use crate::coulomb::Precision;
 use crate::crystals::{Crystals, Vacancies};
 use crate::descent::Descent;
 use crate::families::{Families, GENERAL};
 use crate::lattice::{Fit, Lattices};
+use crate::{TIE, budget};
 use Kind::{Hop, Perfect, Symmetric, Vacant};
 use glam::DVec3;
 use motionlab_base::Random;
@@ -18,12 +18,10 @@ pub const MOST_WITHOUT_LATTICES: usize = 120;
 /// A lattice with vacancies is worth hopping from when its first try ends within this of the lowest energy.
 const RIVAL: f64 = 0.1;
 
-/// The share of its slack that a descent is trusted to gain. One that has no defects to move gains the least.
-mod trust {
-    pub const PERFECT: f64 = 0.01;
-    pub const VACANT: f64 = 0.04;
-    pub const SYMMETRIC: f64 = 0.1;
-}
+/// The share of its slack that a descent is trusted to gain, where there are lattices. One that starts from a
+/// lattice has few defects to move.
+const TRUST_IN_LATTICE: f64 = 0.04;
+const TRUST_IN_RANDOM: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug)]
 enum Kind {
@@ -37,9 +35,13 @@ enum Kind {
     Symmetric,
 }
 
-/// The kinds take turns in one order for the first third of a search, and then in the other.
+/// After this many starts, lattices have little more to give.
+pub const LATTICE_STARTS: usize = 900;
+/// The kinds take turns in one order for the first third of those, in another for the rest, and then in a third.
 const EARLY: [Kind; 8] = [Perfect, Vacant, Perfect, Hop, Perfect, Vacant, Hop, Symmetric];
-const LATE: [Kind; 10] = [Perfect, Hop, Hop, Vacant, Hop, Perfect, Hop, Hop, Hop, Symmetric];
+const MIDDLE: [Kind; 10] = [Perfect, Hop, Hop, Vacant, Hop, Perfect, Hop, Hop, Hop, Symmetric];
+const LATE: [Kind; 10] =
+    [Symmetric, Symmetric, Perfect, Symmetric, Symmetric, Vacant, Symmetric, Symmetric, Hop, Symmetric];
 
 #[derive(Clone, Debug)]
 enum Origin {
@@ -95,39 +97,52 @@ impl Planner {
         Self { n, families: Families::new(n), lattices, crystals: Crystals::default() }
     }
 
+    /// The work that the search for lattices has done.
+    pub fn work(&self) -> u64 {
+        self.lattices.as_ref().map_or(0, |lattices| lattices.expanded() as u64 * budget::EXPANSION)
+    }
+
     /// Start number `index` of `starts`.
     pub fn propose(&mut self, index: usize, starts: usize, random: &mut Random) -> Start {
-        let plan: &[Kind] = if 3 * index < starts { &EARLY } else { &LATE };
+        let plan: &[Kind] = match index {
+            _ if 3 * index < starts.min(LATTICE_STARTS) => &EARLY,
+            ..LATTICE_STARTS => &MIDDLE,
+            _ => &LATE,
+        };
         self.crystalline(plan[index % plan.len()], random).unwrap_or_else(|| {
-            let (family, points) = self.families.propose(index as f64 / starts as f64, random);
-            let trust = if self.lattices.is_some() { trust::SYMMETRIC } else { 1.0 };
+            let (expected, trust) = match self.lattices {
+                Some(_) => (starts / 9 + starts.saturating_sub(LATTICE_STARTS) / 2, TRUST_IN_RANDOM),
+                None => (starts, 1.0),
+            };
+            let (family, points) = self.families.propose(expected, random);
             Start::new(points, Origin::Family(family), self.families.target(family), trust)
         })
     }
 
     /// A start from a lattice, if that is the kind and one is left.
     fn crystalline(&mut self, kind: Kind, random: &mut Random) -> Option<Start> {
-        let (lattices, lowest) = (self.lattices.as_mut()?, self.families.target(GENERAL));
+        let (lattices, lowest) = (self.lattices.as_mut()?, self.families.lowest() * (1.0 + TIE));
         Some(match kind {
-            Perfect => Start::new(lattices.next(Fit::Exact)?, Origin::Lattice, lowest, trust::PERFECT),
+            Perfect => Start::new(lattices.next(Fit::Exact)?, Origin::Lattice, lowest, TRUST_IN_LATTICE),
             Vacant => {
                 let (vacancies, points) = self.crystals.add(lattices.next(Fit::Surplus)?, self.n, random);
-                Start::new(points, Origin::Crystal(vacancies), lowest + RIVAL, trust::VACANT)
+                Start::new(points, Origin::Crystal(vacancies), lowest + RIVAL, TRUST_IN_LATTICE)
             }
             Hop => {
-                let (vacancies, points, target) = self.crystals.hop(random)?;
-                Start::new(points, Origin::Crystal(vacancies), target, trust::VACANT)
+                let (vacancies, points, record) = self.crystals.hop(random)?;
+                Start::new(points, Origin::Crystal(vacancies), record * (1.0 + TIE), TRUST_IN_LATTICE)
             }
             Symmetric => return None,
         })
     }
 
-    /// Takes note of where a start ended. Returns whether that is the lowest of all.
+    /// Takes note of where a start ended. Returns whether that is the lowest of all, or too near it to tell.
     pub fn record(&mut self, Start { descent, origin, .. }: &Start) -> bool {
         let family = if let Origin::Family(family) = origin { *family } else { GENERAL };
         if let Origin::Crystal(vacancies) = origin {
             self.crystals.record(vacancies, descent.energy());
         }
-        self.families.record(family, descent.points(), descent.energy())
+        let is_tied = descent.is_finished() && descent.energy() < self.families.lowest() * (1.0 + TIE);
+        self.families.record(family, descent.points(), descent.energy()) || is_tied
     }
 }

@@ -67,6 +67,15 @@ fn hundreds_of_charges_reach_their_records() {
 }
 
 #[test]
+fn the_longest_search_passes_through_every_phase() {
+    let mut search = Search::new(121, with_starts(1, MAX_STARTS)).unwrap();
+    while search.starts_done() < 1000 {
+        assert!(!search.advance());
+    }
+    assert!(excess(search.best()).abs() <= 1e-9);
+}
+
+#[test]
 fn small_cases_match_their_closed_forms() {
     let (root2, root3) = (2.0_f64.sqrt(), 3.0_f64.sqrt());
     let exact = [0.0, 0.5, root3, 1.5 * root2 * root3, 0.5 + root3 + 3.0 * root2, 1.5 + 6.0 * root2];
@@ -122,8 +131,7 @@ fn the_most_charges_take_one_evaluation_a_slice() {
 #[test]
 fn a_seed_gives_the_same_bits_everywhere() {
     let bits = |n, seed| solve(n, with_starts(seed, 30)).unwrap().energy.to_bits();
-    assert_eq!(bits(61, 1), 0x4098_f7c4_6f22_bc2d);
-    assert_eq!(bits(212, 2), 0x40d4_4803_65c2_ac07);
+    assert_eq!([bits(61, 1), bits(212, 2)], [0x4098_f7c4_6f22_bc2c, 0x40d4_4803_65c2_ac0b]);
     assert_ne!(solve(20, with_starts(1, 5)).unwrap().points, solve(20, with_starts(2, 5)).unwrap().points);
 }
 
@@ -140,7 +148,7 @@ fn a_search_has_the_same_bits_on_any_number_of_threads() {
     };
     for &threads in if cfg!(feature = "parallel") { &[1, 2, 3, 8][..] } else { &[1] } {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        assert_eq!(pool.install(hash), 17479300269235037137, "{threads} threads");
+        assert_eq!(pool.install(hash), 14658300281971188815, "{threads} threads");
     }
 }
 

@@ -17,12 +17,6 @@ impl Eisenstein {
         self.0 * self.0 + self.0 * self.1 + self.1 * self.1
     }
 
-    /// The cosine of six times its angle: 1 along a row of the lattice, and -1 midway between two.
-    pub fn alignment(self) -> f32 {
-        let (product, norm) = ((self.0 * self.1 * (self.0 + self.1)) as f32, self.norm() as f32);
-        1.0 - 13.5 * product * product / (norm * norm * norm)
-    }
-
     /// The signed area of the triangle between the two, in triangles of the lattice.
     pub fn cross(self, other: Self) -> i32 {
         self.0 * other.1 - self.1 * other.0

@@ -8,6 +8,7 @@ mod net;
 
 use eisenstein::Eisenstein;
 use glam::DVec3;
+use motionlab_base::parallel;
 use net::{Icosahedron, Move, Net};
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
@@ -21,8 +22,13 @@ const VACANCY: f32 = 0.03;
 const MISCOUNT: f32 = 0.02;
 /// A net that costs this much more than the one that it was reached from is left for another to reach.
 const MAX_RISE: f32 = 0.6;
-/// How many nets the search expands for each that it gives, and in all.
-const EXPANSIONS: (usize, usize) = (3, 6000);
+/// How many nets are expanded at once, whatever the number of threads.
+const BATCH: usize = 4;
+/// How many batches the search expands for each net that it gives. A good net can lie behind bad ones, so the search
+/// hurries until it has expanded `SURVEY` nets, and it stops at `MOST`.
+const PACE: (usize, usize) = (10, 1);
+const SURVEY: usize = 2000;
+const MOST: usize = 6000;
 /// Costs are rounded to this, so that they can be sorted.
 const COST_UNIT: f32 = 1e-5;
 
@@ -71,7 +77,9 @@ impl Lattices {
         for h in 1..=(n / 10).isqrt() as i32 + 1 {
             for k in 0..=h {
                 lattices.nets.push(Net::regular(Eisenstein(h, k)));
-                lattices.offer(None, f32::INFINITY);
+                if let Some(found) = lattices.judge(lattices.nets.len() as u16 - 1, None, f32::INFINITY) {
+                    lattices.queue(found);
+                }
             }
         }
         lattices
@@ -79,7 +87,7 @@ impl Lattices {
 
     /// The points of the best net that has not been given yet. The twelve disclinations come first.
     pub fn next(&mut self, fit: Fit) -> Option<Vec<DVec3>> {
-        for _ in 1..EXPANSIONS.0 {
+        for _ in 1..if self.nets.len() < SURVEY { PACE.0 } else { PACE.1 } {
             self.expand();
         }
         loop {
@@ -90,6 +98,11 @@ impl Lattices {
                 None => return None,
             }
         }
+    }
+
+    /// How many nets the search has expanded.
+    pub fn expanded(&self) -> usize {
+        self.nets.len()
     }
 
     fn net(&self, from: u16, by: Option<u8>) -> Net {
@@ -107,34 +120,42 @@ impl Lattices {
         }
     }
 
-    /// Offers the neighbours of the cheapest open net. Returns false when the search is over.
+    /// Queues the neighbours of the cheapest open nets. Returns false when the search is over.
     fn expand(&mut self) -> bool {
-        if self.nets.len() >= EXPANSIONS.1 {
-            return false;
+        let mut batch = vec![];
+        while batch.len() < BATCH
+            && self.nets.len() < MOST
+            && let Some((net, cost)) = self.take(OPEN)
+        {
+            batch.push((self.nets.len() as u16, cost + MAX_RISE, Vec::with_capacity(self.moves.len())));
+            self.nets.push(net);
         }
-        let Some((net, cost)) = self.take(OPEN) else { return false };
-        self.nets.push(net);
-        for by in 0..self.moves.len() {
-            self.offer(Some(by as u8), cost + MAX_RISE);
-        }
-        true
+        parallel::for_each(&mut batch, |(from, limit, found)| {
+            found.extend((0..self.moves.len() as u8).filter_map(|by| self.judge(*from, Some(by), *limit)));
+        });
+        batch.iter().flat_map(|(_, _, found)| found).for_each(|&found| self.queue(found));
+        !batch.is_empty()
     }
 
-    /// Queues a neighbour of the newest net, if it costs less than the limit.
-    fn offer(&mut self, by: Option<u8>, limit: f32) {
-        let from = (self.nets.len() - 1) as u16;
+    /// The entry of a net that costs less than the limit, and how it fits, if it does.
+    fn judge(&self, from: u16, by: Option<u8>, limit: f32) -> Option<(Entry, Option<Fit>)> {
         let net = self.net(from, by);
-        let Some(count) = net.count(&self.shape) else { return };
+        let count = net.count(&self.shape)?;
         let usable = count.clamp(self.n, self.n + MAX_SURPLUS);
         let (surplus, miscount) = ((usable - self.n) as f32, count.abs_diff(usable) as f32);
-        let cost = net.strain(&self.shape) + VACANCY * surplus + MISCOUNT * miscount * miscount;
-        if cost < limit {
-            let entry = Reverse(Entry { cost: (cost / COST_UNIT) as i32, from, by });
-            self.queues[OPEN].entries.push(entry);
-            if count == usable {
-                let fit = if count == self.n { Fit::Exact } else { Fit::Surplus };
-                self.queues[fit as usize].entries.push(entry);
-            }
+        let penalty = VACANCY * surplus + MISCOUNT * miscount * miscount;
+        if penalty >= limit {
+            return None;
+        }
+        let cost = net.strain(&self.shape) + penalty;
+        let fit = (count == usable).then_some(if count == self.n { Fit::Exact } else { Fit::Surplus });
+        (cost < limit).then_some((Entry { cost: (cost / COST_UNIT) as i32, from, by }, fit))
+    }
+
+    fn queue(&mut self, (entry, fit): (Entry, Option<Fit>)) {
+        self.queues[OPEN].entries.push(Reverse(entry));
+        if let Some(fit) = fit {
+            self.queues[fit as usize].entries.push(Reverse(entry));
         }
     }
 }

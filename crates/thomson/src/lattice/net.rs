@@ -4,10 +4,13 @@
 //! point has six. Caspar and Klug's nets have equal faces, and exist for few counts. These may have unequal ones.
 
 use super::eisenstein::Eisenstein;
+use crate::field::total;
 use crate::platonic;
 use glam::DVec3;
+use wide::f32x4;
 
 const EDGES: usize = 30;
+const LANES: usize = EDGES.next_multiple_of(4);
 /// Rounds of relaxation that move the corners to suit the lengths of the edges.
 const ROUNDS: usize = 8;
 /// Bends barycentric weights so that points which are even on a face are nearly even on the sphere above it.
@@ -97,20 +100,34 @@ impl Net {
     /// The weights are a least-squares fit to some thousands of relaxed nets of 200 to 400 points. They only set
     /// the order in which nets are tried.
     pub fn strain(&self, shape: &Icosahedron) -> f32 {
-        let lengths = self.0.map(|edge| (edge.norm() as f32).sqrt());
-        let mean = lengths.iter().sum::<f32>() / EDGES as f32;
+        // Four edges at a time. The two spare lanes hold a unit vector, and are left out of the sums.
+        let (mut a, mut b) = ([1.0; LANES], [0.0; LANES]);
+        for (i, edge) in self.0.iter().enumerate() {
+            (a[i], b[i]) = (edge.0 as f32, edge.1 as f32);
+        }
+        let (mut lengths, mut alignments, mut squares) = ([0.0; LANES], [0.0; LANES], f32x4::ZERO);
+        for i in 0..LANES / 4 {
+            let (a, b) = (f32x4::from_array(a.as_chunks().0[i]), f32x4::from_array(b.as_chunks().0[i]));
+            let (norm, product) = (a * (a + b) + b * b, a * b * (a + b));
+            squares += norm;
+            lengths.as_chunks_mut().0[i] = norm.sqrt().to_array();
+            // The cosine of six times the edge's angle: 1 along a row of the lattice, and -1 midway between two.
+            alignments.as_chunks_mut().0[i] =
+                (1.0 - product * product * 13.5 / (norm * norm * norm)).to_array();
+        }
+        let mean = lengths[..EDGES].iter().sum::<f32>() / EDGES as f32;
         let (mut strain, mut at_corners) = (0.0, [0.0; 12]);
-        for ((edge, length), ends) in self.0.iter().zip(lengths).zip(&shape.edges) {
+        for ((length, alignment), &[from, to]) in lengths.iter().zip(alignments).zip(&shape.edges) {
             // Disclinations repel each other, and most of all along a row of the lattice.
-            let (stretch, alignment) = (length - mean, edge.alignment());
+            let stretch = length - mean;
             strain +=
                 stretch * (0.11 * stretch + 0.06 * alignment) + alignment * (0.0073 + 0.0133 * alignment);
-            ends.iter().for_each(|&corner| at_corners[corner] += stretch);
+            at_corners[from] += stretch;
+            at_corners[to] += stretch;
         }
         let crowding: f32 = at_corners.iter().map(|stretch| stretch * stretch).sum();
         // A twist costs less than the stretching of its edges suggests, until it grows large.
-        let squares: i32 = self.0.iter().map(|edge| edge.norm()).sum();
-        let spread = squares as f32 - self.sum().norm() as f32 / EDGES as f32;
+        let spread = total(squares) - (LANES - EDGES) as f32 - self.sum().norm() as f32 / EDGES as f32;
         strain + 0.05 * crowding + spread * (0.0002 * spread - 0.025)
     }
 
