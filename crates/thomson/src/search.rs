@@ -2,7 +2,7 @@
 
 use crate::coulomb::Precision;
 use crate::descent::Descent;
-use crate::starts::{Planner, Start, WINDOW};
+use crate::starts::{Planner, Start};
 use crate::{MAX_CHARGES, MAX_STARTS, budget, energy, fibonacci, spacing};
 use glam::DVec3;
 use motionlab_base::{Error, Random, Result, check, parallel};
@@ -10,8 +10,6 @@ use std::collections::VecDeque;
 
 /// How far the winner's charges are nudged before the last descent, in spacings.
 const NUDGE: f64 = 0.01;
-/// With fewer charges, a descent is too short to be worth handing to another thread.
-const PARALLEL_FROM: usize = 48;
 
 /// The choices of a search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -156,11 +154,11 @@ impl Search {
 
     /// Proposes a start, records one, or descends for about the allowance. Returns the work.
     ///
-    /// Start i is always proposed just after start i - `WINDOW` is recorded, and a descent looks at nothing but
-    /// itself. So neither the slices nor the threads can change what any start does.
+    /// A start is always proposed just after the one a window before it is recorded, and a descent looks at nothing
+    /// but itself. So neither the slices nor the threads can change what any start does.
     fn explore(&mut self, allowance: u64) -> u64 {
         let (n, proposed) = (self.best.points.len(), self.starts_done + self.running.len());
-        if self.running.len() < WINDOW && proposed < self.starts {
+        if self.running.len() < self.planner.window() && proposed < self.starts {
             let before = self.planner.work();
             let mut start = self.planner.propose(proposed, self.starts, &mut self.random);
             // The very first evaluation comes at once, so that progress moves with the first slice.
@@ -191,7 +189,7 @@ impl Search {
 
     /// Deals the running starts out to the threads. Returns the work of the busiest.
     fn descend(&mut self, allowance: u64) -> u64 {
-        let threads = if self.best.points.len() < PARALLEL_FROM { 1 } else { parallel::threads() };
+        let threads = parallel::threads();
         let mut hands: Vec<(Vec<&mut Start>, u64)> = vec![];
         for (i, start) in self.running.iter_mut().filter(|start| !start.has_ended()).enumerate() {
             match hands.get_mut(i % threads) {

@@ -10,10 +10,11 @@ use Kind::{Hop, Perfect, Symmetric, Vacant};
 use glam::DVec3;
 use motionlab_base::Random;
 
-/// How many starts are under way at once, whatever the number of threads.
+/// How many starts are under way at once, where there are lattices, whatever the number of threads.
 pub const WINDOW: usize = 16;
-/// Up to this many charges, symmetric random starts find the lowest layout unaided.
-pub const MOST_WITHOUT_LATTICES: usize = 120;
+/// Up to this many charges, symmetric random starts find the lowest layout unaided. They run one at a time, each
+/// after the last has been recorded. Saved scenes rely on the very layout that a seed gives here.
+const MOST_WITHOUT_LATTICES: usize = 120;
 
 /// A lattice with vacancies is worth hopping from when its first try ends within this of the lowest energy.
 const RIVAL: f64 = 0.1;
@@ -97,6 +98,11 @@ impl Planner {
         Self { n, families: Families::new(n), lattices, crystals: Crystals::default() }
     }
 
+    /// How many starts may be under way at once.
+    pub fn window(&self) -> usize {
+        if self.lattices.is_some() { WINDOW } else { 1 }
+    }
+
     /// The work that the search for lattices has done.
     pub fn work(&self) -> u64 {
         self.lattices.as_ref().map_or(0, |lattices| lattices.expanded() as u64 * budget::EXPANSION)
@@ -142,7 +148,9 @@ impl Planner {
         if let Origin::Crystal(vacancies) = origin {
             self.crystals.record(vacancies, descent.energy());
         }
-        let is_tied = descent.is_finished() && descent.energy() < self.families.lowest() * (1.0 + TIE);
+        let is_tied = self.lattices.is_some()
+            && descent.is_finished()
+            && descent.energy() < self.families.lowest() * (1.0 + TIE);
         self.families.record(family, descent.points(), descent.energy()) || is_tied
     }
 }

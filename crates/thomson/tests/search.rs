@@ -139,7 +139,7 @@ fn a_seed_gives_the_same_bits_everywhere() {
 #[test]
 fn a_search_has_the_same_bits_on_any_number_of_threads() {
     let hash = || {
-        let points = [(13, 40), (70, 60), (151, 90)]
+        let points = [(13, 40), (151, 90), (230, 40)]
             .map(|(n, starts)| solve(n, with_starts(4, starts)).unwrap().points);
         let values = points.iter().flatten().flat_map(DVec3::to_array);
         values.fold(0_u64, |hash, value| {
@@ -148,7 +148,7 @@ fn a_search_has_the_same_bits_on_any_number_of_threads() {
     };
     for &threads in if cfg!(feature = "parallel") { &[1, 2, 3, 8][..] } else { &[1] } {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        assert_eq!(pool.install(hash), 14658300281971188815, "{threads} threads");
+        assert_eq!(pool.install(hash), 8799928904498785198, "{threads} threads");
     }
 }
 
