@@ -62,7 +62,7 @@ for (const name of EXAMPLES) {
     .screenshot({ path: `www/site/previews/example-${name}.jpg`, quality: 78 });
   await page.close();
 }
-const cardsOnly = `body > :not(main), main > :not(:has(motion-lab)), .shelf > h2, .gallery p { display: none }
+const cardsOnly = `body > :not(main), main > :not(:has(motion-lab)), .shelf > h2, .gallery p { display: none !important }
   main { display: grid; align-content: center; height: 630px; padding: 0 12px } .shelf, .gallery { margin: 0 }
   .gallery { gap: 12px } .gallery motion-lab { --motion-lab-aspect: 2.45; aspect-ratio: 2.45 }
   .gallery h3 { padding: 8px 14px; font-size: 1rem }`;
