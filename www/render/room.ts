@@ -4,13 +4,14 @@ import { mat4 } from 'gl-matrix';
 import type { Painter, Stream } from './gl.js';
 import type { Vector } from './mesh.js';
 import { type Palette, rgb } from './palette.js';
+import type { Uniforms } from './program.js';
 import discShader from './shaders/disc.glsl';
 import roomShader from './shaders/room.glsl';
 
 /** A box by its half sides, or a globe by its radius. Both are round the origin. An open box has only its ground. */
 export type Room = { box: number[]; isOpen?: boolean } | { globe: number };
 
-const LOOKS = { face: 0, ground: 1, shadow: 2 };
+const [FACE, GROUND, SHADOW] = ['FACE', 'GROUND', 'SHADOW'].map((look) => `#define LOOK ${look}\n${roomShader}`);
 /** More shadows than this are a grey wash, at the price of much overdraw. */
 const MOST_SHADOWS = 600;
 const SHADE = [0.01, 0.02, 0.08];
@@ -20,6 +21,14 @@ const along = (axis: number, sign = 1): Vector => [0, 1, 2].map((each) => (each 
 /** One sphere round the origin, as the shaders take spheres. */
 function ball(radius: number): Stream[] {
   return [{ data: Float32Array.of(0, 0, 0, radius), attributes: { center: 3, radius: 1 } }];
+}
+
+/** Blending a large area is slow where each pixel has several samples. */
+function paintOpaque(painter: Painter, shader: string, uniforms: Uniforms): void {
+  const { gl } = painter;
+  gl.disable(gl.BLEND);
+  painter.quads(shader, 1, [], uniforms);
+  gl.enable(gl.BLEND);
 }
 
 /** Paints with blending and without depth, so it must come first. `spheres` are those that cast shadows. */
@@ -51,18 +60,18 @@ export function paintRoom(painter: Painter, palette: Palette, room: Room, sphere
     const isFloor = axis === 2 && sign > 0;
     if (isFloor) {
       const ground = floor.map((part, i) => (part + rgb(palette.background)[i]) / 2);
-      painter.quads(roomShader, 1, ball(0), { ...face, look: LOOKS.ground, tint: [...ground, 1] });
+      paintOpaque(painter, GROUND, { ...face, tint: [...ground, 1] });
     }
     if ('globe' in room) {
-      if (isFloor) painter.quads(roomShader, 1, ball(0.6 * largest), { ...face, look: LOOKS.shadow, tint: shade });
+      if (isFloor) painter.quads(SHADOW, 1, ball(0.6 * largest), { ...face, tint: shade });
       continue;
     }
     if (room.isOpen) continue;
     // Each way that a face can turn takes its own share of the light.
     const light = palette.isDark ? [1.05, 1.25, 1.6][axis] : [1.02, 1.055, 1.085][axis];
     const tint = [...floor.map((part) => Math.min(1, part * light)), palette.isDark ? 0.72 : 0.93];
-    painter.quads(roomShader, 1, ball(0), { ...face, look: LOOKS.face, tint });
-    if (count <= MOST_SHADOWS) painter.quads(roomShader, count, spheres, { ...face, look: LOOKS.shadow, tint: shade });
+    paintOpaque(painter, FACE, { ...face, tint });
+    if (count <= MOST_SHADOWS) painter.quads(SHADOW, count, spheres, { ...face, tint: shade });
   }
   if ('globe' in room) {
     const tint = palette.isDark ? [...floor.map((part) => 1.35 * part), 0.95] : [1, 1, 1, 0.9];

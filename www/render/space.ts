@@ -28,7 +28,7 @@ export interface Space {
   room?: Room;
 }
 
-/** Up to this many spheres shade one another exactly. Each pixel of a sphere looks at every one of them. */
+/** Up to this many spheres shade one another. Each corner of a sphere's quad looks at every one of them. */
 const MOST_OCCLUDERS = 48;
 /** Larger numbers get halos instead, up to where a sphere is too small to show one. */
 const MOST_HALOS = 6000;

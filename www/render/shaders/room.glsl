@@ -1,10 +1,10 @@
 // One face of a box, the ground that it stands on, or the soft shadow of each sphere on that face.
 
+// `LOOK` is fixed when this is compiled, since a software rasterizer would pay for every branch in every pixel.
 const int FACE = 0;
 const int GROUND = 1;
 const int SHADOW = 2;
 
-uniform highp int look;
 // The face's two axes, its normal into the box, and the box's half sides along those three.
 uniform vec3 axisU;
 uniform vec3 axisV;
@@ -26,9 +26,9 @@ in float radius;
 
 void main() {
   inQuad = corner();
-  place = corner() * (look == GROUND ? vec2(reach) : halfSides.xy);
+  place = corner() * (LOOK == GROUND ? vec2(reach) : halfSides.xy);
   strength = 1.0;
-  if (look == SHADOW) {
+  if (LOOK == SHADOW) {
     // The light is overhead, so a shadow on the floor lasts. On a wall there is only the occlusion of a sphere near by.
     float gap = max(dot(center, inward) + halfSides.z - radius, 0.0);
     float height = inward.z > 0.5 ? gap / (2.0 * halfSides.z) : gap / (5.0 * radius);
@@ -42,7 +42,7 @@ void main() {
 void main() {
   // Negative inside the face.
   vec2 beyond = abs(place) - halfSides.xy;
-  if (look == SHADOW) {
+  if (LOOK == SHADOW) {
     float cover = max(beyond.x, beyond.y) < 0.0 ? 1.0 - smoothstep(0.15, 1.0, length(inQuad)) : 0.0;
     pixel = vec4(tint.rgb, tint.a * strength * cover);
     return;
@@ -50,9 +50,9 @@ void main() {
   vec2 cell = place / pitch;
   vec2 toLine = abs(fract(cell + 0.5) - 0.5) / max(fwidth(cell), 1e-6);
   vec3 color = mix(tint.rgb, lineTint.rgb, lineTint.a * max(1.0 - min(toLine.x, toLine.y) / screen.z, 0.0));
-  if (look == GROUND) {
+  if (LOOK == GROUND) {
     float fade = max(1.0 - dot(inQuad, inQuad), 0.0);
-    pixel = vec4(color, fade * fade);
+    pixel = vec4(mix(background, color, fade * fade), 1.0);
   } else {
     // Less light reaches the corners of a room.
     vec2 open = smoothstep(0.0, 1.5 * pitch, -beyond);

@@ -1,5 +1,13 @@
 // A sphere is one quad. Each pixel casts a ray at it, and so gets the exact outline, normal and depth.
 
+// In the camera's frame, so that the light moves with it.
+const vec3 LIGHT = normalize(vec3(-0.45, 0.65, 0.65));
+
+#ifdef OCCLUDERS
+// The few other spheres that shade this one most.
+const int CHOSEN = 5;
+VARYING vec4 chosen[CHOSEN];
+#endif
 VARYING vec3 onQuad;
 VARYING vec4 ball;
 VARYING vec3 paint;
@@ -21,6 +29,43 @@ vec3 turned(vec3 axis) {
 }
 #endif
 
+#ifdef OCCLUDERS
+uniform vec4 occluders[OCCLUDERS];
+uniform int occluderCount;
+
+void chooseOccluders(vec3 middle) {
+  // An insertion sort, which keeps one more than is used.
+  vec4 best[CHOSEN + 1];
+  float merits[CHOSEN + 1];
+  for (int k = 0; k <= CHOSEN; k++) {
+    best[k] = vec4(0.0);
+    merits[k] = 0.0;
+  }
+  for (int i = 0; i < occluderCount; i++) {
+    vec4 other = occluders[i];
+    vec3 to = other.xyz - middle;
+    float squared = max(dot(to, to), 1e-12);
+    // One that stands toward the light casts a shadow, and so counts for more.
+    float toward = max(dot(to, LIGHT), 0.0) * inversesqrt(squared);
+    float merit = i == gl_InstanceID ? 0.0 : other.w * other.w / squared * (1.0 + 8.0 * toward * toward);
+    for (int k = 0; k <= CHOSEN; k++) {
+      if (merit <= merits[k]) continue;
+      vec4 displaced = best[k];
+      float itsMerit = merits[k];
+      best[k] = other;
+      merits[k] = merit;
+      other = displaced;
+      merit = itsMerit;
+    }
+  }
+  // One that is about to lose its place shrinks first, so that no shadow jumps.
+  for (int k = 0; k < CHOSEN; k++) {
+    float margin = 1.0 - merits[CHOSEN] / max(merits[k], 1e-12);
+    chosen[k] = vec4(best[k].xyz, best[k].w * min(4.0 * margin, 1.0));
+  }
+}
+#endif
+
 void main() {
   vec3 middle = (view * vec4(center, 1.0)).xyz;
   float away = length(middle);
@@ -30,6 +75,9 @@ void main() {
   onQuad = middle + (right * corner().x + cross(right, middle / away) * corner().y) * reach;
   ball = vec4(middle, radius);
   paint = color;
+#ifdef OCCLUDERS
+  chooseOccluders(middle);
+#endif
 #ifdef MARKED
   ownX = turned(vec3(1.0, 0.0, 0.0));
   ownY = turned(vec3(0.0, 1.0, 0.0));
@@ -38,27 +86,23 @@ void main() {
   gl_Position = away > 1.05 * radius ? projection * vec4(onQuad, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
 }
 #else
-// In the camera's frame, so that the light moves with it.
-const vec3 LIGHT = normalize(vec3(-0.45, 0.65, 0.65));
-
 #ifdef OCCLUDERS
-uniform vec4 occluders[OCCLUDERS];
-uniform int occluderCount;
-
 // The shares of the sky, and of the light, that reach a point past the other spheres.
 vec2 exposure(vec3 point, vec3 normal) {
   vec2 open = vec2(1.0);
-  for (int i = 0; i < occluderCount; i++) {
-    vec3 to = occluders[i].xyz - point;
-    float size = occluders[i].w;
+  for (int k = 0; k < CHOSEN; k++) {
+    vec3 to = chosen[k].xyz - point;
+    float size = chosen[k].w;
     float squared = dot(to, to);
-    // A sphere covers (size / distance)^2 of the sky that faces it. The point's own sphere is behind its normal.
+    // A sphere covers (size / distance)^2 of the sky that faces it.
     float facing = dot(normal, to) * inversesqrt(squared);
     open.x *= 1.0 - clamp(facing, 0.0, 1.0) * min(size * size / squared, 1.0);
     // The shadow's edge softens with distance, until no shadow is left.
     float ahead = dot(to, LIGHT);
-    float miss = sqrt(max(squared - ahead * ahead, 0.0)) - size;
-    if (ahead > 0.0 && facing > -0.9) open.y *= smoothstep(-1.0, 1.0, miss / (0.3 * ahead));
+    float miss = sqrt(max(squared - ahead * ahead, 0.0));
+    float blur = 0.3 * max(ahead, 1e-6);
+    float shadow = smoothstep(-blur, blur, size - miss) * min(size / blur, 1.0);
+    open.y *= ahead > 0.0 ? 1.0 - shadow : 1.0;
   }
   return open;
 }
