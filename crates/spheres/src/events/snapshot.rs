@@ -2,8 +2,9 @@
 
 use super::{Calendar, Event, Prediction};
 use crate::Container;
-use crate::bodies::Bodies;
+use crate::bodies::{Bodies, Motion};
 use crate::stored::{StoredEvent, StoredPrediction};
+use glam::DVec3;
 use motionlab_base::Result;
 use motionlab_base::snapshot::require;
 
@@ -36,14 +37,11 @@ impl Calendar {
                 StoredEvent::Sphere(other) => (Event::Sphere(other), 0, is_other(other)),
                 StoredEvent::Stale(other) => (Event::Sphere(other), u32::MAX, is_other(other)),
             };
-            let motion = &bodies.motions[slot];
             let is_timely = if bodies.properties[slot].is_fixed() {
                 delay == f64::INFINITY
             } else {
-                // A speed whose square underflows has no time worked out, and takes the sphere nowhere.
-                let end = motion.at(delay);
-                motion.velocity.length_squared() < 1e-200
-                    || container.clamp(end, 0.0).distance_squared(end) <= rounding * rounding
+                let end = position_after(&bodies.motions[slot], delay);
+                container.clamp(end, 0.0).distance_squared(end) <= rounding * rounding
             };
             require(can_happen && delay >= 0.0 && is_timely, "a sphere's next event cannot happen")?;
             calendar.times.push(delay);
@@ -51,4 +49,14 @@ impl Calendar {
         }
         Ok(calendar)
     }
+
+    /// Where a sphere will be at its next event, or where it is if none has been predicted.
+    pub fn destination(&self, slot: usize, motion: &Motion) -> DVec3 {
+        self.times.get(slot).map_or(motion.position, |&delay| position_after(motion, delay))
+    }
+}
+
+/// A speed whose square underflows has no time worked out, and takes the sphere nowhere.
+fn position_after(motion: &Motion, delay: f64) -> DVec3 {
+    if motion.velocity.length_squared() < 1e-200 { motion.position } else { motion.at(delay) }
 }

@@ -3,6 +3,7 @@
 use super::grid::Grid;
 use super::{Bound, Neighbors, THICKEST_SKIN};
 use crate::bodies::Bodies;
+use crate::events::Calendar;
 use crate::stored::StoredNeighbors;
 use crate::{Container, LARGEST, SMALLEST_LENGTH};
 use motionlab_base::Result;
@@ -12,6 +13,9 @@ use motionlab_base::snapshot::require;
 const MOST_PAIRS: (usize, usize) = (1 << 19, 64);
 /// The most tests of four balls that finding them may take, counted in the same way. A gas takes about 30 for each.
 const MOST_TESTS: (u64, u64) = (100_000_000, 2000);
+/// The most spheres whose centres may be outside their bounding spheres, where rounding can leave a very small one.
+/// The lists do not show where these are, so they might all be in one heap.
+const MOST_STRAYS: usize = 1000;
 
 impl Neighbors {
     pub fn store(&self) -> StoredNeighbors {
@@ -28,6 +32,7 @@ impl Neighbors {
     pub fn from_stored(
         stored: StoredNeighbors,
         bodies: &mut Bodies,
+        calendar: &Calendar,
         container: Container,
         old: Option<(&mut Self, &Bodies)>,
     ) -> Result<Self> {
@@ -41,12 +46,12 @@ impl Neighbors {
         require(bounds.0.len() == bodies.len(), "it has not one bounding sphere for each sphere")?;
         let bounds: Vec<_> =
             bounds.0.into_iter().map(|(center, skin)| Bound { center: center.into(), skin }).collect();
-        for ((bound, motion), properties) in bounds.iter().zip(&bodies.motions).zip(&mut bodies.properties) {
-            let fits = (0.0..=THICKEST_SKIN * size).contains(&bound.skin)
-                && motion.position.distance(bound.center) <= bound.skin + motion.radius + 1e-6 * size;
-            require(fits, "a sphere is outside its bounding sphere")?;
-            properties.skin = bound.skin;
-        }
+        check_bounds(&bounds, bodies, calendar, size)?;
+        bodies
+            .properties
+            .iter_mut()
+            .zip(&bounds)
+            .for_each(|(properties, bound)| properties.skin = bound.skin);
 
         let mended = old.and_then(|(old, old_bodies)| {
             let is_alike =
@@ -87,6 +92,22 @@ impl Neighbors {
         }
         true
     }
+}
+
+/// Sparse lists rule out a heap only if each sphere is in its bounding sphere, and stays there until its next event.
+fn check_bounds(bounds: &[Bound], bodies: &Bodies, calendar: &Calendar, size: f64) -> Result<()> {
+    let mut strays = 0;
+    for (slot, (&Bound { center, skin }, motion)) in bounds.iter().zip(&bodies.motions).enumerate() {
+        let ends = [motion.position, calendar.destination(slot, motion)];
+        let is_within = |reach: f64| ends.iter().all(|end| end.distance_squared(center) <= reach * reach);
+        require((0.0..=THICKEST_SKIN * size).contains(&skin), "a skin is out of range")?;
+        if !is_within(skin + motion.radius) {
+            strays += 1;
+            let is_rounding = strays <= MOST_STRAYS && is_within(skin + motion.radius + 1e-5 * size);
+            require(is_rounding, "a sphere is outside its bounding sphere")?;
+        }
+    }
+    Ok(())
 }
 
 fn is_sparse(pairs: usize, tests: u64, spheres: usize) -> bool {

@@ -105,9 +105,9 @@ impl World {
         }
         let renewals_per_sort = usize::from(progress.renewals_per_sort);
         require(RENEWALS_PER_SORT.contains(&renewals_per_sort), "its sorting is out of range")?;
+        let calendar = Calendar::from_stored(&progress.predictions.0, &bodies, container)?;
         Ok(Self {
             pile: Pile::from_stored(stored.warm_starts.0, &bodies)?,
-            calendar: Calendar::from_stored(&progress.predictions.0, &bodies, container)?,
             carries_forces: progress.forces.is_some(),
             forces: progress
                 .forces
@@ -118,6 +118,7 @@ impl World {
             neighbors: Neighbors::from_stored(
                 progress.neighbors,
                 &mut bodies,
+                &calendar,
                 container,
                 old.map(|old| (&mut old.neighbors, &old.bodies)),
             )?,
@@ -125,6 +126,7 @@ impl World {
             container,
             physics,
             bodies,
+            calendar,
             friction,
             collisions,
             next_id,

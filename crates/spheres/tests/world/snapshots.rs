@@ -194,6 +194,56 @@ fn spheres_heaped_in_one_place_are_refused_and_the_world_goes_on() {
     assert!(world.snapshot() == untouched.snapshot());
 }
 
+/// Opens a snapshot in which the first copy of each of `vectors` has been replaced.
+fn open_with(world: &World, vectors: impl Iterator<Item = DVec3>, replacement: DVec3) -> Result<World> {
+    let written = |vector: DVec3| vector.to_array().map(f64::to_le_bytes).concat();
+    let mut wanted: std::collections::BTreeSet<_> = vectors.map(written).collect();
+    let mut bytes = world.snapshot();
+    for at in 0..bytes.len() - 24 {
+        if wanted.remove(&bytes[at..at + 24]) {
+            bytes[at..at + 24].copy_from_slice(&written(replacement));
+        }
+    }
+    assert!(wanted.is_empty());
+    seal(&mut bytes);
+    World::from_snapshot(&bytes)
+}
+
+#[test]
+fn a_heap_cannot_hide_behind_bounding_spheres_that_lie_apart() {
+    const REFUSAL: &str = "snapshot is damaged: a sphere is outside its bounding sphere";
+    // These all lie within the rounding of so large a container.
+    let place = |i: u32| DVec3::from([i % 13, i / 13 % 13, i / 169].map(|k| 0.03 * f64::from(k + 1)));
+    let specks = (0..2000).map(|i| Sphere::new(place(i), 1e-5));
+    let world = World::new(Container::cube(1e6), Physics::default(), specks).unwrap();
+    assert!(open_with(&world, (0..1).map(place), DVec3::ZERO).is_ok());
+    assert_eq!(open_with(&world, (0..2000).map(place), DVec3::ZERO).unwrap_err().to_string(), REFUSAL);
+
+    // Spheres that flew on untested until late events could pass through each other, and meet in one place.
+    let velocity = DVec3::new(1.25, 0.5, 0.75);
+    let ball = Sphere { velocity, ..Sphere::new(DVec3::ZERO, 1.0) };
+    let mut world = World::new(Container::cube(1000.0), Physics::default(), [ball]).unwrap();
+    world.step(DT).unwrap();
+    assert_eq!(open_with(&world, [velocity].into_iter(), 100.0 * velocity).unwrap_err().to_string(), REFUSAL);
+}
+
+#[test]
+fn a_gas_of_specks_can_be_opened_after_steps_of_any_length() {
+    let random = &mut Random::new(1);
+    for container in [Container::cube(1.0), Container::Sphere(1.0)] {
+        let speck = |_| Sphere {
+            velocity: random.in_ball() * libm::pow(10.0, random.between(-12.0, 0.0)),
+            ..Sphere::new(random.in_ball() * 0.9, 2e-12)
+        };
+        let specks: Vec<_> = (0..30).map(speck).collect();
+        let mut world = World::new(container, Physics::default(), specks).unwrap();
+        for _ in 0..200 {
+            world.step(libm::pow(10.0, random.between(-6.0, 1.5))).unwrap();
+            World::from_snapshot(&world.snapshot()).unwrap();
+        }
+    }
+}
+
 #[test]
 fn changed_bytes_are_refused_or_give_a_world_that_works() {
     let (random, mut opened) = (&mut Random::new(1), 0);
