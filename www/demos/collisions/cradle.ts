@@ -5,6 +5,7 @@ import { type Mesh, makeMesh, type Vector } from '../../render/mesh.js';
 import { hue, type Palette, rgb } from '../../render/palette.js';
 import type { Plot } from '../../widget/demo.js';
 import { corners, FramedOrbit, SphereRun } from '../shared/sphere-run.js';
+import { cosine, sine } from '../shared/waves.js';
 import { GRAVITY } from './apparatus.js';
 import type { Settings } from './parameters.js';
 
@@ -32,7 +33,8 @@ const PLOTS: Plot[] = [
 
 /** The point at `height` above the rail, `angle` of the way up the curve on this `side`. */
 function onCurve(side: number, angle: number, height: number, y = 0): Vector {
-  return [side * (FLAT + (CURVE - height) * Math.sin(angle)), y, LEVEL + CURVE - (CURVE - height) * Math.cos(angle)];
+  const turns = angle / (2 * Math.PI);
+  return [side * (FLAT + (CURVE - height) * sine(turns)), y, LEVEL + CURVE - (CURVE - height) * cosine(turns)];
 }
 
 /** A strip along the rail, between two edges that are each a height and a y. */

@@ -6,6 +6,7 @@ import { hue, type Palette, rgb } from '../../render/palette.js';
 import type { Archive } from '../../widget/archive.js';
 import { type Action, type Plot, STEP } from '../../widget/demo.js';
 import { corners, FramedOrbit, SphereRun } from '../shared/sphere-run.js';
+import { cosine, sine } from '../shared/waves.js';
 import { GRAVITY, jitter, ORIGIN } from './apparatus.js';
 import type { Settings } from './parameters.js';
 
@@ -37,8 +38,8 @@ const PLOTS: Plot[] = [
 
 function ring([z, radius]: number[]): Vector[] {
   return Array.from({ length: SIDES + 1 }, (_, i) => {
-    const angle = (2 * Math.PI * (i % SIDES)) / SIDES;
-    return [radius * Math.cos(angle), radius * Math.sin(angle), z];
+    const turns = (i % SIDES) / SIDES;
+    return [radius * cosine(turns), radius * sine(turns), z];
   });
 }
 
@@ -51,7 +52,7 @@ function grains(random: () => number): number[] {
     const room = inner + ((outer - inner) * (z - low)) / (high - low) - 1.6 * RADIUS;
     for (let cell = 0; cell < 15 * 15; cell++) {
       const [x, y] = [cell % 15, Math.floor(cell / 15)].map((i) => (i - 7) * spacing + 0.03 * RADIUS * random());
-      if (Math.hypot(x, y) < room) places.push(x, y, z);
+      if (Math.sqrt(x * x + y * y) < room) places.push(x, y, z);
     }
   }
   return places.slice(0, 3 * COUNT);
@@ -105,8 +106,8 @@ export class Hourglass extends SphereRun {
   override step(): void {
     if (this.turned < this.goal) {
       this.turned++;
-      const half = this.angle() / 2;
-      this.world.moveScenery(this.glass, { translation: ORIGIN, rotation: [0, Math.sin(half), 0, Math.cos(half)] });
+      const half = this.turns() / 2;
+      this.world.moveScenery(this.glass, { translation: ORIGIN, rotation: [0, sine(half), 0, cosine(half)] });
     } else if (this.countAbove() === 0 && ++this.emptyFor === PAUSE) {
       this.turn();
     }
@@ -134,7 +135,7 @@ export class Hourglass extends SphereRun {
   }
 
   protected decorate(palette: Palette): void {
-    const [sin, cos, ink] = [Math.sin(this.angle()), Math.cos(this.angle()), rgb(palette.ink)];
+    const [sin, cos, ink] = [sine(this.turns()), cosine(this.turns()), rgb(palette.ink)];
     const rings = PROFILE.map((level) => ring(level).map(([x, y, z]) => [x * cos + z * sin, y, z * cos - x * sin]));
     rings.forEach((points, i) => {
       const isEnd = i === 0 || i === rings.length - 1;
@@ -154,9 +155,9 @@ export class Hourglass extends SphereRun {
   }
 
   /** Each half turn starts and ends gently, so that the grains are not thrown. */
-  private angle(): number {
-    const turns = this.turned / TURN_STEPS;
-    return Math.PI * turns - Math.sin(2 * Math.PI * turns) / 2;
+  private turns(): number {
+    const halves = this.turned / TURN_STEPS;
+    return halves / 2 - sine(halves) / (4 * Math.PI);
   }
 
   private countAbove(): number {

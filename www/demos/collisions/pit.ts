@@ -8,6 +8,7 @@ import { type Drag, type Input, type Plot, REACH, STEP } from '../../widget/demo
 import { EDITS, fields, within } from '../shared/edits.js';
 import { CAMERA_HINTS } from '../shared/orbit.js';
 import { corners, FramedOrbit, SphereRun } from '../shared/sphere-run.js';
+import { cosine, sine } from '../shared/waves.js';
 import { addBlock, block, GRAVITY, jitter, toward } from './apparatus.js';
 import type { Controls, Settings } from './parameters.js';
 
@@ -99,7 +100,8 @@ export class BallPit extends SphereRun {
     const { place, goal = place } = this;
     this.place = { x: toward(place.x, goal.x, PADDLE_SPEED * STEP), y: toward(place.y, goal.y, PADDLE_SPEED * STEP) };
     this.angle += this.values.stir * STEP;
-    const [sin, cos] = [Math.sin(this.angle / 2), Math.cos(this.angle / 2)];
+    const half = this.angle / (4 * Math.PI);
+    const [sin, cos] = [sine(half), cosine(half)];
     this.world.moveScenery(this.paddle, { translation: { ...this.place, z: 0 }, rotation: [0, 0, sin, cos] });
     super.step();
   }
