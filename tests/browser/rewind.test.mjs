@@ -1,6 +1,7 @@
 // The time slider, and scenes that hold a moment.
 
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { dropFile } from '../support/browser.mjs';
 import { DEMOS } from '../support/demos.mjs';
@@ -34,6 +35,8 @@ const RUNS = {
   'shortest-path': ['size="24" search="dijkstra"'],
   spacepath: ['show-search="false"'],
 };
+/** Scene files hold the parts of a moment by name. A name that is changed or added would shut out the older files. */
+const PARTS = JSON.parse(readFileSync(new URL('../samples/moment-parts-1.json', import.meta.url)));
 const HAS_OWN_TIMELINE = ['maze-bot', 'shortest-path', 'spacepath'];
 
 /** Takes steps, and gives the readouts that depend on no clock, and the picture. */
@@ -64,6 +67,7 @@ for (const [demo, attributes] of Object.entries(RUNS).flatMap(([demo, all]) => a
     await v.open(`demo="${demo}" ${attributes}`, SMALL);
     const [early, scene, late] = [await after(30), await saveMoment(), await after(40)];
     assert.notDeepEqual(early.stats, late.stats);
+    assert.equal(Object.keys(scene.moment.state).sort().join(' '), PARTS[`${demo} ${attributes}`.trim()]);
 
     if (!HAS_OWN_TIMELINE.includes(demo)) {
       await slider().fill('0');
@@ -121,6 +125,16 @@ test('the slider shows the edits of its time, and an edit made there starts a ne
   assert.deepEqual([await count(), await steps()], [first - 1, 12]);
 });
 
+test('going back before an edit keeps the future, though the preset is written in another order', async () => {
+  await v.open('demo="elastic-path" preset="moving"', SMALL);
+  await after(30);
+  await v.press('Add obstacle');
+  const { stats } = await after(30);
+  for (const position of ['2', '1']) await slider().fill(position);
+  await slider().press('End');
+  assert.deepEqual((await after(0)).stats, stats);
+});
+
 test('the past is half a minute, or what fits in its memory', async () => {
   await v.open('demo="repulsion"', SMALL);
   await after(3000);
@@ -139,6 +153,66 @@ test('Restart returns to the moment until the scene is another, and Undo brings 
   assert.deepEqual([(await v.scene()).moment, await steps()], [undefined, 0]);
   assert.deepEqual([await v.undo(), await steps()], [scene, 50]);
   assert.deepEqual([await v.undo(), await steps()], [first, 0]);
+});
+
+test("a layout's button leaves the moment, and Reset works after the page has changed the run", async () => {
+  await v.open('demo="repulsion" layout="fibonacci"', SMALL);
+  await after(20);
+  const scene = await saveMoment();
+  await show(scene);
+  await v.press('Fibonacci spiral');
+  assert.equal(await steps(), 0);
+  assert.deepEqual([await v.undo(), await steps()], [scene, 20]);
+
+  for (const [name, value, expected] of [
+    ['drag', '1', { count: 6, steps: 20 }],
+    ['count', '9', { count: 9, steps: 0 }],
+  ]) {
+    await v.set(name, value);
+    await after(5);
+    await v.press('Reset');
+    const { count, steps } = await v.statsAfter(0);
+    assert.deepEqual({ count, steps }, expected);
+  }
+});
+
+test('the apparatus runs alike where Math.sin and its kin round in another way', async () => {
+  const run = async (setup) => {
+    await v.open(`demo="collisions" setup="${setup}"`, SMALL);
+    if (setup === 'hourglass') await v.press('Turn over');
+    await v.statsAfter(5);
+    return (await saveMoment()).moment.state.world;
+  };
+  for (const setup of ['hourglass', 'cradle', 'pit']) {
+    const usual = await run(setup);
+    await v.page.evaluate(() => {
+      window.exact = { sin: Math.sin, cos: Math.cos, hypot: Math.hypot };
+      for (const [name, of] of Object.entries(exact)) Math[name] = (...values) => of(...values) * (1 - 2 ** -52);
+    });
+    const other = await run(setup);
+    await v.page.evaluate(() => void Object.assign(Math, exact));
+    assert.ok(usual === other, setup);
+  }
+});
+
+test('a moment at the end of an endless journey does not hold up the steps', async () => {
+  await v.open('demo="maze-bot" maze="empty" size="101" knows-all', SMALL);
+  const scene = await saveMoment();
+  // Each of these changes makes the bot read the whole maze again.
+  const changes = Array.from({ length: 200_000 }, (_, round) => [round, 1, 50, 50]).flat();
+  Object.assign(scene.moment.state, { changes, round: 200_000 });
+  assert.equal(await dropFile(v.lab, JSON.stringify(scene)), '');
+  assert.ok((await v.statsAfter(60)).round < 200_000);
+});
+
+test('a moment that is too large for an address is offered as a script, and not as an iframe', async () => {
+  await v.open('demo="flow-field" count="30000" size="32"', SMALL);
+  await v.statsAfter(1);
+  await v.press('Embed');
+  await v.lab.locator('#iframe').waitFor();
+  await v.lab.getByLabel('Begin at this moment').first().check();
+  await v.lab.getByText('too large for the address of an iframe').waitFor();
+  assert.deepEqual([await v.lab.locator('#iframe').count(), await v.lab.locator('#script').count()], [0, 1]);
 });
 
 test('a maze keeps the changes that were made on the way', async () => {

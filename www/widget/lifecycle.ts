@@ -9,7 +9,7 @@ import { decodeLink } from './link.js';
 import { attributeName, parseValue, type Values } from './parameters.js';
 import type { Owner, Player } from './player.js';
 import { Readiness } from './readiness.js';
-import { checkDemoName, readScene, readValues, SCENE_VERSION } from './scene.js';
+import { adjustScene, checkDemoName, readScene, readValues, SCENE_VERSION } from './scene.js';
 import { Shell } from './shell.js';
 
 /** A widget starts when it is this near to being seen. */
@@ -212,7 +212,7 @@ export class Lifecycle implements Owner {
         const values = this.readAttributes(session.demo, changed);
         if (Object.keys(values).length === 0) return;
         this.player?.impose(values);
-        if (this.given?.demo === session.name) Object.assign(this.given.parameters, values);
+        if (this.given?.demo === session.name) adjustScene(this.given, session.demo, values);
         this.shell.tell('');
       } catch (error) {
         this.report(error);

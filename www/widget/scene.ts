@@ -63,3 +63,12 @@ export function readValues(scene: Pick<Scene, 'demo' | 'parameters'>, demo: Demo
   });
   return Object.fromEntries(entries);
 }
+
+/** Sets parameters of a scene in place. Its moment is dropped if one of them makes it another run. */
+export function adjustScene(scene: Scene, demo: Demo, change: Values): void {
+  const before = readValues(scene, demo);
+  if (Object.keys(change).some((key) => demo.parameters[key].restarts && change[key] !== before[key])) {
+    delete scene.moment;
+  }
+  Object.assign(scene.parameters, change);
+}

@@ -129,13 +129,13 @@ export class Session {
   }
 
   restart(): void {
-    this.replace(this.values, this.run.edits?.());
+    this.replace(this.values, this.run.edits?.(), this.origin);
   }
 
-  /** Begins again with a new run. If that cannot start, the old one goes on. */
-  replace(values: Values, edits: object | undefined): void {
+  /** Begins again with a new run, at `origin` if that fits it. If the run cannot start, the old one goes on. */
+  replace(values: Values, edits: object | undefined, origin: Checkpoint | undefined): void {
     this.start(values, edits);
-    [this.steps, this.history] = [0, new History(this)];
+    [this.steps, this.history, this.origin] = [0, new History(this), origin];
     this.past.clear();
     const { beginning } = this;
     if (beginning) this.load(beginning);
@@ -145,7 +145,9 @@ export class Session {
   set(change: Partial<Values>, { restart = false, edits }: { restart?: boolean; edits?: object } = {}): void {
     const changed = Object.keys(change).filter((key) => change[key] !== this.values[key]);
     if (restart || edits || changed.some((key) => this.demo.parameters[key].restarts)) {
-      this.replace({ ...this.values, ...change } as Values, edits ?? this.run.edits?.());
+      // A demo that asks for a restart wants its own start, even if no parameter has changed.
+      const origin = restart ? undefined : this.origin;
+      this.replace({ ...this.values, ...change } as Values, edits ?? this.run.edits?.(), origin);
     } else if (changed.length > 0) {
       Object.assign(this.values, change);
       this.edit(() => this.run.configure?.());

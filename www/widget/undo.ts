@@ -166,9 +166,8 @@ export class Undo {
     const session = this.stage.session();
     if (!session) return;
     const restarts = session.origin !== to.origin || (isSameDemo && from.edits !== to.edits);
-    session.origin = to.origin;
     // Edits make sense only with the values that they were made under. Where they are the same, the motion goes on.
-    if (restarts) session.replace({ ...to.values }, parse(to.edits));
+    if (restarts) session.replace({ ...to.values }, parse(to.edits), to.origin);
     else if (isSameDemo) session.set(changedValues(from, to));
     const { run } = session;
     if (from.view !== to.view || !isSameDemo) run.view?.restore(parse(to.view));

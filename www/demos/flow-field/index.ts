@@ -29,7 +29,7 @@ class FlowFieldRun implements Run {
   private readonly world: World;
   private readonly picture: Picture;
   private readonly probe: Probe;
-  private readonly governor = new Governor();
+  private governor = new Governor();
   private noticeSteps = 0;
 
   constructor(values: Settings, host: Host<typeof parameters>, layout: Layout) {
@@ -57,6 +57,8 @@ class FlowFieldRun implements Run {
 
   keep(archive: Archive): void {
     this.world.keep(archive);
+    // An earlier moment may bring back a crowd that has already proved too large for this device.
+    if (archive.isLoading) this.governor = new Governor();
   }
 
   /** Nothing is searched for. Only live play calls this, so steps that a program asks for never change the count. */

@@ -9,6 +9,8 @@ import type { Settings } from './parameters.js';
 /** Their order is stored. */
 const KINDS: Change['kind'][] = ['block', 'open', 'goal'];
 const MOST = { rounds: 10_000_000, changes: 1_000_000 };
+/** The milliseconds for which steps wait for a seek to end. A longer one goes on in `work`, and the page stays alive. */
+const PATIENCE = 3000;
 
 export class Tape {
   /** With every change made, whenever that was. */
@@ -24,6 +26,8 @@ export class Tape {
   private isMeasured = false;
   /** The round that a seek has yet to reach. */
   private wanted = 0;
+  /** What is left of `PATIENCE` for that seek. */
+  private patience = PATIENCE;
 
   constructor(course: Course, settings: Settings) {
     this.first = course;
@@ -42,13 +46,15 @@ export class Tape {
   }
 
   advance(): void {
+    const [isSeeking, start] = [this.wanted > this.journey.round, performance.now()];
     this.wanted = this.position + 1;
-    this.wind(Number.POSITIVE_INFINITY);
+    this.wind(isSeeking ? start + this.patience : Number.POSITIVE_INFINITY);
+    if (isSeeking) this.patience -= performance.now() - start;
   }
 
   /** What takes longer than a frame or two is left to `work`. */
   seek(round: number): void {
-    this.wanted = Math.max(0, round);
+    [this.wanted, this.patience] = [Math.max(0, round), PATIENCE];
     if (this.wanted < this.journey.round) this.rewind();
     this.wind(performance.now() + 30);
   }

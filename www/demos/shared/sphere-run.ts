@@ -209,6 +209,7 @@ export abstract class SphereRun implements Run {
     const hasRoom = this.grows ? world.count <= this.radii.length : world.count === this.count;
     archive.require(hasRoom && JSON.stringify(world.container) === container, 'world');
     this.count = world.count;
+    if (archive.isLoading) this.measured.hasStepped = false;
   }
 
   downloads(): Download[] {

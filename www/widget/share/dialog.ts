@@ -255,7 +255,8 @@ export class ShareDialog {
       this.preview = Object.assign(document.createElement('motion-lab'), { inert: true });
       for (const [name, value] of Object.entries(attributes)) this.preview.setAttribute(name, value);
     }
-    const frame = home.site && frameSnippet(home.site, subject.session.demo.title, attributes);
+    const isTooLarge = (attributes.scene?.length ?? 0) > LONGEST_LINK;
+    const frame = home.site && !isTooLarge && frameSnippet(home.site, subject.session.demo.title, attributes);
     const { script, source } = home;
     const saveScript = source && (async () => downloadNotice(save('motionlab', 'js', await scriptText(source))));
     const need = saveScript
@@ -267,6 +268,7 @@ export class ShareDialog {
         ${this.copyable('script', 'Paste this into your HTML', scriptSnippet(attributes))}
         ${script ? nothing : html`<p>${need}</p>`}
         ${frame ? this.copyable('iframe', 'Or this, where scripts are not allowed', frame) : nothing}
+        ${home.site && isTooLarge ? html`<p>This scene is too large for the address of an iframe.</p>` : nothing}
         ${localWarning(script)}
         <div class="actions">
           ${!script && saveScript ? this.button('Download motionlab.js', saveScript) : nothing}
