@@ -382,6 +382,10 @@ impl Planner {
                 Box::new(Switchbacks::new(View::lasting(&self.rules), &mut self.memory)?),
             ));
         }
+        // A deadline drops no state of a long wait but the last few, so one that is missed would only double the work.
+        if heuristic.steps(self.rules.start, 1).is_some_and(|flight| self.record.fewest() > 2 * flight) {
+            return self.begin_wavefront(heuristic, self.record.deadline());
+        }
         // A near deadline makes the wavefront several times cheaper, and most scenes meet one.
         let near = self.record.fewest() + NEAR_DEADLINE;
         let deadline = self.record.deadline().filter(|&deadline| deadline <= near + 2).unwrap_or(near);
