@@ -8,6 +8,7 @@ import { figure, type Motionlab, median, memoryGrowth, type Row, table, time } f
 function scaling({ ElasticBand }: Motionlab, row: (row: Row) => void): void {
   const kinds: [string, (size: number) => Scene, number[]][] = [
     ['A town with a long wall, by buildings', town, [50, 500, 5000]],
+    ['The same with small circles', (circles) => town(circles, 0.2), [50, 500, 5000]],
     ['A maze, by walls', maze, [200, 2000, 9800]],
     ['A smooth coast, by corners', coast, [5000, 50_000, 200_000]],
     ['A fractal coast, by corners', (corners) => coast(corners, true), [5000, 50_000, 200_000]],

@@ -9,13 +9,14 @@ function polar(angle: number, radius: number, { x, y }: Point = { x: 0, y: 0 }):
   return { x: x + radius * Math.cos(angle), y: y + radius * Math.sin(angle) };
 }
 
-/** Square buildings on lots of 20, and one wall between the ends, with a gap at its far end. */
-export function town(buildings: number): Scene {
+/** Square buildings on lots of 20, or circles of `girth` times their size, and one wall between the ends, with a gap at its far end. */
+export function town(buildings: number, girth?: number): Scene {
   const [random, side] = [rng(1), Math.ceil(Math.sqrt(buildings))];
   const [middle, size] = [20 * (side >> 1), 20 * side];
   const obstacles: Obstacle[] = Array.from({ length: buildings }, (_, i) => {
     const [angle, radius] = [2 * Math.PI * random(), 5 + 3 * random()];
     const center = { x: 20 * (i % side) + 10, y: 20 * Math.floor(i / side) + 10 };
+    if (girth !== undefined) return { ...center, radius: girth * radius };
     return { polygon: [0, 1, 2, 3].map((corner) => polar(angle + (corner * Math.PI) / 2, radius, center)) };
   });
   obstacles.push({ wall: [-50, size - 40].map((y) => ({ x: middle, y })), thickness: 1 });

@@ -21,6 +21,10 @@ pub(super) const RING_WORK: u64 = 30_000_000;
 pub(super) const MAX_RUNS: usize = 1_000_000;
 /// A scene is sparse if its obstacles hide so little that expanding a corner takes more work than this on average.
 const SPARSE_WORK: u64 = 4000;
+/// Most scenes gain from that method at far less, but one where nearly all obstacles block a route would take a round
+/// for every few. So from this much it is tried, but only until the search has spent [`TRIAL_WORK`].
+const TRIAL_SPARSE_WORK: u64 = 400;
+const TRIAL_WORK: u64 = 1_000_000;
 /// The expansions that are let pass before that is judged.
 const SPARSE_SAMPLE: u64 = 100;
 
@@ -65,7 +69,15 @@ impl Search<DVec2> for Rounds {
         while survey.work < pause {
             let before = survey.work;
             let outcome = self.step(survey);
+            let was_trial = self.spent < TRIAL_WORK;
             self.spent += survey.work - before;
+            if was_trial
+                && self.spent >= TRIAL_WORK
+                && self.blockers.take().is_some()
+                && matches!(self.stage, Stage::Routing(_))
+            {
+                self.stage = Stage::Charting;
+            }
             if outcome.is_some() || self.spent > self.request.budget {
                 return outcome.or(Some(Outcome::NotFound));
             }
@@ -90,7 +102,8 @@ impl Rounds {
             Stage::Routing(graph) => {
                 let (before, ending) = (graph.work, graph.step(&self.chart));
                 survey.work += graph.work - before;
-                let is_sparse = graph.work > SPARSE_WORK * (graph.expansions + SPARSE_SAMPLE);
+                let usual = if self.spent < TRIAL_WORK / 2 { TRIAL_SPARSE_WORK } else { SPARSE_WORK };
+                let is_sparse = graph.work > usual * (graph.expansions + SPARSE_SAMPLE);
                 match ending {
                     Some(Ending::Found(route)) => return self.accept(survey, route),
                     Some(Ending::Exhausted) => return self.widen(),

@@ -110,6 +110,24 @@ fn a_long_wall_in_a_large_town_is_passed_at_its_end() {
     assert!(room2(band.path(), &obstacles) > 0.5);
 }
 
+/// Circles of each size lead the search to leave obstacles off its chart at another point, or never.
+#[test]
+fn a_long_wall_among_circles_of_any_size_is_passed_at_its_end() {
+    for radius in [0.5, 3.0, 6.0, 9.0] {
+        let (mut obstacles, ends, settings) = town(22, 1);
+        for (i, lot) in (0..22 * 22).zip(&mut obstacles) {
+            *lot = circle(f64::from(i % 22 * 20 + 10), f64::from(i / 22 * 20 + 10), radius);
+        }
+        let mut band = Band2::new(ends[0], ends[1], &obstacles, settings).unwrap();
+        let length = band.length();
+        assert!(room2(band.path(), &obstacles) > 0.5);
+        assert!(
+            (1.0..1.0 + 0.01 * radius).contains(&(length / (2.0 * p(20.0, 380.0).length()))),
+            "{radius}: {length}"
+        );
+    }
+}
+
 #[test]
 fn a_large_maze_is_solved_and_a_wall_across_its_way_is_a_proof() {
     for clearance in [0.0, 0.2] {
