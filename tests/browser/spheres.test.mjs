@@ -44,6 +44,8 @@ const assertNear = (actual, expected, tolerance) =>
 
 test('the mouse and the keyboard orbit, zoom and pan', async () => {
   await open('attraction');
+  // Green spheres in front of the red one would shift the middle of what is seen of it.
+  await type('Spheres', 2);
   const [home, red] = [await nudgedCamera(), await pixels(lab, 'red')];
   const corner = { x: red.x - 300, y: red.y - 150 };
   await drag(page, corner, { x: 80, y: 30 });
