@@ -162,7 +162,8 @@ impl Reader<'_, '_> {
         for i in list[..listed].iter().map(|&i| i as usize).take_while(|&i| i < slots.len()) {
             let (old, cell) = (State(states[i]), (y[i] as usize + 1) * self.stride + x[i] as usize + 1);
             let Some(Guide { field, .. }) = &self.guides[old.group()] else { continue };
-            let mut found = field.heading(cell);
+            let known = field.headings.get(cell);
+            let mut found = if known == heading::UNKNOWN { field.heading(cell) } else { known };
             if !heading::is_direction(found)
                 || old.heading() == heading::SETTLED
                 || self.speeds[slots.start + i] == 0

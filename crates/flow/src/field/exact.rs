@@ -3,13 +3,11 @@
 use super::heading;
 use super::layer::{Distance, Ground};
 use super::queue::{Entry, Queue};
-use super::rebuild::{Relax, ring};
+use super::rebuild::{RAY_BUCKETS, Relax};
 use motionlab_grid::{Neighbors, moves};
 
 /// One cell in this many is looked at, to judge how open a map is. It is a prime, so as to miss no column.
 const SAMPLE_GAP: usize = 61;
-/// The most cells that a ray passes.
-const RAY: u64 = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Exact(pub(super) u64);
@@ -95,7 +93,7 @@ impl Relax for Exact {
     fn survey<const UNIFORM: bool>(ground: &Ground, all: &[Self], entry: Entry) -> (u8, u64) {
         let (index, costs) = (entry.index(), ground.terrain.costs());
         let (here, legal) = (all[index].0, ground.terrain.legal()[index]);
-        if UNIFORM || is_level(ground, index) {
+        if UNIFORM || ground.is_level(index) {
             // With four neighbours no move can be left out.
             let onward = moves::ONWARD[entry.arrival()][usize::from(legal)];
             return (if ground.neighbors == Neighbors::Eight { onward } else { legal & 0x0f }, here);
@@ -119,7 +117,7 @@ impl Relax for Exact {
     fn suits_rays(ground: &Ground) -> bool {
         let legal = ground.terrain.legal();
         let open = || (0..legal.len()).step_by(SAMPLE_GAP).filter(|&index| legal[index] != 0);
-        let clear = open().filter(|&index| is_level(ground, index));
+        let clear = open().filter(|&index| ground.is_level(index));
         ground.neighbors == Neighbors::Eight && 3 * clear.count() > 2 * open().count()
     }
 
@@ -135,23 +133,14 @@ impl Relax for Exact {
     ) -> (usize, Self) {
         let (legal, offset) = (&ground.terrain.legal()[..all.len()], ground.offsets[step]);
         let length = if UNIFORM { 1 } else { u64::from(ground.terrain.costs()[next]) } * moves::STRAIGHT;
-        // Half of the ring is left for the first move and the last.
-        let span = (RAY * length).min((ring(UNIFORM) as u64 / 2) << Self::BUCKET_BITS);
-        let end = Self(offer.0 + if step < 4 { span } else { 0 });
+        let end = Self(offer.0 + if step < 4 { RAY_BUCKETS << Self::BUCKET_BITS } else { 0 });
         while offer < end
             && offer < all[next]
-            && if UNIFORM { legal[next] == 0xff } else { is_level(ground, next) }
+            && if UNIFORM { legal[next] == 0xff } else { ground.is_level(next) }
         {
             all[next] = offer;
             (next, offer) = (next.wrapping_add(offset), Self(offer.0 + length));
         }
         (next, offer)
     }
-}
-
-/// Whether an open cell and its eight neighbours all cost the same.
-#[inline]
-fn is_level(ground: &Ground, index: usize) -> bool {
-    let costs = ground.terrain.costs();
-    ground.around(costs, index).iter().fold(0, |bits, cost| bits | cost ^ costs[index]) == 0
 }

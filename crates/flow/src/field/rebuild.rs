@@ -26,10 +26,10 @@ static PACKED: [[u32; 8]; 256] = {
     table
 };
 
-/// The size of the queue's ring, on uniform ground and on any. No move or ray may span more buckets.
-pub const fn ring(is_uniform: bool) -> usize {
-    if is_uniform { 64 } else { 2048 }
-}
+/// The most buckets by which a ray may run ahead, besides its first move and its last.
+pub const RAY_BUCKETS: u64 = 32;
+/// The size of the queue's ring, on uniform ground and on any. No move or ray spans more buckets.
+const RINGS: [usize; 2] = [64, 2048];
 
 /// A distance whose rule is taken apart into single moves. With `UNIFORM`, all open cells cost 1.
 pub trait Relax: Distance {
@@ -71,9 +71,9 @@ impl<D: Relax> Layer<D> {
         self.0.clear();
         self.0.resize(ground.terrain.costs().len(), D::UNREACHED);
         if ground.terrain.is_uniform() && ground.terrain.cheapest() == 1 {
-            flood::<D, true, { ring(true) }>(ground, &mut self.0, goals);
+            flood::<D, true, { RINGS[0] }>(ground, &mut self.0, goals);
         } else {
-            flood::<D, false, { ring(false) }>(ground, &mut self.0, goals);
+            flood::<D, false, { RINGS[1] }>(ground, &mut self.0, goals);
         }
     }
 }
