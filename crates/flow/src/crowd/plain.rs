@@ -14,6 +14,9 @@ use motionlab_grid::Grid;
 use std::ops::Range;
 use wide::bytemuck::{cast, cast_slice};
 
+/// The work of setting up the passes, which is much of a tiny crowd's.
+const SET_UP: usize = 64;
+
 impl Agents {
     /// Returns the work done.
     pub(super) fn plain_substep(
@@ -23,7 +26,7 @@ impl Agents {
         extremes: Extremes,
         dt: f32,
     ) -> usize {
-        let (search, mut work) = (Search::new(extremes), 0);
+        let (search, mut work) = (Search::new(extremes), SET_UP);
         if self.options.separation || self.options.on_arrive == OnArrive::Gather {
             self.bins.sort(&mut self.agents, search.spacing, self.size);
             work += self.bins.count() / 16;
