@@ -3,7 +3,7 @@
 import type { Crowd } from '../www/entries/index.js';
 import { Grid as Baseline } from './baselines/grid.mjs';
 import { runOrders } from './crowd-orders.js';
-import { figure, type Motionlab, memoryGrowth, race, table } from './harness.js';
+import { figure, type Motionlab, memoryGrowth, race, table, time } from './harness.js';
 
 export const DT = 1 / 60;
 export const SPEED = 3;
@@ -87,8 +87,16 @@ export async function run(motionlab: Motionlab): Promise<void> {
   row({
     work: 'A step of 100,000 with separation, positions read out',
     measured: `${figure(times.ours)} ms, ${figure(times.theirs / times.ours)}× faster than the baseline`,
+    target: '5× faster',
+    met: times.theirs / times.ours >= 5,
   });
   const { crowded, fastest } = quality(ours.crowd);
+  const steps = Array.from({ length: 120 }, () => time(ours.step));
+  const mean = steps.reduce((sum, step) => sum + step) / steps.length;
+  row({
+    work: `… the next ${steps.length} steps`,
+    measured: `${figure(mean)} ms on average, and ${figure(Math.max(...steps))} at worst`,
+  });
   row({
     work: '… nearer to another than 1.5 radii',
     measured: `${figure(100 * crowded)}%; the baseline has ${figure(100 * crowdedShare(agents.x, agents.y))}%`,

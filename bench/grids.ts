@@ -89,6 +89,7 @@ function measure({ FlowField }: Motionlab, sample: Sample): Record<string, numbe
     {
       rebuilt: () => goals.map((goal) => field.setGoals([goal])),
       made: () => goals.map((goal) => new FlowField(grid, { goals: [goal] }).free()),
+      smooth: () => goals.map((goal) => new FlowField(grid, { goals: [goal], smooth: true }).free()),
       theirs: () => goals.map(({ x, y }) => baseline.field(x, y)),
     },
     9,
@@ -110,6 +111,7 @@ function measure({ FlowField }: Motionlab, sample: Sample): Record<string, numbe
     field: fields.made / 2,
     fieldRatio: fields.theirs / fields.made,
     rebuildRatio: fields.theirs / fields.rebuilt,
+    smoothRatio: fields.smooth / fields.made,
     repair: median(repairs),
     repairRatio: fields.rebuilt / 2 / median(repairs),
   };
@@ -146,8 +148,8 @@ export async function run(motionlab: Motionlab, options: Record<string, string |
   });
   for (const [work, key, rival, target] of [
     ['One path', 'pathRatio', 'the baseline', 20],
-    ['A new field', 'fieldRatio', 'the baseline', 3],
-    ['A field for another goal', 'rebuildRatio', 'the baseline', 3],
+    ['A new field', 'fieldRatio', 'the baseline', 5],
+    ['A field for another goal', 'rebuildRatio', 'the baseline', 5],
     ['Repair after one cell changes', 'repairRatio', 'our rebuild', 20],
   ] as const) {
     const ratio = median(results.map((result) => result[key]));
@@ -158,6 +160,13 @@ export async function run(motionlab: Motionlab, options: Record<string, string |
       met: ratio >= target,
     });
   }
+  const smoothRatio = median(results.map((result) => result.smoothRatio));
+  row({
+    work: 'A new smooth field, median over the maps',
+    measured: `${figure(smoothRatio)}× the time of a plain one`,
+    target: 'At most 2×',
+    met: smoothRatio <= 2,
+  });
   const [plain, smooth] = [false, true].map(bytesForEachCell);
   row({
     work: 'Memory of a field',
