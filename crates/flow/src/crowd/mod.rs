@@ -1,7 +1,7 @@
 //! Agents that follow fields or orders, and keep apart.
 //!
-//! A crowd that only follows fields takes the plain step: `steer` and `walk` handle four agents at a time. Any
-//! other takes the step of the `pilot`, which costs several times as much for each agent.
+//! A crowd that only follows fields takes the `plain` step, which handles four agents at a time, on every thread.
+//! Any other takes the step of the `pilot`, which costs several times as much for each agent.
 //!
 //! The passes of a substep are never inlined. A wasm engine optimises a function only for its next call, so one
 //! large function would run unoptimised through a long first step.
