@@ -4,7 +4,7 @@
 
 use std::alloc::{GlobalAlloc, Layout};
 use std::arch::wasm32::{memory_grow, memory_size};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
 use talc::cell::TalcCell;
 use talc::wasm::{WasmBinning, WasmGrowAndExtend};
 
@@ -23,28 +23,56 @@ pub fn catch_up() {
     }
 }
 
+/// Gives up the allocator's lock, if a call on this thread was cut short while it held it.
+pub fn unlock_after_trap() {
+    ALLOCATOR.locked(|_| ());
+}
+
+/// Who holds the allocator's lock.
+const NOBODY: u8 = 0;
+const CALLER: u8 = 1;
+const WORKER: u8 = 2;
+
+/// The linker puts the caller's stack below the statics, and a worker's stack is allocated above them. Nothing
+/// thread-local can tell the two apart here, since a thread's own storage comes from the allocator.
+fn this_thread() -> u8 {
+    let local = 0_u8;
+    if (&raw const local).addr() < (&raw const PAGES).addr() { CALLER } else { WORKER }
+}
+
 /// The allocator of the other modules, behind a lock. The lock spins, because a page's main thread may not sleep.
-/// Nothing here may be thread-local, since a thread's own storage comes from it.
 struct SharedHeap {
-    is_locked: AtomicBool,
+    holder: AtomicU8,
     heap: Heap,
 }
 
 #[global_allocator]
 static ALLOCATOR: SharedHeap =
-    SharedHeap { is_locked: AtomicBool::new(false), heap: Heap::new(WasmGrowAndExtend::new()) };
+    SharedHeap { holder: AtomicU8::new(NOBODY), heap: Heap::new(WasmGrowAndExtend::new()) };
 
 impl SharedHeap {
-    fn locked<T>(&self, call: impl FnOnce(&Heap) -> T) -> T {
-        while self.is_locked.swap(true, Ordering::Acquire) {
-            while self.is_locked.load(Ordering::Relaxed) {
-                std::hint::spin_loop();
+    /// A program that overflows its JavaScript stack can end a call inside the allocator. The heap never calls itself,
+    /// so a caller that finds the lock in its own name knows that this has happened, and takes it again.
+    #[inline(never)]
+    fn lock(&self) {
+        let me = this_thread();
+        loop {
+            let holder = self.holder.load(Ordering::Relaxed);
+            if (holder == NOBODY || (holder, me) == (CALLER, CALLER))
+                && self.holder.compare_exchange(holder, me, Ordering::Acquire, Ordering::Relaxed).is_ok()
+            {
+                return;
             }
+            std::hint::spin_loop();
         }
+    }
+
+    fn locked<T>(&self, call: impl FnOnce(&Heap) -> T) -> T {
+        self.lock();
         catch_up();
         let result = call(&self.heap);
         PAGES.fetch_max(memory_size::<0>(), Ordering::Relaxed);
-        self.is_locked.store(false, Ordering::Release);
+        self.holder.store(NOBODY, Ordering::Release);
         result
     }
 }

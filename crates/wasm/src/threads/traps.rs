@@ -20,7 +20,7 @@ const ABORTED: u32 = 1;
 
 type Part<'a> = &'a dyn Fn();
 
-// These two go round wasm-bindgen, whose way of catching allocates, and so fails when the memory is full.
+// `attempt` and `run_part` bypass wasm-bindgen, whose `catch` allocates, and so fails when the memory is full.
 #[link(wasm_import_module = "threads")]
 unsafe extern "C" {
     /// Calls [`run_part`] on this thread, and returns how it ended.
@@ -49,6 +49,7 @@ pub fn run_job(count: usize, part: &(dyn Fn(usize) + Sync)) {
         // belongs to an object that `Guarded` will refuse from now on.
         let ending = unsafe { attempt((&raw const call).cast()) };
         if ending != FINISHED {
+            memory::unlock_after_trap();
             let panic = swap_panic(None);
             // Only the first to fail sets it, so none blocks.
             if !has_failed.swap(true, Ordering::Relaxed) {
