@@ -3,6 +3,7 @@
 
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { test } from 'node:test';
 import * as plain from '../../dist/package/esm/index.js';
@@ -12,6 +13,11 @@ import { PINNED, runPinned } from '../support/pinned.mjs';
 
 const ROOT = new URL('../..', import.meta.url);
 const EXPECTED = runLargeJobs(plain);
+/** These let Node read files, and forbid it workers. */
+const NO_WORKERS = [
+  process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission',
+  '--allow-fs-read=*',
+];
 
 function node(...words) {
   const { status, stdout, stderr } = spawnSync(process.execPath, words, {
@@ -65,6 +71,15 @@ function crowdOf({ Crowd, FlowField, Grid }, count) {
   return crowd;
 }
 
+test('the package has the threaded modules', () => {
+  for (const name of ['flow-threads', 'spheres-threads']) {
+    assert.ok(
+      existsSync(new URL(`dist/package/esm/threads/wasm/${name}.js`, ROOT)),
+      `${name} was not built. It needs rust-src, and MOTIONLAB_OPTIMIZE unset or with the word "threads"`,
+    );
+  }
+});
+
 test('it has every export of the plain entry, and the same MotionlabError', () => {
   assert.deepEqual(Object.keys(threaded), [...Object.keys(plain), 'startThreads'].sort());
   assert.equal(threaded.MotionlabError, plain.MotionlabError);
@@ -94,7 +109,7 @@ test('with 1, 2 and 3 threads the bits are those of the plain entry, and every k
       return { inUse, hashes, shared, pinned: count === 2 ? runPinned(api) : undefined };
     }, count);
     assert.deepEqual([seen.inUse, seen.hashes, stderr], [count, EXPECTED, '']);
-    assert.deepEqual(seen.shared, count > 1 ? ['crowd', 'exact', 'fast', 'tree', 'thomson'] : []);
+    assert.deepEqual(seen.shared, count > 1 ? ['crowd', 'solid', 'exact', 'fast', 'tree', 'thomson'] : []);
     if (count === 2) assert.deepEqual(seen.pinned, PINNED);
   }
 });
@@ -188,11 +203,41 @@ test('workers that throw, exit, cannot instantiate or never answer are left out,
 });
 
 test('where workers are forbidden, it runs on one thread and says so', () => {
-  const flag = process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission';
   const work = async (api) => [await api.startThreads(2), runLargeJobs(api)];
-  const { seen, stderr } = withThreads(work, undefined, [flag, '--allow-fs-read=*']);
+  const { seen, stderr } = withThreads(work, undefined, NO_WORKERS);
   assert.deepEqual(seen, [1, EXPECTED]);
   assert.match(stderr, /motionlab runs on one thread: a worker could not start/);
+});
+
+test('engines that are loaded after startThreads, and get no workers, say so once', () => {
+  const script = `const { startThreads } = await import('./dist/package/esm/threads/api/threads/index.js');
+    await startThreads(2);
+    const api = await import('motionlab/threads');
+    console.log((${crowdOf})(api, 5).count);`;
+  const { seen, stderr } = node(...NO_WORKERS, '--input-type=module', '-e', script);
+  assert.deepEqual([seen, stderr.match(/motionlab runs on one thread: a worker could not start/g)?.length], [5, 1]);
+});
+
+test('a program that overflows its stack in the middle of a call does not leave the allocator locked', () => {
+  const { seen } = withThreads(
+    async (api) => {
+      await api.startThreads(2);
+      const recurse = () => {
+        new api.Grid(8, 8).free();
+        recurse();
+      };
+      // Each word of padding moves the place where the stack runs out.
+      for (let padding = 0; padding < 40; padding++) {
+        try {
+          recurse(...Array(padding).fill(0));
+        } catch {}
+      }
+      return runLargeJobs(api);
+    },
+    undefined,
+    ['--stack-size=150'],
+  );
+  assert.deepEqual(seen, EXPECTED);
 });
 
 test('a trap in a worker, or on the caller, ends in a MotionlabError, loses one object, and leaves the pool whole', () => {

@@ -23,6 +23,13 @@ export function runLargeJobs(api, after = () => {}) {
       }
       return crowd.positions();
     },
+    solid() {
+      const grid = new api.Grid(80, 80);
+      const crowd = new api.Crowd(grid, { solid: true });
+      for (const x of [0, 79]) crowd.spawn(new api.FlowField(grid, { goals: [{ x, y: 40 }] }), 1000);
+      crowd.step(5 / 60);
+      return crowd.positions();
+    },
     exact: forces(1500, 'exact'),
     fast: forces(2000, 'fast'),
     tree: forces(4000, 'tree'),

@@ -8,20 +8,25 @@ import { foresee, type Outcome } from './pool.js';
 /** The modules with parallel loops that the program has imported. Each has a pool of its own. */
 const modules = new Set<InlinedModule>();
 let request: { count: number | undefined; answer: Promise<number> } | undefined;
+let lastWarning: string | undefined;
+
+/** Says why there are fewer threads than were asked for. Two modules with the same problem give one warning. */
+function warnOf({ count, problem }: Outcome): void {
+  if (!problem || request?.count === 1) return;
+  const warning = `motionlab runs on ${count === 1 ? 'one thread' : `${count} threads`}: ${problem}`;
+  if (warning !== lastWarning) console.warn(warning);
+  lastWarning = warning;
+}
 
 async function startModule({ engines, threads }: InlinedModule, count: number | undefined): Promise<Outcome> {
   await prepare(engines[0]);
-  return threads?.start(count) ?? { count: 1, problem: 'this build of it has no threads' };
+  return threads?.start(count) ?? { count: 1, problem: 'this copy was built without its threaded wasm' };
 }
 
 async function startAll(count: number | undefined): Promise<number> {
   const outcomes = await Promise.all([...modules].map((module) => startModule(module, count)));
   const fewest = outcomes.sort((a, b) => a.count - b.count)[0] ?? (await foresee(count));
-  if (fewest.problem && count !== 1) {
-    console.warn(
-      `motionlab runs on ${fewest.count === 1 ? 'one thread' : `${fewest.count} threads`}: ${fewest.problem}`,
-    );
-  }
+  warnOf(fewest);
   return fewest.count;
 }
 
@@ -29,7 +34,7 @@ async function startAll(count: number | undefined): Promise<number> {
 export function withThreads<T>(value: T, module: InlinedModule): T {
   withWasm(value, module);
   // A bundle may load an engine after `startThreads`. If the module cannot start, its first use will say why.
-  if (request && !modules.has(module)) startModule(module, request.count).catch(() => {});
+  if (request && !modules.has(module)) startModule(module, request.count).then(warnOf, () => {});
   modules.add(module);
   return value;
 }
