@@ -1,14 +1,16 @@
 import type { Point } from 'motionlab';
-import { CAMP, type Game, HEIGHT, RADIUS, RED, WALL, WIDTH } from './game.js';
+import { CAMP, GATE, type Game, HEIGHT, RADIUS, RED, WALL, WIDTH } from './game.js';
 
 export interface Controls {
   selected: number[];
   cursor: Point;
   /** The other corner of the box that is being drawn. */
   anchor?: Point;
+  /** What a click does: move, form up or build. */
+  tool: string;
 }
 
-export function draw(pen: CanvasRenderingContext2D, game: Game, { selected, cursor, anchor }: Controls): void {
+export function draw(pen: CanvasRenderingContext2D, game: Game, { selected, cursor, anchor, tool }: Controls): void {
   const scale = pen.canvas.width / WIDTH;
   pen.setTransform(scale, 0, 0, scale, 0, 0);
   Object.assign(pen, { fillStyle: '#172038', lineWidth: 0.07 });
@@ -19,6 +21,8 @@ export function draw(pen: CanvasRenderingContext2D, game: Game, { selected, curs
   });
   pen.fillStyle = '#3fdc8b';
   pen.fillRect(CAMP.x, CAMP.y, 1, 1);
+  pen.fillStyle = '#5b2a3a';
+  pen.fillRect(GATE.x, GATE.y, 1, 1);
 
   const [positions, teams] = [game.units.positions(), game.units.teams()];
   pen.strokeStyle = '#ffffff';
@@ -30,6 +34,9 @@ export function draw(pen: CanvasRenderingContext2D, game: Game, { selected, curs
     pen.roundRect(positions[2 * i] - RADIUS, positions[2 * i + 1] - RADIUS, 2 * RADIUS, 2 * RADIUS, corner);
     pen.fill();
     if (selected.includes(id)) pen.stroke();
+    if (teams[i] === RED && game.vigour(id) < 1) {
+      pen.fillRect(positions[2 * i] - RADIUS, positions[2 * i + 1] - RADIUS - 0.2, 2 * RADIUS * game.vigour(id), 0.12);
+    }
   });
 
   pen.strokeStyle = '#fbc740';
@@ -37,4 +44,11 @@ export function draw(pen: CanvasRenderingContext2D, game: Game, { selected, curs
   pen.strokeStyle = '#38d0f0';
   if (anchor) pen.strokeRect(anchor.x, anchor.y, cursor.x - anchor.x, cursor.y - anchor.y);
   pen.stroke(new Path2D(`M${cursor.x - 0.4} ${cursor.y}h0.8m-0.4 -0.4v0.8`));
+  if (tool === 'b') pen.strokeRect(Math.floor(cursor.x), Math.floor(cursor.y), 1, 1);
+
+  if (game.lives > 0) return;
+  pen.fillStyle = '#0a0f1dbb';
+  pen.fillRect(0, 0, WIDTH, HEIGHT);
+  Object.assign(pen, { fillStyle: '#e7ecf6', font: 'bold 2px system-ui', textAlign: 'center' });
+  pen.fillText('The camp has fallen', WIDTH / 2, HEIGHT / 2);
 }

@@ -3,9 +3,14 @@ import { Crowd, FlowField, Grid, type Point } from 'motionlab';
 export const [WIDTH, HEIGHT, RADIUS, WALL] = [32, 20, 0.35, 255];
 export const [BLUE, RED] = [0, 1];
 export const CAMP = { x: 1, y: 10 };
-const GATE = { x: 31, y: 10 };
+export const GATE = { x: 31, y: 10 };
 /** The distance between places in a formation, and the reach of a blue unit's arrows. */
 const [SPACING, RANGE] = [0.9, 3];
+
+interface Health {
+  left: number;
+  full: number;
+}
 
 export class Game {
   readonly grid = new Grid(WIDTH, HEIGHT);
@@ -17,7 +22,7 @@ export class Game {
   shots: { from: Point; to: Point; age: number }[] = [];
   lives = 10;
   score = 0;
-  private readonly health = new Map<number, number>();
+  private readonly health = new Map<number, Health>();
   private ticks = 0;
 
   constructor() {
@@ -65,6 +70,7 @@ export class Game {
   build(at: Point): string | undefined {
     const cell = { x: Math.floor(at.x), y: Math.floor(at.y) };
     const isWall = this.grid.get(cell.x, cell.y) === WALL;
+    if ([GATE, CAMP].some(({ x, y }) => x === cell.x && y === cell.y)) return 'The gate and the camp must stay clear.';
     if (!isWall && this.grid.wouldBlock([cell], [GATE], [CAMP]))
       return 'A wall there would close the last way to the camp.';
     this.grid.set(cell.x, cell.y, isWall ? 1 : WALL);
@@ -76,12 +82,19 @@ export class Game {
     const gate = { x: GATE.x + 0.5, y: GATE.y + 0.5 };
     if (++this.ticks % 45 === 0 && units.within(gate, 2 * RADIUS).length === 0) {
       const [id] = units.spawn(this.raid, [gate.x, gate.y], { team: RED, speed: 1.6 });
-      health.set(id, 3 + this.ticks / 500);
+      const full = 3 + this.ticks / 500;
+      health.set(id, { left: full, full });
     }
     units.step(1 / 60);
     for (const id of units.takeArrivals()) if (health.delete(id)) this.lives--;
     this.shots = this.shots.filter((shot) => ++shot.age < 8);
     for (const id of this.army) if ((this.ticks + 7 * id) % 60 === 0) this.shoot(this.place(id));
+  }
+
+  /** The share of its health that a raider has left. */
+  vigour(id: number): number {
+    const { left, full } = this.health.get(id) as Health;
+    return left / full;
   }
 
   place(id: number): Point {
@@ -96,11 +109,10 @@ export class Game {
     const near = this.units.nearest(from, { team: RED, within: RANGE, count: 4 });
     const id = near.find((id) => this.grid.lineOfSight(from, this.place(id)));
     if (id === undefined) return;
-    const [to, left] = [this.place(id), (this.health.get(id) ?? 0) - 1];
+    const [to, health] = [this.place(id), this.health.get(id) as Health];
     this.shots.push({ from, to, age: 0 });
     this.units.change([id], { impulse: { x: 0.4 * (to.x - from.x), y: 0.4 * (to.y - from.y) } });
-    this.health.set(id, left);
-    if (left > 0) return;
+    if (--health.left > 0) return;
     this.units.remove([id]);
     this.health.delete(id);
     this.score++;

@@ -7,15 +7,15 @@ const ARROWS: Record<string, [number, number]> = {
   ArrowUp: [0, -1],
   ArrowDown: [0, 1],
 };
+/** A finger that moves less than this has tapped, and has not drawn a box. */
+const TAP_PIXELS = 12;
 const canvas = document.querySelector('canvas') as HTMLCanvasElement;
 const output = document.querySelector('output') as HTMLOutputElement;
 const status = document.querySelector('[role="status"]') as HTMLElement;
 const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
 
 let game = new Game();
-/** What a click does: move, form up or build. */
-let tool = 'm';
-const controls: Controls = { selected: [], cursor: { x: 12.5, y: 10.5 } };
+const controls: Controls = { selected: [], cursor: { x: 12.5, y: 10.5 }, tool: 'm' };
 
 function moveCursor(x: number, y: number): void {
   controls.cursor = { x: Math.max(0.1, Math.min(WIDTH - 0.1, x)), y: Math.max(0.1, Math.min(HEIGHT - 0.1, y)) };
@@ -27,13 +27,15 @@ function point({ offsetX, offsetY }: MouseEvent): void {
 
 /** Gives the selected units an order, or says that there are none. */
 function command(order: (ids: number[]) => void): void {
+  if (game.lives <= 0) return;
   status.textContent = controls.selected.length > 0 ? '' : 'Select some units first.';
   if (controls.selected.length > 0) order(controls.selected);
 }
 
 /** A click, a tap or Enter. On a unit that is not selected, it selects that one. */
 function act(): void {
-  const { cursor, selected } = controls;
+  const { cursor, selected, tool } = controls;
+  if (game.lives <= 0) return;
   const [unit] = game.select(cursor, cursor).filter((id) => !selected.includes(id));
   if (tool === 'b') status.textContent = game.build(cursor) ?? '';
   else if (unit !== undefined) controls.selected = [unit];
@@ -50,7 +52,7 @@ function press(key: string): boolean {
     game.free();
     [game, controls.selected, status.textContent] = [new Game(), [], ''];
   } else if (['m', 'f', 'b'].includes(key)) {
-    tool = key;
+    controls.tool = key;
     for (const button of document.querySelectorAll<HTMLButtonElement>('[aria-pressed]')) {
       button.setAttribute('aria-pressed', String(button.value === key));
     }
@@ -69,15 +71,19 @@ canvas.addEventListener('pointerup', (event) => {
   const { anchor, cursor } = controls;
   if (!event.isPrimary || !anchor) return;
   controls.anchor = undefined;
-  if (Math.hypot(cursor.x - anchor.x, cursor.y - anchor.y) < 0.8) act();
+  const pixels = (Math.hypot(cursor.x - anchor.x, cursor.y - anchor.y) * canvas.clientWidth) / WIDTH;
+  if (pixels < TAP_PIXELS) act();
   else controls.selected = game.select(anchor, cursor);
 });
 canvas.addEventListener('pointercancel', () => {
   controls.anchor = undefined;
 });
-canvas.addEventListener('keydown', (event) => {
+// Keys also work while a button has the focus, except those that press it.
+(document.querySelector('main') as HTMLElement).addEventListener('keydown', (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target !== canvas && (event.key === 'Enter' || event.key === ' ')) return;
   const arrow = ARROWS[event.key];
+  if (arrow) canvas.focus();
   if (arrow) {
     controls.anchor = event.shiftKey ? (controls.anchor ?? controls.cursor) : undefined;
     moveCursor(controls.cursor.x + arrow[0], controls.cursor.y + arrow[1]);
@@ -85,14 +91,20 @@ canvas.addEventListener('keydown', (event) => {
   }
   if (arrow || press(event.key.toLowerCase())) event.preventDefault();
 });
+canvas.addEventListener('keyup', (event) => {
+  if (event.key === 'Shift') controls.anchor = undefined;
+});
 for (const button of document.querySelectorAll('button')) button.addEventListener('click', () => press(button.value));
 
-setInterval(() => {
-  if (game.lives > 0) {
+let last = performance.now();
+requestAnimationFrame(function frame(now) {
+  // The game takes fixed steps whatever the display's rate. After a pause it does not catch up.
+  for (last = Math.max(last, now - 100); last < now && game.lives > 0; last += 1000 / 60) {
     game.step();
     if (game.lives <= 0) status.textContent = `The camp has fallen, with a score of ${game.score}.`;
   }
   draw(pen, game, controls);
   const walls = game.grid.costs().filter((cost) => cost > 1).length;
   output.value = `Score ${game.score}, lives ${game.lives}, selected ${controls.selected.length}, holding ${game.held.size}, walls ${walls}`;
-}, 1000 / 60);
+  requestAnimationFrame(frame);
+});

@@ -1,6 +1,6 @@
+import type { Point } from 'motionlab';
 import { BASE, GATE, Game, HEIGHT, RANGE, WIDTH } from './game.js';
 
-const SCALE = 40;
 const ARROWS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -11,7 +11,7 @@ const canvas = document.querySelector('canvas') as HTMLCanvasElement;
 const output = document.querySelector('output') as HTMLOutputElement;
 const status = document.querySelector('[role="status"]') as HTMLElement;
 const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
-pen.scale(SCALE, SCALE);
+pen.scale(canvas.width / WIDTH, canvas.height / HEIGHT);
 
 let game = new Game();
 const cursor = { x: 3, y: 5 };
@@ -51,6 +51,10 @@ function disc(color: string, x: number, y: number, radius: number): void {
 
 function draw(): void {
   square('#172038', WIDTH / 2, HEIGHT / 2, WIDTH);
+  for (let x = 0; x < WIDTH; x++) for (let y = x % 2; y < HEIGHT; y += 2) square('#1a2440', x + 0.5, y + 0.5, 1);
+  for (let cell: Point | null = GATE; cell; cell = game.field.nextClosestTile(cell.x, cell.y)) {
+    disc('#f4555e55', cell.x + 0.5, cell.y + 0.5, 0.07);
+  }
   square('#5b2a3a', GATE.x + 0.5, GATE.y + 0.5, 1);
   square('#3fdc8b', BASE.x + 0.5, BASE.y + 0.5, 1);
   disc('#ffffff0d', cursor.x + 0.5, cursor.y + 0.5, RANGE);
@@ -64,6 +68,11 @@ function draw(): void {
   pen.strokeStyle = '#e7ecf6';
   pen.strokeRect(cursor.x, cursor.y, 1, 1);
   output.value = `Score ${game.score}, gold ${game.gold}, lives ${game.lives}, towers ${game.towers.length}`;
+  if (game.lives > 0) return;
+  pen.fillStyle = '#0a0f1dbb';
+  pen.fillRect(0, 0, WIDTH, HEIGHT);
+  Object.assign(pen, { fillStyle: '#e7ecf6', font: 'bold 1.3px system-ui', textAlign: 'center' });
+  pen.fillText('The base has fallen', WIDTH / 2, HEIGHT / 2);
 }
 
 canvas.addEventListener('pointermove', point);
@@ -71,9 +80,12 @@ canvas.addEventListener('click', (event) => {
   point(event);
   build();
 });
-canvas.addEventListener('keydown', (event) => {
+// Keys also work while a button has the focus, except those that press it.
+(document.querySelector('main') as HTMLElement).addEventListener('keydown', (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target !== canvas && (event.key === 'Enter' || event.key === ' ')) return;
   const arrow = ARROWS[event.key];
+  if (arrow) canvas.focus();
   if (arrow) moveCursor(cursor.x + arrow[0], cursor.y + arrow[1]);
   else if (event.key === 'Enter' || event.key === ' ') build();
   else if (event.key.toLowerCase() === 'r') restart();
@@ -82,10 +94,13 @@ canvas.addEventListener('keydown', (event) => {
 });
 document.querySelector('button')?.addEventListener('click', restart);
 
-setInterval(() => {
-  if (game.lives > 0) {
+let last = performance.now();
+requestAnimationFrame(function frame(now) {
+  // The game takes fixed steps whatever the display's rate. After a pause it does not catch up.
+  for (last = Math.max(last, now - 100); last < now && game.lives > 0; last += 1000 / 60) {
     game.step();
     if (game.lives <= 0) status.textContent = `The base has fallen, with a score of ${game.score}.`;
   }
   draw();
-}, 1000 / 60);
+  requestAnimationFrame(frame);
+});

@@ -54,6 +54,18 @@ test('the strategy game selects, holds, orders and builds by keyboard', async ()
   await says(/selected [1-9]\d?, holding 0, walls 28/);
 });
 
+test('in a low window both games show their buttons and messages, and keys work after a button is pressed', async () => {
+  for (const game of ['tower-defence', 'strategy-game']) {
+    if (game !== 'tower-defence') await page.close();
+    page = await browser.open(`examples/${game}/index.html`, { viewport: { width: 1280, height: 640 } });
+    const { y, height } = await page.locator('main').boundingBox();
+    assert.ok(y + height <= 640, `${game} ends at ${y + height}`);
+  }
+  await page.getByRole('button', { name: 'Select all' }).click();
+  await page.keyboard.press('h');
+  await says(/holding 24/);
+});
+
 test('a finger draws a box round the army, makes it hold, and sends it on', async () => {
   page = await browser.open('examples/strategy-game/index.html', PHONE);
   const at = await locator(32);
