@@ -84,20 +84,19 @@ test('with congestion both doors are used, few change their minds twice, and the
     wall(grid, grid.width - 2, [9 * M, 2]);
     const crowd = people(grid);
     const goals = [0, grid.width - 1].flatMap((x) => column(x, grid.height));
-    crowd.spawn(
-      new FlowField(grid, { goals, smooth: true, congestion }),
-      scatter(1000, at(2.5, 0.5), at(15 * M + 2, 20 * M - 0.5), 0.4 * M),
-    );
-    // An agent has turned round when it has come back 4 m from the furthest that it got.
+    const field = new FlowField(grid, { goals, smooth: true, congestion });
+    crowd.spawn(field, scatter(1000, at(2.5, 0.5), at(15 * M, 20 * M - 0.5), 0.4 * M));
+    // An agent has turned round when it has come back 4 m from the furthest that it got, and its field leads it that way.
+    // So dense a crowd also pushes some people back as it spreads out.
     const walks = new Map();
     const watch = (step) => {
       if (step % 16 !== 0) return;
       const positions = crowd.positions();
       crowd.ids().forEach((id, i) => {
-        const x = positions[2 * i];
+        const [x, y] = positions.subarray(2 * i);
         const walk = walks.get(id) ?? { way: -1, furthest: x, turns: 0 };
         if ((x - walk.furthest) * walk.way > 0) walk.furthest = x;
-        else if (Math.abs(x - walk.furthest) > 4 * M)
+        else if (Math.abs(x - walk.furthest) > 4 * M && field.directionAt(x, y).x * walk.way < 0)
           Object.assign(walk, { way: -walk.way, furthest: x, turns: walk.turns + 1 });
         walks.set(id, walk);
       });

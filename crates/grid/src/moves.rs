@@ -56,6 +56,7 @@ impl Neighbors {
 }
 
 /// The length of move `step`.
+#[inline]
 pub const fn length(step: usize) -> u64 {
     if step < 4 { STRAIGHT } else { DIAGONAL }
 }

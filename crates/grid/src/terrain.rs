@@ -217,6 +217,7 @@ impl Terrain {
     }
 
     /// The moves that a cheapest-first search must try from `index`, which it reached by move `arrival`.
+    #[inline]
     pub fn onward(&self, index: usize, arrival: usize, neighbors: moves::Neighbors) -> u8 {
         let legal = self.legal[index];
         if neighbors == moves::Neighbors::Eight && (self.is_uniform() || self.is_level(index)) {
@@ -227,6 +228,7 @@ impl Terrain {
     }
 
     /// Whether the 3 × 3 cells around `index` cost the same.
+    #[inline]
     fn is_level(&self, index: usize) -> bool {
         let row = |middle: usize| {
             let costs = &self.costs[middle - 1..middle + 2];

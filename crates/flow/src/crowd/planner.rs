@@ -32,6 +32,10 @@ pub fn size_class(radius: f32) -> u32 {
     (2.0 * radius).ceil() as u32
 }
 
+fn most_rallies(cells: usize) -> usize {
+    (RALLY_CELLS / cells).clamp(1, crate::MAX_GROUPS)
+}
+
 fn rally_settings(class: u32) -> FieldSettings {
     let radius = f64::from(class) / 2.0;
     FieldSettings { smooth: true, nearest: true, gradual: true, radius, ..FieldSettings::default() }
@@ -226,7 +230,7 @@ impl Planner {
             rally.is_stale = false;
             return rally.field.set_goals(grid, &goals).map(|()| Some(rally.serial));
         }
-        if !self.rallies.is_empty() && (self.rallies.len() + 1) * grid.costs().len() > RALLY_CELLS {
+        if self.rallies.len() >= most_rallies(grid.costs().len()) {
             return Ok(None);
         }
         let (serial, field) =

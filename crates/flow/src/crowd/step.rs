@@ -27,6 +27,8 @@ const BUDGET: usize = 1 << 26;
 
 /// The work of a gradual field in each step, in cells, and the agents that add one more.
 const WAVE_WORK: [usize; 2] = [12_000, 8];
+/// On a map of more cells than this, which do not fit the caches, a wave does only one in so many parts of that work.
+const LARGE_MAP: [usize; 2] = [1 << 20, 3];
 /// The farthest that the pilot moves an agent in a substep, in cells, when it is thrown or driven beyond its speed.
 const MAX_THROW: f32 = 1.0;
 
@@ -146,7 +148,8 @@ impl Agents {
             };
             congestion.sample(self.size, means, (0..count).map(sample))
         });
-        field.advance(grid, WAVE_WORK[0] + count / WAVE_WORK[1]);
+        let parts = if grid.costs().len() > LARGE_MAP[0] { LARGE_MAP[1] } else { 1 };
+        field.advance(grid, (WAVE_WORK[0] + count / WAVE_WORK[1]) / parts);
         Ok(())
     }
 

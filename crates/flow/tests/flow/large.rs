@@ -62,6 +62,25 @@ fn any_number_of_threads_gives_the_same_bits() {
     }
 }
 
+#[cfg(feature = "parallel")]
+#[test]
+fn solid_bodies_under_orders_have_the_same_bits_on_any_number_of_threads() {
+    let run = || {
+        let grid = Grid::generate(80, 80, MapKind::Scatter { density: 0.1, size: 2 }, 1).unwrap();
+        let mut world = motionlab_flow::CrowdWorld::new(grid, CrowdOptions::default()).unwrap();
+        let (grid, crowd) = (&world.grid, &mut world.agents);
+        crowd.set_solid(true);
+        crowd.spawn(grid, None, 3000, AgentOptions::default()).unwrap();
+        crowd.move_to(grid, &Vec::from_iter(0..1200), DVec2::splat(10.0)).unwrap();
+        crowd.move_to(grid, &Vec::from_iter(1200..2400), DVec2::splat(70.0)).unwrap();
+        crowd.change(grid, &Vec::from_iter(2400..2700), &[Edit::Hold(true)]).unwrap();
+        world.step(0.7).and_then(|_| world.snapshot()).unwrap()
+    };
+    let [alone, two, five] = [1, 2, 5]
+        .map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(run));
+    assert!(alone == two && alone == five);
+}
+
 /// Agents without a goal feel only the springs, so the first step from rest sends each along the sum of its overlaps.
 #[test]
 fn every_overlap_in_a_large_crowd_pushes_both_agents_once() {

@@ -1,11 +1,11 @@
 //! The planner's queue, search and rallies, as a snapshot stores them.
 
-use super::{Planner, RALLY_CELLS, Rally, rally_settings};
+use super::{Planner, Rally, most_rallies, rally_settings};
 use crate::crowd::motive::{Motive, Need};
 use crate::field::snapshot::{Likeness, StoredField};
-use crate::{MAX_AGENTS, MAX_RADIUS};
+use crate::{MAX_AGENTS, MAX_GROUPS, MAX_RADIUS};
 use motionlab_base::Result;
-use motionlab_base::snapshot::require;
+use motionlab_base::snapshot::{Bounded, require};
 use motionlab_grid::{Cell, Grid, StoredSearch};
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +14,7 @@ pub struct StoredPlanner {
     queue: Vec<u32>,
     /// With the id of its agent.
     search: Option<(u32, StoredSearch)>,
-    rallies: Vec<StoredRally>,
+    rallies: Bounded<StoredRally, MAX_GROUPS>,
     next_serial: u32,
     tick: u32,
     /// The edits against which the ways have yet to be checked, or `None` if they are too many.
@@ -67,8 +67,7 @@ impl StoredPlanner {
                 && rally.field.settings() == rally_settings(rally.class.into())
         };
         require(
-            self.rallies.len() <= (RALLY_CELLS / (width * height)).max(1)
-                && self.rallies.iter().all(is_sound),
+            self.rallies.len() <= most_rallies(width * height) && self.rallies.iter().all(is_sound),
             "the shared fields of its orders are impossible",
         )?;
         require(
@@ -79,7 +78,7 @@ impl StoredPlanner {
 
     pub fn apply(&self, planner: &mut Planner, grid: &Grid) -> Result<()> {
         let mut spare = std::mem::take(&mut planner.rallies);
-        for stored in &self.rallies {
+        for stored in self.rallies.iter() {
             let likeness = |&i: &usize| stored.field.likeness(&spare[i].field);
             let field =
                 match (0..spare.len()).max_by_key(likeness).filter(|i| likeness(i) != Likeness::Unlike) {

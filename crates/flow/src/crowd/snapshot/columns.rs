@@ -6,7 +6,7 @@ use crate::crowd::motive::Motive;
 use crate::field::heading;
 use crate::{MAX_AGENTS, MAX_RADIUS, MAX_SPEED, MIN_RADIUS};
 use motionlab_base::Result;
-use motionlab_base::snapshot::{ByteBuf, require};
+use motionlab_base::snapshot::{Bounded, ByteBuf, require};
 use motionlab_grid::packing;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
@@ -81,7 +81,7 @@ pub struct StoredColumns<'a> {
     /// They are [packed](packing), or left out if all are 0.
     teams: Option<ByteBuf>,
     /// One for each agent, or none if all are blank.
-    motives: Vec<StoredMotive>,
+    motives: Bounded<StoredMotive, MAX_AGENTS>,
 }
 
 impl<'a> StoredColumns<'a> {

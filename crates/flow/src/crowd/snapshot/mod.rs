@@ -14,7 +14,7 @@ use super::{Agents, CrowdOptions, OnArrive};
 use crate::field::snapshot::StoredField;
 use crate::{Field, MAX_AGENTS, MAX_GROUPS, MAX_SNAPSHOT_MEMORY, MAX_TIME_GAP, check_size};
 use columns::StoredColumns;
-use motionlab_base::snapshot::{self, Class, damaged, require};
+use motionlab_base::snapshot::{self, Bounded, Class, damaged, require};
 use motionlab_base::{Error, Random, Result, check};
 use motionlab_grid::{Grid, MAX_CELLS, MAX_SIDE, packing};
 use plain::StoredPlain;
@@ -40,7 +40,7 @@ struct Stored<'a> {
     /// They are [packed](packing).
     #[serde(with = "serde_bytes")]
     costs: &'a [u8],
-    groups: Vec<Option<Box<StoredGroup>>>,
+    groups: Bounded<Option<Box<StoredGroup>>, MAX_GROUPS>,
     radius: f64,
     speed: f64,
     separation: bool,
@@ -133,7 +133,6 @@ impl<'a> Snapshot<'a> {
         let is_cell = |&index: &u32| (index as usize) < width * height;
         require(stored.floor.iter().flatten().all(is_cell), "its new walls are off the grid")?;
 
-        require(stored.groups.len() <= MAX_GROUPS, "it has too many groups")?;
         let members = stored.agents.check(size, stored.next_id, stored.groups.len())?;
         let is_led = |(group, &members): (&Option<Box<StoredGroup>>, &usize)| group.is_some() || members == 0;
         require(stored.groups.iter().zip(&members).all(is_led), "a group has no field")?;
@@ -215,9 +214,10 @@ impl<'a> Snapshot<'a> {
             (stored.is_solid, stored.time_gap, stored.was_piloted);
         (crowd.random, crowd.next_id) = (stored.random.clone(), stored.next_id);
         (crowd.arrivals, crowd.arrived) = (stored.arrivals.iter().copied().collect(), stored.arrived);
-        let groups = self.members.iter().zip(&stored.groups).zip(fields).map(|((&members, group), field)| {
-            Group::restored(members, field.zip(group.as_ref().and_then(|group| group.goals_seen)))
-        });
+        let groups =
+            self.members.iter().zip(stored.groups.iter()).zip(fields).map(|((&members, group), field)| {
+                Group::restored(members, field.zip(group.as_ref().and_then(|group| group.goals_seen)))
+            });
         crowd.groups = Groups::of(groups.collect());
         stored.agents.apply(&mut crowd.agents);
         crowd.floor.rewind(grid, stored.floor.as_deref());
