@@ -68,7 +68,8 @@ impl Memory {
     }
 
     pub fn cell(&self, index: usize) -> Cell {
-        Cell::new((index % (self.width + 2)) as i32 - 1, (index / (self.width + 2)) as i32 - 1)
+        let (index, stride) = (index as u32, self.width as u32 + 2);
+        Cell::new((index % stride) as i32 - 1, (index / stride) as i32 - 1)
     }
 
     pub fn beside(&self, index: usize, step: usize) -> usize {

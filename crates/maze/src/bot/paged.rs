@@ -42,7 +42,7 @@ impl<T: Copy> Paged<T> {
 
     pub fn get_mut(&mut self, index: usize) -> &mut T {
         let place = self.place(index);
-        self.at_mut(place)
+        &mut self.places()[place]
     }
 
     /// Where a cell's value is kept until the table is cleared. Using that saves a look-up in the directory.
@@ -54,8 +54,9 @@ impl<T: Copy> Paged<T> {
         page * PAGE + index % PAGE
     }
 
-    pub fn at_mut(&mut self, place: usize) -> &mut T {
-        &mut self.pages.as_flattened_mut()[place]
+    /// The values, by [place](Self::place).
+    pub fn places(&mut self) -> &mut [T] {
+        self.pages.as_flattened_mut()
     }
 
     /// The cell whose value is at `place`.

@@ -54,12 +54,24 @@ impl Queue {
     /// Adds a cell, or changes its key.
     pub fn set(&mut self, entry: Entry) {
         let entry = Entry { index: self.slots.place(entry.index as usize) as u32, ..entry };
-        match *self.slots.at_mut(entry.index as usize) {
+        match self.slots.places()[entry.index as usize] {
             ABSENT => {
                 self.heap.push(entry);
                 self.rise(self.heap.len() - 1, entry);
             }
             slot => self.replace(slot as usize, entry),
+        }
+    }
+
+    /// Changes the key of the first entry. That needs no look-up of its cell.
+    pub fn set_first(&mut self, entry: Entry) {
+        self.replace(0, Entry { index: self.heap[0].index, ..entry });
+    }
+
+    pub fn remove_first(&mut self) {
+        self.slots.places()[self.heap[0].index as usize] = ABSENT;
+        if let Some(last) = self.heap.pop().filter(|_| !self.heap.is_empty()) {
+            self.replace(0, last);
         }
     }
 
@@ -77,28 +89,27 @@ impl Queue {
         if entry.precedes(&self.heap[slot]) {
             return self.rise(slot, entry);
         }
-        while let Some(left) = self.heap.get(2 * slot + 1) {
-            let child =
-                2 * slot + 1 + self.heap.get(2 * slot + 2).map_or(0, |right| right.precedes(left).into());
-            if !self.heap[child].precedes(&entry) {
+        // With the two slices in hand, no write makes the loop read their addresses and lengths again.
+        let (heap, slots) = (&mut self.heap[..], self.slots.places());
+        while let Some(left) = heap.get(2 * slot + 1) {
+            let child = 2 * slot + 1 + heap.get(2 * slot + 2).map_or(0, |right| right.precedes(left).into());
+            let lower = heap[child];
+            if !lower.precedes(&entry) {
                 break;
             }
-            self.put(slot, self.heap[child]);
+            (heap[slot], slots[lower.index as usize]) = (lower, slot as u32);
             slot = child;
         }
-        self.put(slot, entry);
+        (heap[slot], slots[entry.index as usize]) = (entry, slot as u32);
     }
 
     fn rise(&mut self, mut slot: usize, entry: Entry) {
-        while slot > 0 && entry.precedes(&self.heap[(slot - 1) / 2]) {
-            self.put(slot, self.heap[(slot - 1) / 2]);
+        let (heap, slots) = (&mut self.heap[..], self.slots.places());
+        while slot > 0 && entry.precedes(&heap[(slot - 1) / 2]) {
+            let parent = heap[(slot - 1) / 2];
+            (heap[slot], slots[parent.index as usize]) = (parent, slot as u32);
             slot = (slot - 1) / 2;
         }
-        self.put(slot, entry);
-    }
-
-    fn put(&mut self, slot: usize, entry: Entry) {
-        self.heap[slot] = entry;
-        *self.slots.at_mut(entry.index as usize) = slot as u32;
+        (heap[slot], slots[entry.index as usize]) = (entry, slot as u32);
     }
 }

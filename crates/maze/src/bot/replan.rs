@@ -43,6 +43,15 @@ pub(super) struct Node {
     pub weight: u8,
 }
 
+impl Node {
+    /// It is kept out of the search's loop, which meets most cells many times.
+    #[cold]
+    fn read(&mut self, memory: &Memory, index: usize, is_wary: bool) {
+        self.legal = memory.optimistic_moves(index);
+        self.weight = weigh(is_wary, memory.cells[index], self.legal);
+    }
+}
+
 const UNREACHED: Node = Node { g: FAR, rhs: FAR, best: NO_MOVE as u8, legal: 0, weight: 0 };
 
 #[derive(Clone, Debug)]
@@ -104,11 +113,11 @@ impl Replan {
     }
 
     /// The node of a cell, with its moves and its weight.
+    #[inline]
     fn node(&mut self, memory: &Memory, index: usize) -> &mut Node {
         let node = self.nodes.get_mut(index);
         if node.weight == 0 {
-            node.legal = memory.optimistic_moves(index);
-            node.weight = weigh(self.is_wary, memory.cells[index], node.legal);
+            node.read(memory, index, self.is_wary);
         }
         node
     }
@@ -206,7 +215,7 @@ impl Replan {
             let (index, cell) = (first.index as usize, memory.cell(first.index as usize));
             let fresh = self.entry(index, cell, *self.nodes.get(index));
             if first.key < fresh.key {
-                self.queue.set(fresh);
+                self.queue.set_first(fresh);
             } else {
                 let pages = self.nodes.page_count();
                 self.expand(memory, index, cell);
@@ -216,12 +225,17 @@ impl Replan {
         Ok(())
     }
 
+    /// Expands the first cell of the queue.
     fn expand(&mut self, memory: &Memory, index: usize, cell: Cell) {
         let node = self.nodes.get_mut(index);
         let Node { g, rhs, legal, .. } = *node;
         node.g = if rhs < g { rhs } else { FAR };
         let node = *node;
-        self.requeue(index, cell, node);
+        if node.g == rhs {
+            self.queue.remove_first();
+        } else {
+            self.queue.set_first(self.entry(index, cell, node));
+        }
         for step in moves::each(legal) {
             let (other, back) = (memory.beside(index, step), step ^ 2);
             let place = Cell::new(cell.x + STEPS[step].0, cell.y + STEPS[step].1);
