@@ -26,10 +26,14 @@ test('search loads when it is used, and finds names, words and misspellings in t
     ['wouldBlock', 'api/index.html#Grid'],
     ['ros occupency', 'docs/maps.html#ros-occupancy-maps'],
     ['antipri', 'repulsion/index.html'],
+    ['how do I save a game', 'docs/snapshots.html'],
   ]) {
     await page.getByRole('searchbox').fill(query);
     await page.locator(`.search a[href^="${browser.site}${address}"]:has(mark)`).first().waitFor();
   }
+  await page.getByRole('searchbox').fill('A*');
+  await page.locator('.search mark').getByText('A*').first().waitFor();
+  assert.deepEqual(new Set(await page.locator('.search mark').allTextContents()), new Set(['A*']));
   assert.equal(await hasIndex(), true);
   assert.deepEqual(await violations(page), []);
   await assertFitsAPhone(page);

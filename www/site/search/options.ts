@@ -17,7 +17,8 @@ export const INDEX_FILE = 'search-index.json';
 export const INDEX_OPTIONS: Options<Passage> = {
   fields: ['heading', 'page', 'text'],
   storeFields: ['address', 'page', 'heading', 'text'],
-  tokenize: (text) => text.split(/[^\p{L}\p{N}]+/u),
+  // The star of A* and D* is part of the name.
+  tokenize: (text) => text.match(/\p{L}\*(?![\p{L}\p{N}*])|[\p{L}\p{N}]+/gu) ?? [],
   // A name such as findAnyAnglePath is found whole, and by each of its words.
   processTerm: (term) =>
     [...new Set([term, ...term.split(/(?<=\p{Ll})(?=\p{Lu})/u)])].map((each) => each.toLowerCase()),

@@ -7,8 +7,15 @@ const MOST_RESULTS = 12;
 /** In characters: the length of an excerpt, and how much of it comes before the first match. */
 const EXCERPT = { length: 170, lead: 40 };
 
+/** The words of a question that say nothing of its subject. */
+const FILLERS = /(?<!\S)(?:an?|can|do|does|how|i|in|is|my|of|the|to|what)\s+/gi;
+
+/** It is written for contributors, and names everything that the other pages explain. */
+const LAST_RESORT = 'docs/architecture.html';
+
 const LOOKUP: SearchOptions = {
   boost: { heading: 6, page: 2 },
+  boostDocument: (_id, _term, stored) => (String(stored?.address).startsWith(LAST_RESORT) ? 0.4 : 1),
   prefix: true,
   fuzzy: (term) => (term.length > 4 ? 0.2 : false),
   processTerm: (term) => term.toLowerCase(),
@@ -23,13 +30,13 @@ function element<K extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-/** The text round the first match, with each match marked. Terms hold only letters and digits. */
+/** The text round the first match, with each match marked. Terms hold only letters, digits and stars. */
 function excerpt(text: string, terms: string[]): (Node | string)[] {
   const longestFirst = [...terms].sort((a, b) => b.length - a.length);
-  const pattern = new RegExp(`(${longestFirst.join('|')})`, 'i');
+  const pattern = new RegExp(`(${longestFirst.join('|').replaceAll('*', '\\*')})`, 'i');
   const start = text.lastIndexOf(' ', text.search(pattern) - EXCERPT.lead) + 1;
-  const end = start + EXCERPT.length;
-  const shown = `${start > 0 ? '… ' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`;
+  const end = `${text} `.indexOf(' ', Math.min(start + EXCERPT.length, text.length));
+  const shown = `${start > 0 ? '… ' : ''}${text.slice(start, end)}${end < text.length ? ' …' : ''}`;
   return shown.split(pattern).map((piece, i) => (i % 2 ? element('mark', piece) : piece));
 }
 
@@ -46,7 +53,8 @@ export async function loadSearch(root: URL): Promise<(query: string) => HTMLElem
     link.href = new URL(address, root).href;
     return element('li', link);
   }
-  return (query) => {
+  return (question) => {
+    const query = question.replace(FILLERS, '');
     const withAll = index.search(query, { ...LOOKUP, combineWith: 'AND' });
     return (withAll.length > 0 ? withAll : index.search(query, LOOKUP)).slice(0, MOST_RESULTS).map(item);
   };
