@@ -91,6 +91,28 @@ test('the pointer reaches the canvas in its own pixels', async () => {
   await shows('log', /^4 \[Set \[1\]\]$/);
 });
 
+test('a canvas that the program resizes keeps its shape, and the pointer follows', async () => {
+  const picture = page.locator('.playground canvas');
+  const { width, height } = await picture.boundingBox();
+  await run(`canvas.width = canvas.height = 200; canvas.getContext('2d');
+    canvas.addEventListener('click', ({ offsetX, offsetY }) => console.log([offsetX, offsetY].map((at) => Math.round(at / 10))));`);
+  await page.locator('.playground canvas[width="200"][height="200"]').waitFor();
+  assert.equal((await picture.boundingBox()).height, height);
+  await picture.click({ position: { x: width / 2 + height / 4, y: height / 4 } });
+  await shows('log', /^\[15, 5\]$/);
+});
+
+test("the console shows what an engine's object holds, and keeps time", async () => {
+  await run(`import { Grid } from 'motionlab';
+    const grid = new Grid(3, 4);
+    console.time('all'); console.table(grid); grid.free(); console.log(grid, /a/, {});
+    console.assert(true, 'unsaid'); console.assert(false, 'said'); console.timeEnd('all');`);
+  await shows(
+    'log',
+    /^Grid \{.* width: 3, height: 4.*\}\sGrid \{.*\} \/a\/ \{\}\sAssertion failed said\sall: [\d.]+ ms$/,
+  );
+});
+
 test("a program has neither the page's DOM nor its storage, nor the network", async () => {
   await run(`const fails = (attempt) => (async () => attempt())().then(() => 'open', () => 'shut');
     console.log(typeof document, typeof localStorage, origin,

@@ -1,6 +1,6 @@
 // What passes between the page and the Worker that runs a visitor's program.
 
-/** The size of a program's `canvas`, in pixels. */
+/** The size that a program's `canvas` has at first, in pixels. */
 export const CANVAS = { width: 800, height: 500 };
 
 /** The most lines of output that are kept. */
@@ -27,5 +27,5 @@ export type Order =
 export type Report =
   | { kind: 'started' }
   | { kind: 'lines'; lines: string[] }
-  | { kind: 'picture'; picture: ImageBitmap; isAnimating: boolean }
+  | { kind: 'picture'; picture?: ImageBitmap; isAnimating: boolean }
   | ({ kind: 'fault' } & Fault);

@@ -3,7 +3,7 @@
 import { home } from '../../widget/home.js';
 import { compile } from './compile.js';
 import { Editor } from './editor.js';
-import { type Fault, MOST_LINES, type Report } from './messages.js';
+import { CANVAS, type Fault, MOST_LINES, type Report } from './messages.js';
 import { Sandbox } from './sandbox.js';
 
 /** In milliseconds: the time between a program's frames, on any display, and between looks at one that wants none. */
@@ -35,10 +35,19 @@ export class Playground {
     new IntersectionObserver((entries) => {
       this.isInSight = entries.at(-1)?.isIntersecting ?? true;
     }).observe(root);
+    // A drag that is let go outside the picture still ends.
+    this.canvas.addEventListener('pointerdown', ({ pointerId }) => this.canvas.setPointerCapture(pointerId));
     for (const type of ['pointerdown', 'pointermove', 'pointerup', 'click'] as const) {
       this.canvas.addEventListener(type, ({ offsetX, offsetY, buttons }) => {
-        const scale = this.canvas.width / this.canvas.clientWidth;
-        this.sandbox?.send({ kind: 'pointer', type, offsetX: offsetX * scale, offsetY: offsetY * scale, buttons });
+        const { width, height, clientWidth, clientHeight } = this.canvas;
+        const scale = Math.max(width / clientWidth, height / clientHeight);
+        this.sandbox?.send({
+          kind: 'pointer',
+          type,
+          offsetX: width / 2 + (offsetX - clientWidth / 2) * scale,
+          offsetY: height / 2 + (offsetY - clientHeight / 2) * scale,
+          buttons,
+        });
         if (this.asked === undefined && this.due > performance.now() + PERIODS.animating) this.hurry();
       });
     }
@@ -103,15 +112,22 @@ export class Playground {
       this.due = performance.now();
       this.say('running', 'Running');
     } else {
-      const context = this.canvas.getContext('2d');
-      const { width, height } = this.canvas;
-      context?.clearRect(0, 0, width, height);
-      context?.drawImage(report.picture, 0, 0, width, height);
-      report.picture.close();
+      this.show(report.picture);
       this.asked = undefined;
       if (!report.isAnimating) this.due = performance.now() + PERIODS.resting;
       this.say('running', 'Running');
     }
+  }
+
+  /** A program may resize its canvas. The style sheet then fits the picture, whole, into the same box. */
+  private show(picture: ImageBitmap | undefined): void {
+    const { canvas } = this;
+    const { width, height } = picture ?? CANVAS;
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const context = canvas.getContext('2d');
+    context?.clearRect(0, 0, width, height);
+    if (picture) context?.drawImage(picture, 0, 0);
+    picture?.close();
   }
 
   private print(lines: string[]): void {

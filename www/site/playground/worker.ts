@@ -11,6 +11,7 @@ const LONGEST_LINE = 1000;
 
 const canvas = new OffscreenCanvas(CANVAS.width, CANVAS.height);
 const callbacks = new Map<number, FrameRequestCallback>();
+const timers = new Map<string, number>();
 let lastCallback = 0;
 let port: MessagePort;
 /** The program's address, by which its lines are known in a stack trace. */
@@ -63,8 +64,8 @@ async function frame(): Promise<void> {
   }
   flush();
   // A canvas has no picture until it has a context, and the program may yet ask for one of any kind.
-  const picture = await createImageBitmap(canvas).catch(() => createImageBitmap(new ImageData(1, 1)));
-  report({ kind: 'picture', picture, isAnimating: callbacks.size > 0 }, [picture]);
+  const picture = await createImageBitmap(canvas).catch(() => undefined);
+  report({ kind: 'picture', picture, isAnimating: callbacks.size > 0 }, picture ? [picture] : []);
 }
 
 function obey(order: Order): void {
@@ -78,7 +79,18 @@ function obey(order: Order): void {
 
 // The engines' calls are several frames deep, and V8 keeps only ten.
 Error.stackTraceLimit = 50;
-Object.assign(console, { log: print, info: print, debug: print, warn: print, error: print });
+for (const name of ['log', 'info', 'debug', 'warn', 'error', 'dir', 'table'] as const) console[name] = print;
+Object.assign(console, {
+  assert: (holds: unknown, ...values: unknown[]) => holds || print('Assertion failed', ...values),
+  time: (label = 'default') => timers.set(label, performance.now()),
+  timeEnd(label = 'default'): void {
+    const start = timers.get(label);
+    timers.delete(label);
+    print(
+      start === undefined ? `No timer is named '${label}'` : `${label}: ${(performance.now() - start).toFixed(1)} ms`,
+    );
+  },
+});
 Object.assign(self, {
   canvas,
   requestAnimationFrame(callback: FrameRequestCallback): number {
