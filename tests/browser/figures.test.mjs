@@ -322,6 +322,20 @@ test('the snippet shows the figure as it was left, in a sandboxed frame of anoth
   assert.deepEqual(page.problems, []);
 });
 
+test('on a phone, a frame stacks two pictures only where that makes them larger', async () => {
+  page = await browser.open('figures/collisions-tunnel.html', PHONE);
+  const figure = await show('tunnel');
+  for (const [height, isStacked] of [
+    [700, true],
+    [480, false],
+  ]) {
+    await page.setViewportSize({ width: 360, height });
+    const [first, second] = await Promise.all([0, 1].map((i) => figure.locator('canvas').nth(i).boundingBox()));
+    assert.equal(second.y > first.y, isStacked);
+    assert.ok(await page.evaluate(() => document.documentElement.scrollHeight <= innerHeight));
+  }
+});
+
 test("a frame's address cannot set what a reader could not", async () => {
   page = await browser.open(
     'figures/flow-field-arrows.html?mud=1e99&goal=NaN,<b>&walker=-5,1e9&wave=&__proto__=1',
