@@ -26,11 +26,24 @@ export function stroke(context: CanvasRenderingContext2D, style: string, width: 
   context.stroke();
 }
 
-/** Text centred on a point. */
-export function label(context: CanvasRenderingContext2D, text: string, at: Point, size: number, color: string): void {
+/** Text centred on a point. A `rim` of the background's colour keeps it legible over a busy picture. */
+export function label(
+  context: CanvasRenderingContext2D,
+  text: string,
+  at: Point,
+  size: number,
+  color: string,
+  rim?: string,
+): void {
   context.font = `600 ${size}px system-ui, sans-serif`;
   context.textAlign = 'center';
   context.textBaseline = 'middle';
+  if (rim) {
+    context.save();
+    Object.assign(context, { strokeStyle: rim, lineWidth: 3.5, lineJoin: 'round' });
+    context.strokeText(text, at.x, at.y);
+    context.restore();
+  }
   context.fillStyle = color;
   context.fillText(text, at.x, at.y);
 }

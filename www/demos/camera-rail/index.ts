@@ -10,11 +10,19 @@ import { parameters, type Settings } from './parameters.js';
 import { Picture } from './picture.js';
 import { World } from './world.js';
 
+/** What the first view must hold: the ends and the props of every set. The room's bare corners are cropped. */
+const ACTION = [-1, 1].flatMap((side) => [
+  { x: -9.6, y: 2.6 * side, z: 0 },
+  { x: 9.6, y: 2.6 * side, z: 3.2 },
+  { x: 7.2, y: 4 * side, z: 3.4 },
+  { x: -6.4, y: 4 * side, z: 1 },
+]);
+
 class CameraRail implements Run {
   private readonly values: Settings;
   private readonly host: Host<typeof parameters>;
   private readonly model: Model | undefined;
-  private readonly orbit = new Orbit([-11.5, -15, 13], [-0.6, 0, 1.3]);
+  private readonly orbit = new Orbit([-12, -17, 14], [-0.9, -0.3, 1.3], ACTION);
   private readonly world: World;
   private readonly editor: Editor;
   private readonly passenger: Input;
@@ -118,7 +126,7 @@ export default defineDemo({
     keyboard:
       'Arrows turn, + and − zoom, V rides. Enter selects the next thing: arrows then move it, U and D lift and lower it, Escape lets go.',
   },
-  narrowAspect: 1.35,
+  narrowAspect: 1.25,
   parameters,
   preview: { view: 'orbit' },
   readouts: [

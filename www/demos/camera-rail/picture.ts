@@ -33,9 +33,9 @@ function insetOf({ width, height }: Surface, ends: Point[]): Shot['box'] {
   const down = Math.round(across / 1.6);
   const [left, right, top, bottom] = [10, width - across - 10, 10, height - down - 10];
   const corners = [
-    { x: right, y: top },
-    { x: left, y: top },
     { x: right, y: bottom },
+    { x: left, y: top },
+    { x: right, y: top },
     { x: left, y: bottom },
   ];
   const hides = ({ x, y }: Point, end: Point): boolean =>
@@ -103,7 +103,7 @@ export class Picture {
     }
     for (const [thing, name] of ['Start', 'Target'].entries()) {
       const { x, y, scale } = camera.project(toPoint(editor.position(thing)));
-      label(context, name, { x, y: y + 0.3 * scale + 11 }, width < 500 ? 11 : 13, palette.muted);
+      label(context, name, { x, y: y + 0.3 * scale + 11 }, width < 500 ? 11 : 13, palette.ink, palette.background);
     }
     if (editor.selected !== undefined) {
       const { x, y } = camera.project(toPoint(editor.position(editor.selected)));

@@ -55,11 +55,12 @@ export class Maps {
     const second = strategy === 'replan' ? bot.costsToGo : bot.dynamicScores;
     this.ranges = [bot.staticScores, second].map((read, i) => {
       read.call(bot, this.scores);
-      return this.paintScores(this.bitmaps[1 + i], fog, heatWall);
+      return this.paintScores(this.bitmaps[1 + i], (cell) => (course.cells[cell] ? hidden : fog), heatWall);
     });
   }
 
-  private paintScores(bitmap: Bitmap, fog: number, wall: number): [number, number] {
+  /** A cell without a score takes the colour of the `ground`, whose faint walls tie the map to the maze. */
+  private paintScores(bitmap: Bitmap, ground: (cell: number) => number, wall: number): [number, number] {
     const { known, scores } = this;
     let [low, high] = [Number.POSITIVE_INFINITY, 0];
     for (const score of scores) {
@@ -69,7 +70,7 @@ export class Maps {
     const toShade = (SHADES - 1) / Math.max(high - low, 1e-6);
     for (let i = 0; i < scores.length; i++) {
       if (known[i] === BLOCK) bitmap.pixels[i] = wall;
-      else bitmap.pixels[i] = Number.isFinite(scores[i]) ? RAMP[Math.round((scores[i] - low) * toShade)] : fog;
+      else bitmap.pixels[i] = Number.isFinite(scores[i]) ? RAMP[Math.round((scores[i] - low) * toShade)] : ground(i);
     }
     bitmap.commit();
     return [low, high];
