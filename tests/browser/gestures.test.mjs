@@ -160,7 +160,7 @@ test('a slow slide, a held key and a spin of the wheel are one step each', async
   await v.open();
   const first = await v.scene();
   const { mouse, keyboard } = v.page;
-  const slider = await v.lab.getByRole('slider').first().boundingBox();
+  const slider = await v.lab.locator('[part=controls]').getByRole('slider').first().boundingBox();
   await mouse.move(slider.x + 0.4 * slider.width, slider.y + slider.height / 2);
   await mouse.down();
   await v.page.waitForTimeout(800);

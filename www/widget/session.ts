@@ -175,7 +175,9 @@ export class Session {
 
   /** A session of the scene on show, which tells the page nothing. The caller frees its run. */
   fork(fromNow: boolean): Session {
-    return new Session(this.name, this.demo, { ...this.values }, this.scene(fromNow));
+    const copy = new Session(this.name, this.demo, { ...this.values }, this.scene());
+    if (fromNow) copy.load(this.checkpoint());
+    return copy;
   }
 
   private get beginning(): Moment | undefined {
