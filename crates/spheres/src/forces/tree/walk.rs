@@ -33,10 +33,11 @@ pub struct Walk<'a> {
 }
 
 /// The working space of one thread. Its lists hold indices of source cells.
+#[derive(Default)]
 struct Lists {
     /// The near cells of each target cell on the way down, one after another.
     near: Vec<u32>,
-    /// Each of these has room for every cell.
+    /// These three have one length, which grows as needed. Only their first entries are in use.
     unsorted: Vec<u32>,
     distant: Vec<u32>,
     kept: Vec<u32>,
@@ -44,14 +45,16 @@ struct Lists {
 }
 
 impl Lists {
-    fn new(cells: &[Cell], near: &[u32]) -> Self {
-        let room = || vec![0; cells.len() + 2];
-        Self {
-            near: near.to_vec(),
-            unsorted: room(),
-            distant: room(),
-            kept: room(),
-            neighbours: Neighbours::default(),
+    fn new(near: &[u32]) -> Self {
+        Self { near: near.to_vec(), ..Self::default() }
+    }
+
+    /// Makes room for this many cells, and the two children of one more.
+    fn make_room(&mut self, count: usize) {
+        if self.unsorted.len() < count + 2 {
+            for list in [&mut self.unsorted, &mut self.distant, &mut self.kept] {
+                list.resize(2 * (count + 2), 0);
+            }
         }
     }
 }
@@ -59,12 +62,12 @@ impl Lists {
 impl Walk<'_> {
     /// Sets the field at each target that is visited.
     pub fn run(&self, fields: &mut [Field]) {
-        self.visit(0, &Series::ZERO, 0..1, fields, &mut Lists::new(self.sources.cells, &[0]));
+        self.visit(0, &Series::ZERO, 0..1, fields, &mut Lists::new(&[0]));
     }
 
     /// The source cells that act on one target as wholes, and those whose charges act on it one by one.
     pub fn trace(&self, target: usize) -> [Vec<u32>; 2] {
-        let (mut lists, mut clumps) = (Lists::new(self.sources.cells, &[0]), vec![]);
+        let (mut lists, mut clumps) = (Lists::new(&[0]), vec![]);
         let mut pass = |cell: &Cell| {
             let count = lists.near.len();
             clumps.extend_from_slice(self.sort(cell, 0..count, &mut lists));
@@ -87,29 +90,33 @@ impl Walk<'_> {
     /// Goes through a range of the near cells, and opens those that are larger than the target and not far enough.
     /// Returns the distant ones, and appends the others to the near cells.
     fn sort<'l>(&self, target: &Cell, inherited: Range<usize>, lists: &'l mut Lists) -> &'l [u32] {
-        let (unsorted, distant, kept) =
-            (&mut lists.unsorted[..], &mut lists.distant[..], &mut lists.kept[..]);
         let (mut next, mut unsorted_end, mut distant_end, mut kept_end) = (0, inherited.len(), 0, 0);
-        unsorted[..unsorted_end].copy_from_slice(&lists.near[inherited]);
+        lists.make_room(unsorted_end);
+        lists.unsorted[..unsorted_end].copy_from_slice(&lists.near[inherited]);
         let opening = self.opening * self.opening;
         while next < unsorted_end {
-            let index = unsorted[next];
-            let cell = &self.sources.cells[index as usize];
-            let least = SMALLEST_TARGET * cell.radius;
-            let reach = cell.radius + if target.radius < least { least } else { target.radius };
-            let is_distant = reach * reach * f64::from(cell.caution)
-                < opening * cell.center.distance_squared(target.center);
-            let opens = !is_distant & (cell.second != 0) & (cell.radius > target.radius);
-            // No branch could be predicted here. The cell is written to every list, and one of them grows.
-            (distant[distant_end], kept[kept_end]) = (index, index);
-            (unsorted[unsorted_end + 1], unsorted[unsorted_end]) = (index + cell.second, index + 1);
-            distant_end += usize::from(is_distant);
-            kept_end += usize::from(!is_distant & !opens);
-            unsorted_end += 2 * usize::from(opens);
-            next += 1;
+            lists.make_room(unsorted_end);
+            let (unsorted, distant, kept) =
+                (&mut lists.unsorted[..], &mut lists.distant[..], &mut lists.kept[..]);
+            while next < unsorted_end && unsorted_end + 1 < unsorted.len() {
+                let index = unsorted[next];
+                let cell = &self.sources.cells[index as usize];
+                let least = SMALLEST_TARGET * cell.radius;
+                let reach = cell.radius + if target.radius < least { least } else { target.radius };
+                let is_distant = reach * reach * f64::from(cell.caution)
+                    < opening * cell.center.distance_squared(target.center);
+                let opens = !is_distant & (cell.second != 0) & (cell.radius > target.radius);
+                // No branch could be predicted here. The cell is written to every list, and one of them grows.
+                (distant[distant_end], kept[kept_end]) = (index, index);
+                (unsorted[unsorted_end + 1], unsorted[unsorted_end]) = (index + cell.second, index + 1);
+                distant_end += usize::from(is_distant);
+                kept_end += usize::from(!is_distant & !opens);
+                unsorted_end += 2 * usize::from(opens);
+                next += 1;
+            }
         }
-        lists.near.extend_from_slice(&kept[..kept_end]);
-        &distant[..distant_end]
+        lists.near.extend_from_slice(&lists.kept[..kept_end]);
+        &lists.distant[..distant_end]
     }
 
     /// Adds the distant cells to a series, and returns the range of the near ones.
@@ -153,7 +160,7 @@ impl Walk<'_> {
             let is_large = fields.len() > PARALLEL_FROM * self.stride.min(10);
             let (left, right) = fields.split_at_mut(self.targets.cells[first].points().len());
             if is_large && parallel::threads() > 1 {
-                let mut other = Lists::new(self.sources.cells, &lists.near[near.clone()]);
+                let mut other = Lists::new(&lists.near[near.clone()]);
                 let parts =
                     [(first, near.clone(), left, &mut *lists), (second, 0..near.len(), right, &mut other)];
                 parallel::for_each(parts, |(child, near, fields, lists)| descend(child, near, fields, lists));
