@@ -116,8 +116,9 @@ fn unpack<L: Lanes<N>, const N: usize>(blocks: &[Block<L>], charges: &mut [Charg
 
 /// The forces between `rows` and `blocks`.
 fn across<L: Lanes<N>, const N: usize>(rows: &mut [Charge], blocks: &mut [Block<L>]) {
-    // A partner for an odd row, so far off that its force is lost in rounding, and near enough for f32.
-    let far = DVec3::splat(if N == 2 { 1e50 } else { 1e12 });
+    // A partner for an odd row, so far off that it has no effect. In f32 the cube of its distance overflows, which
+    // makes its force zero. Even 1e-24 would show beside a kind whose coupling to itself dwarfs all others.
+    let far = DVec3::splat(if N == 2 { 1e50 } else { 1e18 });
     for two in rows.chunks_mut(2) {
         let forces = sweep([two[0].position, two.get(1).map_or(far, |q| q.position)], blocks);
         two.iter_mut().zip(forces).for_each(|(charge, force)| charge.force += force);

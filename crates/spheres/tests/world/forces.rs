@@ -197,6 +197,41 @@ fn the_tree_is_right_for_a_thin_halo_round_a_dense_core() {
     assert!(force < 0.01 && energy < 0.001, "{force} {energy}");
 }
 
+/// Couplings that are products of masses put the star in one pass with its dust, where it is its own neighbour.
+#[test]
+fn a_star_may_outweigh_all_its_dust() {
+    for (count, mass) in [(100, 1e3), (400, 1e6), (1500, 1e3), (1500, 1e12), (1500, 1e28)] {
+        let (spheres, _) = scene(0, 4, count, 1);
+        let coupling = [vec![-1.0, -mass], vec![-mass, -mass * mass]]
+            .map(|row| row.into_iter().map(|value| value / mass).collect::<Vec<_>>());
+        for (method, bound) in [(ForceMethod::Fast, 2e-4), (ForceMethod::Tree, 0.01)] {
+            let (force, energy) = errors(&spheres, &coupling, method);
+            assert!(force < bound && energy < bound, "{method:?} {count} {mass}: {force} {energy}");
+        }
+    }
+}
+
+#[test]
+fn fixed_spheres_that_share_a_place_pull_as_one() {
+    for count in [2, 40, 700] {
+        for method in [ForceMethod::Exact, ForceMethod::Fast, ForceMethod::Tree] {
+            let place = DVec3::new(0.1, 0.2, 0.3);
+            let probe = Sphere { mass: 1.0, ..Sphere::new(place + DVec3::X * 10.0, 0.01) };
+            let fixed =
+                |i| Sphere { mass: f64::INFINITY, ..Sphere::new(DVec3::Y * 0.1 * f64::from(i), 0.01) };
+            let spheres = [probe].into_iter().chain((0..count).map(fixed)).collect();
+            let mut world = world_of((spheres, vec![vec![-1.0]]), method);
+            for id in 1..=count {
+                world.change(id, Change { position: Some(place), ..Change::default() }).unwrap();
+            }
+            assert!(list(&world)[1..].iter().all(|sphere| sphere.position == place));
+            assert_near(world.potential_energy() / f64::from(count), -0.1, 1e-4);
+            world.step(1e-6).unwrap();
+            assert_near(list(&world)[0].velocity.x / f64::from(count), -1e-8, 1e-11);
+        }
+    }
+}
+
 #[test]
 fn the_sources_of_a_force_hold_every_other_sphere_once() {
     for (shape, count) in [(0, 5), (0, 900), (3, 7000), (0, 8000)] {

@@ -7,6 +7,9 @@ use wide::{f32x4, f64x2};
 
 /// Added to a squared distance. It is lost in any real one, and gives a charge no force on itself.
 pub const GUARD: f32 = 1e-24;
+/// No weight is larger than the number of charges. Divided by this, it is at most 1, so that it stays within the range
+/// of f32 when it is divided by the cubed distance of a charge from itself. A power of two changes no digit.
+const HEAVIEST: f32 = crate::MAX_SPHERES.next_power_of_two() as f32;
 /// How many pairs are worth another thread.
 const PART: usize = 60_000;
 
@@ -47,7 +50,7 @@ pub fn exact(targets: &[Point], sources: &[Point]) -> Vec<Field> {
 #[derive(Default)]
 pub struct Neighbours {
     origin: DVec3,
-    /// x, y, z and weight.
+    /// x, y, z, and the weight divided by [`HEAVIEST`].
     sources: Vec<[f32; 4]>,
 }
 
@@ -61,7 +64,7 @@ impl Neighbours {
         let origin = self.origin;
         self.sources.extend(points.iter().map(|point| {
             let offset = point.position - origin;
-            [offset.x as f32, offset.y as f32, offset.z as f32, point.weight]
+            [offset.x as f32, offset.y as f32, offset.z as f32, point.weight / HEAVIEST]
         }));
     }
 
@@ -86,8 +89,9 @@ impl Neighbours {
             }
             let (x, y, z, potential) = (fx.to_array(), fy.to_array(), fz.to_array(), potential.to_array());
             for (lane, field) in fields.iter_mut().enumerate() {
-                field.force += DVec3::new(x[lane].into(), y[lane].into(), z[lane].into());
-                field.potential += f64::from(potential[lane]);
+                field.force +=
+                    DVec3::new(x[lane].into(), y[lane].into(), z[lane].into()) * f64::from(HEAVIEST);
+                field.potential += f64::from(potential[lane]) * f64::from(HEAVIEST);
             }
         }
     }
