@@ -103,7 +103,19 @@ impl<V: Space> Strand<V> {
     /// two do not undo each other.
     fn thin(&mut self, scene: &mut Scene<V>, spacing: f64, roughness: f64) {
         let (mut spare, mut i) = (self.points.len() as isize - 1 - self.links_wanted() as isize, 1);
-        while i + 1 < self.points.len() {
+        // The particles are put back only just ahead of the one in question, so that a removal shifts no more than two.
+        let count = self.points.len();
+        let points = std::mem::replace(&mut self.points, Vec::with_capacity(count));
+        let nodes = std::mem::replace(&mut self.nodes, Vec::with_capacity(count));
+        let mut ahead = points.into_iter().zip(nodes);
+        loop {
+            for (point, node) in ahead.by_ref().take(i + 3 - self.points.len()) {
+                self.points.push(point);
+                self.nodes.push(node);
+            }
+            if i + 1 >= self.points.len() {
+                return;
+            }
             let (before, after) = (self.link_length(i - 1), self.link_length(i));
             let is_crowded = before + after < spacing * if spare > 0 { 1.4 } else { 0.7 };
             let is_smooth = || {

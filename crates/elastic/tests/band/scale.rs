@@ -3,7 +3,7 @@
 use crate::oracle::{room2, shortest};
 use crate::{assert_nearly_shortest, circle, p, taut, wall};
 use motionlab_base::Random;
-use motionlab_elastic::{Band2, BandSettings, Bounds, DVec2, Obstacle2, Pose2, Status};
+use motionlab_elastic::{Band2, BandSettings, Bounds, DVec2, MAX_PARTICLES, Obstacle2, Pose2, Status};
 use std::f64::consts::TAU;
 
 fn spoke(turns: f64) -> DVec2 {
@@ -220,4 +220,18 @@ fn a_band_stays_clear_and_short_among_1000_moving_squares() {
             assert!(room2(band.path(), &now) > 0.1 && band.length() < 1.3 * fresh);
         }
     }
+}
+
+#[test]
+fn a_band_sheds_the_particles_that_it_no_longer_needs() {
+    let many = BandSettings { num_particles: MAX_PARTICLES, ..Default::default() };
+    let mut band = Band2::new(p(0.0, 0.0), p(100.0, 0.0), &[], many).unwrap();
+    assert_eq!(band.path().len(), MAX_PARTICLES);
+    band.configure(BandSettings::default()).unwrap();
+    for step in 1..=150 {
+        band.update(None, Some(p(100.0, 1e-6 * f64::from(step))), None).unwrap();
+        band.step(1);
+    }
+    assert!((30..60).contains(&band.path().len()), "{}", band.path().len());
+    assert!(band.path().is_sorted_by(|a, b| a.x < b.x) && (band.length() - 100.0).abs() < 1e-6);
 }
