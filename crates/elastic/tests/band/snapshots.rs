@@ -236,18 +236,40 @@ fn unfinished_searches_and_barriers_go_on_as_they_would_have() {
     unfinished_in_space().into_iter().for_each(|pair| follow(pair, 12, 1, shake));
 }
 
-/// Changes a few bytes of each sample, with a right checksum. Whatever opens must work.
+/// Changes a few bytes.
+fn scramble(bytes: &mut [u8], random: &mut Random) {
+    for _ in 0..1 + random.below(3) {
+        // The short fields, which are the likeliest to do harm, are mostly near the two ends.
+        let (near, anywhere) = (random.below(400.min(bytes.len())), random.below(bytes.len()));
+        let at = [near, bytes.len() - 1 - near, anywhere, anywhere][random.below(4)];
+        bytes[at] = [0, 1, 0x7f, 0xff, bytes[at] ^ 1 << random.below(8)][random.below(5)];
+    }
+}
+
+/// Puts the ends of the allowed ranges, which changed bytes seldom hit, in place of a few numbers that lie together.
+fn stretch(bytes: &mut [u8], random: &mut Random) {
+    const ENDS: [f64; 12] =
+        [0.0, 5e-324, 1e-37, 1e-30, 1e-6, 1e12, -1e12, 1e24, -1e24, 1e70, f64::MAX, f64::INFINITY];
+    let is_number = |eight: &[u8]| (1e-9..1e9).contains(&f64::from_le_bytes(eight.try_into().unwrap()).abs());
+    let places: Vec<_> = (0..bytes.len() - 7).filter(|&at| is_number(&bytes[at..at + 8])).collect();
+    let (near, anywhere) = (random.below(60.min(places.len())), random.below(places.len()));
+    let first = [near, places.len() - 1 - near, anywhere][random.below(3)];
+    for _ in 0..1 + random.below(3) {
+        let at = places[(first + random.below(4)) % places.len()];
+        bytes[at..at + 8].copy_from_slice(&ENDS[random.below(ENDS.len())].to_le_bytes());
+    }
+}
+
+/// Changes each sample in many ways, with a right checksum. Whatever opens must work.
 fn forge<V: World>(samples: Vec<Pair<V>>, rounds: u64) {
     let (random, mut opened) = (&mut Random::new(7), 0);
     for saved in samples.iter().map(bytes) {
         for round in 0..rounds {
             let mut forged = saved.clone();
-            for _ in 0..1 + random.below(3) {
-                // The short fields, which are the likeliest to do harm, are mostly near the two ends.
-                let (near, anywhere) =
-                    (random.below(400.min(saved.len() - 18)), random.below(saved.len() - 18));
-                let at = [18 + near, saved.len() - 1 - near, 18 + anywhere, 18 + anywhere][random.below(4)];
-                forged[at] = [0, 1, 0x7f, 0xff, forged[at] ^ 1 << random.below(8)][random.below(5)];
+            if round % 3 == 0 {
+                stretch(&mut forged[18..], random);
+            } else {
+                scramble(&mut forged[18..], random);
             }
             seal(&mut forged);
             match Traveller::<V>::from_snapshot(&forged) {
@@ -258,6 +280,9 @@ fn forge<V: World>(samples: Vec<Pair<V>>, rounds: u64) {
                     call(&mut pair, round);
                     pick(&mut pair.1, random);
                     assert!(pair.1.forces().count() == pair.1.path().len() && pair.1.length().is_finite());
+                    let (traveller, band) = &mut pair;
+                    assert!(band.forces().all(|force| (force.spring + force.repulsion).norm().is_finite()));
+                    assert!((traveller.heading() + traveller.velocity()).norm().is_finite());
                     bytes(&pair);
                 }
                 Err(error) => assert_eq!(error.kind(), ErrorKind::Snapshot),
