@@ -78,6 +78,20 @@ test('a bad obstacle is refused by name, and changes nothing', () => {
   assertRefused(() => new ElasticBand({ ...FLAT, obstacles: huge }), 'obstacles', 'limit');
 });
 
+test('a pose with only a rotation has no translation, and a misplaced one is refused', () => {
+  for (const [Band, scene] of BOTH) {
+    const rotation = Band === ElasticBand ? 1 : [0, 0, 0.6, 0.8];
+    const [short, long] = [{ rotation }, { rotation, translation: { x: 0, y: 0, z: 0 } }].map((pose) => {
+      const band = new Band(scene);
+      for (const each of [{ translation: scene.start }, pose]) band.moveObstacle(0, each);
+      assertRefused(() => band.moveObstacle(0, { ...scene.start, rotation }), 'pose.translation');
+      assertRefused(() => band.moveObstacle(0, { position: scene.start, rotation }), 'pose.translation');
+      return band.snapshot();
+    });
+    assert.deepEqual(short, long);
+  }
+});
+
 test('bad calls are refused by name, and change nothing', () => {
   for (const [Band, scene] of BOTH) {
     const band = new Band({ ...scene, obstacles: [...scene.obstacles, ...scene.obstacles, ...scene.obstacles] });

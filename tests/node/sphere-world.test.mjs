@@ -257,3 +257,15 @@ test('a snapshot holds scenery on its way, spins, and contacts not yet taken', (
   world.restore(saved);
   assert.deepEqual(goOn(world), first);
 });
+
+test('a pose with only a rotation has no translation', () => {
+  const [short, long] = [{}, { translation: point(0) }].map((rest) => {
+    const world = new SphereWorld({ container: { cube: 9 }, positions: [1.5, 0.35, 0], radii: [0.25] });
+    const id = world.addScenery({ from: point(0), to: point(2), radius: 0.1 }, { ...rest, rotation: [0, 0, 0, 1] });
+    world.moveScenery(id, { ...rest, rotation: [0, 0, Math.sin(0.1), Math.cos(0.1)] });
+    assertRefused(() => world.moveScenery(id, point(1)), 'pose.translation');
+    assert.ok(run(world, 1).velocities()[1] > 1);
+    return world.snapshot();
+  });
+  assert.deepEqual(short, long);
+});

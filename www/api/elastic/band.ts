@@ -5,6 +5,7 @@ import { handleOf, Owned, replaceHandle } from '../owned.js';
 import { wasm } from '../runtime/index.js';
 import type { Floats, Point, Point3 } from '../types.js';
 import { readQuaternion } from './mesh.js';
+import { translationOf } from './pose.js';
 import type {
   BandChange,
   BandCut,
@@ -165,7 +166,7 @@ export abstract class Band<P extends Point, O> extends Owned {
   /** Places an obstacle without sending its geometry again. The pose applies to the shape as it was given. */
   moveObstacle(id: number, pose: ObstaclePose<P>): void;
   moveObstacle(id: number, pose: P extends Point3 ? QuaternionPose : never): void;
-  moveObstacle(id: number, pose: { translation: unknown; rotation?: unknown }): void {
+  moveObstacle(id: number, pose: { translation?: unknown; rotation?: unknown }): void {
     // A call into wasm costs more than the move, so a translation that cannot fail waits for the next call.
     const shift = pose?.translation as Partial<Point3> | undefined;
     if (shift && pose.rotation === undefined && typeof id === 'number' && id >>> 0 === id) {
@@ -298,10 +299,10 @@ export abstract class Band<P extends Point, O> extends Owned {
     return binding;
   }
 
-  private moveNow(id: number, pose: { translation: unknown; rotation?: unknown }): void {
+  private moveNow(id: number, pose: { translation?: unknown; rotation?: unknown }): void {
     check.number('id', id);
-    const { translation, rotation } = check.object('pose', pose);
-    const { x, y, z } = readPoint(this.axes, 'pose.translation', translation);
+    const { rotation } = check.object('pose', pose);
+    const { x, y, z } = readPoint(this.axes, 'pose.translation', translationOf(pose));
     const turn = this.turn(rotation);
     this.core().moveObstacle(id, x, y, z, turn[0], turn[1], turn[2], turn[3]);
     const room = 4 * Math.min(this.listed, MOST_WAITING);

@@ -53,14 +53,16 @@ export interface BandChange<P, O> {
 
 /** The obstacle, as it was given, is turned about the origin and then shifted. Poses do not add up. */
 export interface ObstaclePose<P> {
-  translation: P;
+  /** Default zero, if there is a `rotation`. */
+  translation?: P;
   /** In 2D, radians from the x axis toward the y axis. In 3D, a quaternion. */
   rotation?: P extends Point3 ? [x: number, y: number, z: number, w: number] : number;
 }
 
 /** A pose in 3D whose quaternion is an object, such as one of three.js. */
 export interface QuaternionPose {
-  translation: Point3;
+  /** Default zero, if there is a `rotation`. */
+  translation?: Point3;
   rotation?: Point3 & { w: number };
 }
 

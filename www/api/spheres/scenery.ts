@@ -3,6 +3,7 @@
 import type { Spheres } from '#bindings';
 import * as check from '../arguments.js';
 import { readMesh, readQuaternion } from '../elastic/mesh.js';
+import { translationOf } from '../elastic/pose.js';
 import type { Point3 } from '../types.js';
 import { point3 } from './options.js';
 
@@ -46,7 +47,7 @@ export function addShape(world: Spheres, shape: unknown, givenPose: unknown): nu
 export function readPose(pose: unknown): object {
   const given = check.object('pose', pose) as Record<string, unknown>;
   check.warnOfUnknown('pose', given, { translation: true, rotation: true });
-  const translation = point3('pose.translation', given.translation);
+  const translation = point3('pose.translation', translationOf(given));
   if (given.rotation === undefined) return { translation };
   return { translation, rotation: Array.from(readQuaternion('pose.rotation', given.rotation)) };
 }
