@@ -38,7 +38,7 @@ pub use world::CrowdWorld;
 pub use {
     crowd::snapshot::Snapshot,
     field::snapshot::{Likeness, StoredField},
-    recall::Recall,
+    recall::{Recall, SnapshotLog},
     roster::Roster,
 };
 

@@ -66,6 +66,7 @@ export const CLASSES = {
       teams: out(Uint8Array),
       step: (r) => [r.real(0, 0.5)],
       takeArrivals: none,
+      fields: none,
       within: (r) => [cell(r), r.real(0, 6), team(r)],
       get: (r) => [r.whole(0, 30)],
       groupOf: (r, shared) => [fieldIn(shared, r)],

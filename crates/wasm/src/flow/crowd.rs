@@ -1,10 +1,13 @@
-use super::field::{FieldHandle, Following, SharedField};
+use super::field::{FieldHandle, Following, Place, SharedField};
 use super::options::{self, Change, Newcomers, Options};
+use super::register;
 use crate::convert::{self, Out};
 use crate::error::Result;
 use crate::grid::CostGrid;
 use crate::guard::{Guarded, releases};
-use motionlab_flow::{AgentOptions, Agents, DVec2, Edit, Error, Grid, MAX_AGENTS, Nearest, Recall, Roster};
+use motionlab_flow::{
+    AgentOptions, Agents, DVec2, Edit, Error, Grid, MAX_AGENTS, Nearest, Roster, SnapshotLog,
+};
 use std::ops::Range;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -35,16 +38,19 @@ fn followed(roster: &Roster<Following>) -> impl Iterator<Item = Option<&Rc<Share
 pub struct CrowdHandle {
     pub(super) grid: Guarded<Rc<Guarded<Grid>>>,
     pub(super) crowd: Guarded<Crowd>,
-    pub(super) recall: Guarded<Recall<SharedField>>,
+    pub(super) snapshots: Guarded<SnapshotLog<Place>>,
+    /// Tells it from every other crowd.
+    pub(super) name: u64,
 }
-releases!(CrowdHandle: grid, crowd, recall);
+releases!(CrowdHandle: grid, crowd, snapshots);
 
 impl CrowdHandle {
     pub(super) fn of(agents: Agents, grid: Rc<Guarded<Grid>>) -> Self {
         Self {
             grid: Guarded::new(grid),
             crowd: Guarded::new(Crowd { agents, roster: Roster::default() }),
-            recall: Guarded::new(Recall::default()),
+            snapshots: Guarded::new(SnapshotLog::default()),
+            name: register::tick(),
         }
     }
 
@@ -78,7 +84,7 @@ impl CrowdHandle {
         if !Rc::ptr_eq(&field.grid, &*self.grid.read()?) {
             return Err(Error::invalid("field", "must be on the same grid as the crowd").into());
         }
-        self.recall.write()?.note_field(field);
+        field.record.note_follower(self.name);
         Ok(self.crowd.read()?.roster.number_for(&Following::of(field))?)
     }
 

@@ -1,10 +1,11 @@
+use super::register::{Record, Register};
 use crate::convert::{self, Out};
 use crate::error::Result;
 use crate::grid::{self, CostGrid};
-use crate::guard::{Guarded, releases};
+use crate::guard::Guarded;
 use motionlab_flow::{Cell, Field, FieldSettings, Grid, Likeness, StoredField};
 use serde::Deserialize;
-use std::cell::Ref;
+use std::cell::{Ref, RefCell};
 use std::rc::{Rc, Weak};
 use wasm_bindgen::prelude::*;
 
@@ -35,12 +36,19 @@ impl Options {
     }
 }
 
+/// Stands for a field in the snapshots that crowds remember. If the field is dropped and one of them makes it again,
+/// the new one takes its place for them all.
+pub type Place = RefCell<Weak<SharedField>>;
+
 /// A field, as its binding and the crowds that follow it share it.
 ///
 /// A trap in a repair would lose the field for all of them, so its goals and settings are kept to make it again.
 pub struct SharedField {
     pub grid: Rc<Guarded<Grid>>,
-    settings: FieldSettings,
+    pub settings: FieldSettings,
+    pub place: Rc<Place>,
+    pub record: Record,
+    register: Rc<Register>,
     goals: Guarded<Option<Vec<Cell>>>,
     /// The outer cell is written only to replace an inner one that was lost.
     field: Guarded<Guarded<Field>>,
@@ -72,23 +80,49 @@ impl Drop for Following {
     }
 }
 
+impl Drop for SharedField {
+    fn drop(&mut self) {
+        self.register.note_dropped(&self.record);
+    }
+}
+
 impl SharedField {
-    fn new(grid: Rc<Guarded<Grid>>, field: Field) -> Rc<Self> {
-        Rc::new(Self {
+    fn new(grid: Rc<Guarded<Grid>>, field: Field, place: Rc<Place>) -> Rc<Self> {
+        let record = Record::default();
+        record.note_goals(field.settings(), field.goals());
+        let shared = Rc::new(Self {
+            register: Register::of(&grid),
             grid,
             settings: field.settings(),
+            place,
+            record,
             goals: Guarded::new(field.goals().map(<[Cell]>::to_vec)),
             field: Guarded::new(Guarded::new(field)),
             following: Default::default(),
             is_deserted: Default::default(),
             owner: Guarded::new(JsValue::UNDEFINED),
-        })
+        });
+        shared.place.replace(Rc::downgrade(&shared));
+        shared
     }
 
-    /// A new field from a snapshot.
-    pub fn build(grid: &Rc<Guarded<Grid>>, stored: &StoredField) -> Result<Rc<Self>> {
+    /// A new field from a snapshot. It takes `place`, if that is vacant.
+    pub fn build(
+        grid: &Rc<Guarded<Grid>>,
+        stored: &StoredField,
+        place: Option<Rc<Place>>,
+    ) -> Result<Rc<Self>> {
         let field = stored.build(&*grid.read()?)?;
-        Ok(Self::new(grid.clone(), field))
+        let place = place.filter(|place| place.borrow().strong_count() == 0).unwrap_or_default();
+        let shared = Self::new(grid.clone(), field, place);
+        shared.register.add_restored(&shared);
+        Ok(shared)
+    }
+
+    fn note_goals(&self, goals: Option<Vec<Cell>>) -> Result<()> {
+        self.record.note_goals(self.settings, goals.as_deref());
+        *self.goals.write()? = goals;
+        Ok(())
     }
 
     pub fn likeness(&self, stored: &StoredField) -> Likeness {
@@ -100,8 +134,7 @@ impl SharedField {
     pub fn rewind(&self, stored: &StoredField) -> Result<()> {
         let cell = self.cell()?;
         stored.rewind(&mut *cell.write()?, &*self.grid.read()?)?;
-        *self.goals.write()? = stored.goals();
-        Ok(())
+        self.note_goals(stored.goals())
     }
 
     /// Reads several fields at once.
@@ -147,18 +180,21 @@ impl SharedField {
 }
 
 #[wasm_bindgen]
-pub struct FieldHandle(Guarded<Rc<SharedField>>);
-releases!(FieldHandle: 0);
+pub struct FieldHandle {
+    field: Guarded<Rc<SharedField>>,
+    /// The program made the field with this binding.
+    is_original: bool,
+}
 
 impl From<Rc<SharedField>> for FieldHandle {
     fn from(field: Rc<SharedField>) -> Self {
-        Self(Guarded::new(field))
+        Self { field: Guarded::new(field), is_original: false }
     }
 }
 
 impl FieldHandle {
     pub fn shared(&self) -> Result<Ref<'_, Rc<SharedField>>> {
-        self.0.read()
+        self.field.read()
     }
 }
 
@@ -175,7 +211,19 @@ impl FieldHandle {
             let goals = goals.map(|pairs| grid::cells(grid, "goals", &pairs)).transpose()?;
             SharedField::make(grid, goals.as_deref(), convert::options::<Options>(options)?.settings()?)
         })?;
-        Ok(SharedField::new(on.shared()?, field).into())
+        let shared = SharedField::new(on.shared()?, field, Rc::default());
+        shared.register.add_held(&shared);
+        Ok(Self { field: Guarded::new(shared), is_original: true })
+    }
+
+    /// `Owned.free` calls this, and the garbage collector does not.
+    pub fn release(&self) {
+        if let Ok(shared) = self.shared()
+            && self.is_original
+        {
+            shared.record.note_freed();
+        }
+        self.field.release();
     }
 
     pub fn owner(&self) -> Result<JsValue> {
@@ -199,8 +247,7 @@ impl FieldHandle {
         let grid = shared.grid.read()?;
         let goals = grid::cells(&grid, "goals", goals)?;
         shared.cell()?.write()?.set_goals(&grid, &goals)?;
-        *shared.goals.write()? = Some(goals);
-        Ok(())
+        shared.note_goals(Some(goals))
     }
 
     pub fn update(&self) -> Result<()> {

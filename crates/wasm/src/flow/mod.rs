@@ -3,4 +3,5 @@
 mod crowd;
 mod field;
 mod options;
+mod register;
 mod snapshot;

@@ -1,14 +1,19 @@
 //! Snapshots of a crowd, and the grid and the fields that go with it.
 
 use super::crowd::{AGENT_BYTES, Crowd, CrowdHandle};
-use super::field::{FieldHandle, Following, SharedField};
+use super::field::{FieldHandle, Following, Place, SharedField};
+use super::register::{Fields, Register};
 use crate::convert;
 use crate::error::Result;
 use crate::grid::CostGrid;
 use crate::guard::Guarded;
-use motionlab_flow::{Agents, CrowdOptions, Roster, Snapshot};
+use motionlab_flow::{Agents, CrowdOptions, Likeness, Roster, Snapshot};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
+
+fn places_of(fields: &Fields) -> Vec<Option<Rc<Place>>> {
+    fields.iter().map(|field| field.as_ref().map(|field| field.place.clone())).collect()
+}
 
 impl CrowdHandle {
     /// Rewinds the grid, then each field, and then the agents, once there is known to be room for all that is new.
@@ -16,8 +21,17 @@ impl CrowdHandle {
         let grid = self.grid.read()?;
         snapshot.check_grid(&*grid.read()?)?;
         let (current, count) = self.crowd.read().map(|crowd| (crowd.fields(), crowd.agents.count()))?;
-        let mut fields =
-            self.recall.read()?.choose((bytes, snapshot), &current, |stored, field| field.likeness(stored));
+        let places = self.snapshots.read()?.get(bytes);
+        let place_of = |group: usize| places.as_ref()?.get(group)?.clone();
+        let mut fields: Fields = if places.is_some() {
+            let remembered = snapshot.fields().enumerate().map(|(group, stored)| {
+                let field = place_of(group)?.borrow().upgrade()?;
+                (field.likeness(stored?) != Likeness::Unlike).then_some(field)
+            });
+            remembered.collect()
+        } else {
+            Register::of(&grid).choose(snapshot, self.name, &current)
+        };
         let new_fields =
             snapshot.fields().zip(&fields).filter_map(|(stored, field)| stored.filter(|_| field.is_none()));
         let room = new_fields.fold(AGENT_BYTES * snapshot.count().saturating_sub(count), |sum, stored| {
@@ -28,10 +42,10 @@ impl CrowdHandle {
         if !snapshot.has_costs_of(&*grid.read()?) {
             snapshot.rewind_grid(&mut *grid.write()?)?;
         }
-        for (field, stored) in fields.iter_mut().zip(snapshot.fields()) {
+        for (group, (field, stored)) in fields.iter_mut().zip(snapshot.fields()).enumerate() {
             match (field, stored) {
                 (Some(field), Some(stored)) => field.rewind(stored)?,
-                (field, Some(stored)) => *field = Some(SharedField::build(&grid, stored)?),
+                (field, Some(stored)) => *field = Some(SharedField::build(&grid, stored, place_of(group))?),
                 (_, None) => {}
             }
         }
@@ -39,7 +53,10 @@ impl CrowdHandle {
         SharedField::read_all(fields.iter().map(Option::as_ref), |fields| {
             Ok(snapshot.rewind_agents(agents, &*grid.read()?, fields)?)
         })?;
-        self.recall.write()?.note_restore(bytes, &fields);
+        fields.iter().flatten().for_each(|field| field.record.note_follower(self.name));
+        if places.is_none() {
+            self.snapshots.write()?.note(bytes, places_of(&fields));
+        }
         *roster = Roster::of(fields.iter().map(|field| field.as_ref().map(Following::of)).collect(), agents);
         Ok(())
     }
@@ -58,7 +75,7 @@ impl CrowdHandle {
         let bytes = SharedField::read_all(fields.iter().map(Option::as_ref), |fields| {
             Ok(crowd.agents.snapshot(&*grid.read()?, fields)?)
         })?;
-        self.recall.write()?.note_snapshot(&bytes, &fields);
+        self.snapshots.write()?.note(&bytes, places_of(&fields));
         Ok(bytes)
     }
 
