@@ -7,6 +7,10 @@ use crate::Sphere;
 use glam::{DQuat, DVec3};
 use motionlab_base::{Error, Result};
 use std::ops::Range;
+use wide::f64x2;
+
+/// How many spheres are in each part of a loop that threads share.
+pub const PART: usize = 4096;
 
 /// The part of a sphere that a collision test reads, which fills one cache line.
 #[derive(Clone, Copy, Debug)]
@@ -101,6 +105,20 @@ pub fn turned(orientation: DQuat, turn: DVec3) -> DQuat {
     (DQuat::from_vec4((turn * (sin / angle2.sqrt())).extend(cos)) * orientation).normalize()
 }
 
+/// Scales a sphere's velocity and spin by `decay`, and then adds `kick` to its velocity.
+#[inline]
+pub fn damp(motion: &mut Motion, spin: Option<&mut Spin>, decay: f64, kick: DVec3) {
+    // A speed that decays for ever would reach the subnormal numbers, which are slow and imprecise.
+    let flushed = |value: DVec3| {
+        let is_tiny = |part: f64| part.abs() < 1e-60;
+        if is_tiny(value.x) && is_tiny(value.y) && is_tiny(value.z) { DVec3::ZERO } else { value }
+    };
+    motion.velocity = flushed(motion.velocity * decay + kick);
+    if let Some(spin) = spin.filter(|_| decay < 1.0) {
+        spin.velocity = flushed(spin.velocity * decay);
+    }
+}
+
 /// The direction from one sphere to another, and the gap between their surfaces.
 pub fn line_of_centers(from: &Motion, to: &Motion) -> (DVec3, f64) {
     let offset = to.position - from.position;
@@ -124,7 +142,17 @@ pub struct Bodies {
 
 /// The lowest and the highest corner of the box around `points`.
 pub fn bounds(points: impl Iterator<Item = DVec3>) -> (DVec3, DVec3) {
-    points.fold((DVec3::INFINITY, DVec3::NEG_INFINITY), |(low, high), p| (low.min(p), high.max(p)))
+    // Engines compare single numbers with a branch, and pairs without. `fast_min` would choose between 0 and −0
+    // differently on each target.
+    let (mut low, mut high) = ([f64x2::splat(f64::INFINITY); 2], [f64x2::splat(f64::NEG_INFINITY); 2]);
+    for DVec3 { x, y, z } in points {
+        for (half, value) in [(0, f64x2::from([x, y])), (1, f64x2::splat(z))] {
+            low[half] = low[half].simd_lt(value).select(low[half], value);
+            high[half] = value.simd_lt(high[half]).select(high[half], value);
+        }
+    }
+    let corner = |[xy, z]: [f64x2; 2]| DVec3::new(xy.as_array()[0], xy.as_array()[1], z.as_array()[0]);
+    (corner(low), corner(high))
 }
 
 impl Bodies {
@@ -190,16 +218,6 @@ impl Bodies {
 
     pub fn spin(&self, slot: usize) -> DVec3 {
         self.spins.get(slot).map_or(DVec3::ZERO, |spin| spin.velocity)
-    }
-
-    /// Scales a sphere's velocity and spin by `decay`, and then adds `kick` to its velocity.
-    pub fn damp(&mut self, slot: usize, decay: f64, kick: DVec3) {
-        // A speed that decays for ever would reach the subnormal numbers, which are slow and imprecise.
-        let flushed = |value: DVec3| if value.abs().max_element() < 1e-60 { DVec3::ZERO } else { value };
-        self.motions[slot].velocity = flushed(self.motions[slot].velocity * decay + kick);
-        if let Some(spin) = self.spins.get_mut(slot).filter(|_| decay < 1.0) {
-            spin.velocity = flushed(spin.velocity * decay);
-        }
     }
 
     /// Removes a sphere. The last one takes its slot.

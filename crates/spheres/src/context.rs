@@ -1,10 +1,11 @@
 //! The parts of a world that a step works on.
 
-use crate::bodies::Bodies;
+use crate::bodies::{Bodies, PART, Properties, damp};
 use crate::neighbors::Neighbors;
 use crate::scenery::Scenery;
 use crate::{Contact, ContactEvent, Container, Physics};
 use glam::DVec3;
+use motionlab_base::parallel;
 
 pub struct Context<'a> {
     pub bodies: &'a mut Bodies,
@@ -24,8 +25,25 @@ pub struct Context<'a> {
 
 impl Context<'_> {
     /// The acceleration that the forces give a sphere, apart from its contacts.
+    #[inline]
     pub fn pull(&self, slot: usize) -> DVec3 {
         self.accelerations.get(slot).copied().unwrap_or(self.physics.gravity)
+    }
+
+    /// Applies [`damp`] to each sphere for which `change` gives a decay, and a time for which its pull acts.
+    pub fn damp_each(&mut self, change: impl Fn(usize, &Properties) -> Option<(f64, f64)> + Sync) {
+        let (mut motions, mut spins) =
+            (std::mem::take(&mut self.bodies.motions), std::mem::take(&mut self.bodies.spins));
+        let spins_or_none = spins.chunks_mut(PART).chain(std::iter::repeat_with(Default::default));
+        let parts = (0..).step_by(PART).zip(motions.chunks_mut(PART)).zip(spins_or_none);
+        parallel::for_each(parts, |((first, motions), spins)| {
+            for (slot, motion) in (first..).zip(motions) {
+                if let Some((decay, time)) = change(slot, &self.bodies.properties[slot]) {
+                    damp(motion, spins.get_mut(slot - first), decay, self.pull(slot) * time);
+                }
+            }
+        });
+        (self.bodies.motions, self.bodies.spins) = (motions, spins);
     }
 
     pub fn renew_list(&mut self, slot: usize) {

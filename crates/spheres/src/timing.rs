@@ -17,6 +17,7 @@ pub struct Path {
 }
 
 impl Path {
+    #[inline]
     pub fn after(&self, time: f64) -> Self {
         let gain = self.acceleration * time;
         let position = self.position + (self.velocity + 0.5 * gain) * time;

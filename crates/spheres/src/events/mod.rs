@@ -5,6 +5,8 @@
 
 mod snapshot;
 
+use crate::bodies::PART;
+use motionlab_base::parallel;
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
@@ -28,10 +30,6 @@ pub enum Event {
 pub trait Dynamics {
     /// How long it is until the next event of a sphere that is up to date, and what that event is.
     fn predict(&mut self, slot: usize, now: f64) -> (f64, Event);
-    /// The same before any event has been handled, when every sphere is about to be asked.
-    fn predict_first(&mut self, slot: usize) -> (f64, Event) {
-        self.predict(slot, 0.0)
-    }
     /// Brings a sphere up to date.
     fn advance(&mut self, slot: usize, now: f64);
     /// Handles an event of a sphere that is up to date, and brings its partner up to date.
@@ -90,6 +88,21 @@ pub struct Calendar {
 }
 
 impl Calendar {
+    /// A calendar of first events, and the work of predicting them. `predict` gives a sphere's, and adds to the work.
+    pub fn predicted(count: usize, predict: impl Fn(usize, &mut u64) -> (f64, Event) + Sync) -> (Self, u64) {
+        let (mut times, mut predictions) = (vec![0.0; count], vec![Prediction::default(); count]);
+        let mut works = vec![0; count.div_ceil(PART)];
+        let parts = times.chunks_mut(PART).zip(predictions.chunks_mut(PART)).zip(&mut works);
+        parallel::for_each((0..).step_by(PART).zip(parts), |(first, ((times, predictions), total))| {
+            let mut work = 0;
+            for (slot, (time, prediction)) in (first..).zip(times.iter_mut().zip(predictions)) {
+                (*time, prediction.event) = predict(slot, &mut work);
+            }
+            *total = work;
+        });
+        (Self { times, predictions, ..Self::default() }, works.iter().sum())
+    }
+
     /// Call this after any change to the spheres from outside.
     pub fn clear(&mut self) {
         self.times.clear();
@@ -102,7 +115,7 @@ impl Calendar {
             self.predictions.reserve_exact(count);
             self.times.reserve_exact(count);
             for slot in 0..count {
-                let (time, event) = dynamics.predict_first(slot);
+                let (time, event) = dynamics.predict(slot, 0.0);
                 self.times.push(time);
                 self.predictions.push(Prediction { event, partner_version: 0, version: 0 });
             }

@@ -5,9 +5,10 @@
 //! two other ways: `support` slides and rolls a sphere along surfaces, and `pile` holds spheres that lie on each other.
 
 mod pairs;
+mod ranges;
 mod support;
 
-use crate::bodies::{Motion, Properties, State};
+use crate::bodies::{Motion, PART, Properties, State};
 use crate::container::Container;
 use crate::context::Context;
 use crate::events::{Calendar, Dynamics, Event};
@@ -16,6 +17,8 @@ use crate::scenery::Nearest;
 use crate::surfaces::Touch;
 use crate::timing::{Gap, Path, first_contact};
 use glam::DVec3;
+use motionlab_base::parallel;
+use ranges::Ranges;
 use std::num::NonZeroU32;
 use support::Arc;
 
@@ -110,17 +113,8 @@ impl Flights {
                 _ => {}
             }
         }
-        let mut calendar = Calendar::default();
-        calendar.fill(flying, count);
-        let flown = calendar.run(flying, end, work_limit);
-        for slot in 0..count {
-            flying.advance(slot, flown);
-            let motion = &mut flying.context.bodies.motions[slot];
-            motion.time = 0.0;
-            if matches!(flying.flights.courses[slot].mode, Mode::Free | Mode::Supported) {
-                motion.position = flying.context.container.clamp(motion.position, motion.radius);
-            }
-        }
+        let flown = flying.first_events().run(flying, end, work_limit);
+        flying.advance_all(flown);
         flown
     }
 
@@ -153,14 +147,17 @@ impl<'a, 'w> Flying<'a, 'w> {
         Self { can_pile: context.physics.dissipates(context.friction), context, flights }
     }
 
+    #[inline]
     fn mode(&self, slot: usize) -> Mode {
         self.flights.courses[slot].mode
     }
 
+    #[inline]
     fn pull(&self, slot: usize) -> DVec3 {
         self.context.pull(slot) * self.flights.pull_share
     }
 
+    #[inline(always)]
     fn acceleration(&self, slot: usize) -> DVec3 {
         match self.mode(slot) {
             Mode::Free => self.pull(slot),
@@ -171,7 +168,11 @@ impl<'a, 'w> Flying<'a, 'w> {
 
     #[inline(always)]
     fn path(&self, slot: usize, now: f64) -> Path {
-        let Motion { position, velocity, time, .. } = self.context.bodies.motions[slot];
+        self.path_from(slot, &self.context.bodies.motions[slot], now)
+    }
+
+    #[inline(always)]
+    fn path_from(&self, slot: usize, &Motion { position, velocity, time, .. }: &Motion, now: f64) -> Path {
         Path { position, velocity, acceleration: self.acceleration(slot) }.after(now - time)
     }
 
@@ -242,8 +243,44 @@ impl<'a, 'w> Flying<'a, 'w> {
         Some(if was_ignored { deep } else { exact })
     }
 
-    /// The next event of a sphere. Other spheres are left out unless `tests_spheres` is set.
-    fn next_event(&mut self, slot: usize, now: f64, tests_spheres: bool) -> (f64, Event) {
+    fn first_events(&mut self) -> Calendar {
+        let (motions, end) = (&self.context.bodies.motions, self.flights.end);
+        let ranges = Ranges::new(motions.len(), end, |slot| {
+            let Motion { position, velocity, radius, .. } = motions[slot];
+            (Path { position, velocity, acceleration: self.acceleration(slot) }, radius)
+        });
+        let (calendar, work) =
+            Calendar::predicted(motions.len(), |slot, work| self.next_event(slot, 0.0, Some(&ranges), work));
+        self.context.work += work;
+        calendar
+    }
+
+    /// Brings every sphere to the end of the flight, which becomes the new zero of time.
+    fn advance_all(&mut self, flown: f64) {
+        let mut motions = std::mem::take(&mut self.context.bodies.motions);
+        parallel::for_each((0..).step_by(PART).zip(motions.chunks_mut(PART)), |(first, motions)| {
+            for (slot, motion) in (first..).zip(motions) {
+                let Path { mut position, velocity, .. } = self.path_from(slot, motion, flown);
+                if matches!(self.mode(slot), Mode::Free | Mode::Supported) {
+                    position = self.context.container.clamp(position, motion.radius);
+                }
+                (motion.position, motion.velocity, motion.time) = (position, velocity, 0.0);
+            }
+        });
+        self.context.bodies.motions = motions;
+    }
+
+    /// Two slow spheres in a pile can neither use up their give nor bounce, and a faster neighbour predicts its own impacts.
+    /// That leaves nothing to test at first for most of a pile.
+    fn is_slow_in_a_pile(&self, slot: usize) -> bool {
+        let Motion { velocity, radius, .. } = self.context.bodies.motions[slot];
+        self.mode(slot) == Mode::Piled
+            && velocity.length() * self.flights.end <= 0.4 * PILE_GIVE * radius
+            && !self.may_bounce(slot)
+    }
+
+    /// The next event of a sphere. `first` is given only before any event has been handled.
+    fn next_event(&self, slot: usize, now: f64, first: Option<&Ranges>, work: &mut u64) -> (f64, Event) {
         let (mode, left) = (self.mode(slot), self.flights.end - now);
         if mode == Mode::Still || self.context.bodies.properties[slot].is_asleep {
             // Whatever is going to hit it has predicted that.
@@ -254,7 +291,8 @@ impl<'a, 'w> Flying<'a, 'w> {
         if mode == Mode::Supported && self.arc(slot).end - now < next.0 {
             next = ((self.arc(slot).end - now).max(0.0), Event::ArcEnd);
         }
-        let mut work = 4;
+        *work += 4;
+        let tests_spheres = first.is_none() || !self.is_slow_in_a_pile(slot);
         let core = match mode {
             Mode::Piled if self.may_bounce(slot) => (1.0 - BOUNCING_GIVE) * radius,
             Mode::Piled => (1.0 - PILE_GIVE) * radius,
@@ -266,8 +304,11 @@ impl<'a, 'w> Flying<'a, 'w> {
                 next = (time, Event::Surface(0));
             }
             let others = self.context.neighbors.of(slot);
-            work += 10 + 2 * others.len() as u64;
+            *work += 10 + 2 * others.len() as u64;
             for &other in others {
+                if first.is_some_and(|ranges| ranges.are_apart(slot, other as usize)) {
+                    continue;
+                }
                 if self.context.bodies.fixed > 0 && self.is_fixed(other as usize) {
                     let fixed = self.context.bodies.motions[other as usize];
                     let gap_at = |time: f64| {
@@ -298,29 +339,22 @@ impl<'a, 'w> Flying<'a, 'w> {
         let scenery = &*self.context.scenery;
         if !scenery.is_empty() && (tests_spheres || scenery.may_stir(path.position, 2.0 * radius)) {
             let id = self.context.bodies.properties[slot].id;
-            work += scenery.along(id, &path, core, now, horizon(next), |gap_at| {
+            *work += scenery.along(id, &path, core, now, horizon(next), |gap_at| {
                 if let Some(time) = self.time_to_convex(slot, gap_at, GRAZE * radius, horizon(next)) {
                     next = (time, Event::Surface(0));
                 }
             });
         }
-        self.context.work += work;
         next
     }
 }
 
 impl Dynamics for Flying<'_, '_> {
     fn predict(&mut self, slot: usize, now: f64) -> (f64, Event) {
-        self.next_event(slot, now, true)
-    }
-
-    /// Two slow spheres in a pile can neither use up their give nor bounce, and a faster neighbour predicts its own impacts.
-    /// That leaves nothing to test for most of a pile.
-    fn predict_first(&mut self, slot: usize) -> (f64, Event) {
-        let Motion { velocity, radius, .. } = self.context.bodies.motions[slot];
-        let is_slow =
-            velocity.length() * self.flights.end <= 0.4 * PILE_GIVE * radius && !self.may_bounce(slot);
-        self.next_event(slot, 0.0, self.mode(slot) != Mode::Piled || !is_slow)
+        let mut work = 0;
+        let next = self.next_event(slot, now, None, &mut work);
+        self.context.work += work;
+        next
     }
 
     fn advance(&mut self, slot: usize, now: f64) {

@@ -142,8 +142,13 @@ impl Neighbors {
         if sag > MOST_SAG * skin {
             (sag, until) = (MOST_SAG * skin, (2.0 * MOST_SAG * skin / pull).sqrt());
         }
-        if sag > 0.0 && offset.length_squared() > (skin - sag) * (skin - sag) {
+        let room2 = (skin - sag) * (skin - sag);
+        if sag > 0.0 && offset.length_squared() > room2 {
             return 0.0;
+        }
+        // Most tangents end well inside, and need no root.
+        if (offset + path.velocity * horizon).length_squared() < 0.999 * room2 && until > horizon {
+            return f64::INFINITY;
         }
         let time = exit_time(offset, path.velocity, skin - sag);
         if time < until { time } else { until }

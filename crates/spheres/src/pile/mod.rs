@@ -10,7 +10,7 @@ pub mod overlap;
 pub mod sleep;
 mod solver;
 
-use crate::bodies::{Bodies, Motion, State, line_of_centers};
+use crate::bodies::{Bodies, Motion, Properties, State, line_of_centers};
 use crate::context::Context;
 use crate::stored::StoredWarmStart;
 use crate::surfaces::{Surface, Touch};
@@ -127,6 +127,9 @@ impl Pile {
 
     /// Gives the piled spheres their velocities for a straight flight of `h`. `kick` gives one the step's forces.
     pub fn solve(&mut self, context: &mut Context, h: f64, kick: impl Fn(&mut Context, usize)) {
+        if !context.bodies.properties.iter().any(Properties::is_piled_and_awake) {
+            return;
+        }
         let has_sleepers = context.bodies.properties.iter().any(|properties| properties.is_asleep);
         if has_sleepers {
             sleep::wake_neighbors_of_the_restless(context, h);
@@ -135,9 +138,6 @@ impl Pile {
         let slots: Vec<u32> = (0..properties.len() as u32)
             .filter(|&slot| properties[slot as usize].is_piled_and_awake())
             .collect();
-        if slots.is_empty() {
-            return;
-        }
         // If the memory grew while the solver's arrays were allocated, it would end up above them, and leave a hole that
         // the next, larger solver could not use. A pile stands on two contacts a sphere if it is rough, and three if not.
         let expected = context.bodies.len() * if context.friction > 0.0 { 5 } else { 7 } / 2;

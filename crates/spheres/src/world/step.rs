@@ -1,7 +1,7 @@
 //! A step: the impulses of the piles, a flight with its impacts, new forces, and a kick for their change.
 
 use super::World;
-use crate::bodies::{State, turned};
+use crate::bodies::{Bodies, State, damp, turned};
 use crate::context::Context;
 use crate::flight::Flights;
 use crate::pile::{overlap, sleep};
@@ -167,7 +167,8 @@ impl World {
         sleep::wake_the_stirred(context, h);
         pile.solve(context, h, |context, slot| {
             let pull = context.pull(slot) * (drag.gain * (1.0 + drag.decay));
-            context.bodies.damp(slot, drag.decay * drag.decay, pull);
+            let Bodies { motions, spins, .. } = &mut *context.bodies;
+            damp(&mut motions[slot], spins.get_mut(slot), drag.decay * drag.decay, pull);
         });
         let was_piled: Vec<bool> = context
             .bodies
@@ -176,9 +177,10 @@ impl World {
             .map(|p| matches!(p.state, State::Piled | State::Leaving))
             .collect();
         if drag.decay < 1.0 {
-            (0..was_piled.len())
-                .filter(|&slot| !was_piled[slot])
-                .for_each(|slot| context.bodies.damp(slot, drag.decay, DVec3::ZERO));
+            let Bodies { motions, spins, .. } = &mut *context.bodies;
+            for slot in (0..was_piled.len()).filter(|&slot| !was_piled[slot]) {
+                damp(&mut motions[slot], spins.get_mut(slot), drag.decay, DVec3::ZERO);
+            }
         }
         // A pile spins steadily through the step. Other spheres turn by the mean of their spins at its two ends.
         turn(context, |slot| if was_piled[slot] { 0.0 } else { 0.5 * h });
@@ -193,15 +195,12 @@ impl World {
 
         // Velocity Verlet's last kick: the flight had the old forces throughout, and half of that is exchanged.
         let exchanged = if context.accelerations.is_empty() { 0.0 } else { drag.gain * flown / h };
-        let moving = || (0..was_piled.len()).filter(|&slot| !flights.is_still(slot));
         if exchanged > 0.0 || drag.decay < 1.0 {
-            for slot in
-                moving().filter(|&slot| !context.bodies.properties[slot].is_asleep).collect::<Vec<_>>()
-            {
+            context.damp_each(|slot, properties| {
                 let (decay, remainder) =
                     if was_piled[slot] { (1.0, 0.0) } else { (drag.decay, drag.remainder) };
-                context.bodies.damp(slot, decay, context.pull(slot) * (remainder - exchanged));
-            }
+                (!flights.is_still(slot) && !properties.is_asleep).then_some((decay, remainder - exchanged))
+            });
         }
         *work = context.work;
         self.pile = pile;
@@ -210,7 +209,7 @@ impl World {
         self.carries_forces = self.physics.is_coupled();
         let context = &mut self.context(*work);
         if exchanged > 0.0 {
-            moving().for_each(|slot| context.bodies.damp(slot, 1.0, context.pull(slot) * exchanged));
+            context.damp_each(|slot, _| (!flights.is_still(slot)).then_some((1.0, exchanged)));
         }
 
         flights.finish(context, flown);

@@ -281,6 +281,23 @@ fn sums_have_the_same_bits_on_any_number_of_threads() {
 }
 
 #[test]
+fn flights_with_impacts_have_the_same_bits_on_any_number_of_threads() {
+    let physics =
+        Physics { coupling: vec![vec![0.001]], forces: ForceMethod::Tree, drag: 0.1, ..falling(0.5) };
+    let spheres = scatter(9000, Container::cube(10.0), (0.1, 0.2), 3.0, 1);
+    let mut start = World::new(Container::cube(10.0), physics, spheres).unwrap();
+    start.set_friction(0.3).unwrap();
+    let [one, three] = [1, 3].map(|threads| {
+        let (mut world, pool) = (start.clone(), rayon::ThreadPoolBuilder::new().num_threads(threads));
+        pool.build().unwrap().install(|| run(&mut world, 5));
+        assert!(world.collisions() > 100);
+        assert!(world.max_overlap() < 0.01);
+        world.snapshot()
+    });
+    assert!(one == three);
+}
+
+#[test]
 fn forces_keep_the_momentum() {
     for (forces, bound) in
         [(ForceMethod::Exact, 1e-12), (ForceMethod::Fast, 1e-5), (ForceMethod::Tree, 1e-12)]
