@@ -138,10 +138,6 @@ impl Pile {
         let slots: Vec<u32> = (0..properties.len() as u32)
             .filter(|&slot| properties[slot as usize].is_piled_and_awake())
             .collect();
-        // If the memory grew while the solver's arrays were allocated, it would end up above them, and leave a hole that
-        // the next, larger solver could not use. A pile stands on two contacts a sphere if it is rough, and three if not.
-        let expected = context.bodies.len() * if context.friction > 0.0 { 5 } else { 7 } / 2;
-        self.memory.reserve_exact(expected.saturating_sub(self.memory.len()));
         let unit = slots
             .iter()
             .map(|&slot| context.bodies.motions[slot as usize].radius)
@@ -159,10 +155,17 @@ impl Pile {
         let rows = pairs.len();
         let mut solver =
             Solver::new(pairs, spheres.chain(surfaces), |a, b| self.row(context, &members, a, b, h));
+        // A world's memory peaks in the sweeps. Only a recording still needs to know which contacts are new.
+        if context.contacts.is_none() {
+            self.forget_the_awake(context.bodies);
+        }
         let sweeps = solver.solve(context.friction, &effort(context.bodies.len()));
         context.work += (rows * (8 + sweeps / 2)) as u64;
 
         let counts = self.apply(context, &members, &solver, h);
+        if context.contacts.is_some() {
+            self.forget_the_awake(context.bodies);
+        }
         self.remember(context, &members, &solver, &counts, h);
         sleep::settle_islands(context, &members, &solver, h);
     }
@@ -259,26 +262,25 @@ impl Pile {
         counts
     }
 
-    /// Keeps the forces of a solve for the next. `counts` is what `apply` returned.
-    fn remember(&mut self, context: &mut Context, members: &Members, solver: &Solver, counts: &[u8], h: f64) {
-        // A sleeping pile keeps its forces, so that it stands when it wakes.
+    /// Frees the forces of the last solve. A sleeping pile keeps its own, so that it stands when it wakes.
+    fn forget_the_awake(&mut self, bodies: &mut Bodies) {
         let mut kept = vec![];
-        for properties in &mut context.bodies.properties {
+        for properties in &mut bodies.properties {
             let held = if properties.is_asleep { properties.held() } else { 0..0 };
             (properties.first_held, properties.held_count) = (kept.len() as u32, held.len() as u8);
             kept.extend_from_slice(&self.memory[held]);
         }
-        let mut total = kept.len();
+        self.memory = kept;
+    }
+
+    /// Keeps the forces of a solve for the next, after `forget_the_awake`. `counts` is what `apply` returned.
+    fn remember(&mut self, context: &mut Context, members: &Members, solver: &Solver, counts: &[u8], h: f64) {
+        let mut total = self.memory.len();
         for (&slot, &count) in members.slots.iter().zip(&counts[1..]) {
             context.bodies.properties[slot as usize].first_held = total as u32;
             total += usize::from(count);
         }
-        if total > self.memory.capacity() {
-            self.memory = vec![];
-            self.memory.reserve_exact(total + total / 16);
-        }
-        self.memory.clear();
-        self.memory.extend(kept);
+        self.memory.reserve_exact(total - self.memory.len());
         self.memory.resize(total, Remembered::default());
         solver.for_each_row(|body, other, impulse| {
             let a = members.slot(body);

@@ -12,6 +12,9 @@ use wide::f32x4;
 /// Rows are dealt into batches from this many parts of the list. Neighbouring rows share a body, so two batches in
 /// a row draw on different parts, and the processor can start one before it has finished the other.
 const STREAMS: usize = 8;
+/// How many batches are allocated together. A wasm memory never shrinks, and one array of them all would not fit in
+/// the holes that the last step has left.
+const BLOCK: usize = 64;
 /// Inputs are limited to this, so that their squares are finite. Impacts see to anything faster.
 const FASTEST: f64 = 1e8;
 
@@ -180,7 +183,7 @@ pub struct Effort {
 pub struct Solver {
     bodies: Vec<Body>,
     ends: Vec<Ends>,
-    batches: Vec<Batch>,
+    blocks: Vec<Vec<Batch>>,
 }
 
 impl Solver {
@@ -206,7 +209,11 @@ impl Solver {
             }
             batch
         };
-        Self { bodies, batches: ends.iter().map(batch).collect(), ends }
+        Self {
+            bodies,
+            blocks: ends.chunks(BLOCK).map(|ends| ends.iter().map(&batch).collect()).collect(),
+            ends,
+        }
     }
 
     /// Returns the number of sweeps.
@@ -219,7 +226,7 @@ impl Solver {
     }
 
     fn iterate<const SPINS: bool>(&mut self, friction: f32, effort: &Effort) -> usize {
-        for (batch, ends) in self.batches.iter_mut().zip(&self.ends) {
+        for (batch, ends) in self.blocks.iter_mut().flatten().zip(&self.ends) {
             batch.exchange::<SPINS>(ends, &mut self.bodies, |batch, _| batch.impulse);
         }
         let mut earlier = self.bodies.clone();
@@ -246,7 +253,7 @@ impl Solver {
     fn sweep<const SPINS: bool>(&mut self, friction: f32x4, momentum: f32x4) -> (f32, f32) {
         let (mut sum, mut largest) = (f32x4::ZERO, f32x4::ZERO);
         let (slip_share, tiny) = (f32x4::splat(1.0 / SLIP_GAIN as f32), f32x4::splat(1e-30));
-        for (batch, ends) in self.batches.iter_mut().zip(&self.ends) {
+        for (batch, ends) in self.blocks.iter_mut().flatten().zip(&self.ends) {
             batch.exchange::<SPINS>(ends, &mut self.bodies, |batch, relative| {
                 let (normal, guess) =
                     (batch.normal, batch.impulse + (batch.impulse - batch.earlier) * momentum);
@@ -272,7 +279,7 @@ impl Solver {
 
     /// Visits the two bodies and the impulse of each row.
     pub fn for_each_row(&self, mut visit: impl FnMut(usize, usize, DVec3)) {
-        for (batch, [a, b]) in self.batches.iter().zip(&self.ends) {
+        for (batch, [a, b]) in self.blocks.iter().flatten().zip(&self.ends) {
             for lane in (0..4).filter(|&lane| a[lane] != 0) {
                 visit(a[lane] as usize, b[lane] as usize, batch.impulse.get(lane));
             }
