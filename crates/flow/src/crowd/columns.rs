@@ -106,7 +106,7 @@ pub struct Columns {
     pub teams: Vec<u8>,
     /// Empty until an agent needs one.
     pub motives: Vec<Motive>,
-    /// Working room for sorting, and then for steering.
+    /// Working room for sorting.
     pub spare: [Column; 2],
 }
 

@@ -1,10 +1,12 @@
 //! Remembers where agents could stand, so that one under a new wall leaves on its own side of the old walls.
 
 use motionlab_grid::{Cell, Grid, Terrain, WALL, moves};
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-/// The most cells that are searched for a way out.
-const MOST_CELLS: usize = 1 << 14;
+/// Searches for ways out may see this many cells in all, and one more for each so many in the grid. By then they have
+/// taken about as long as a table for all cells does.
+const SEARCHED_CELLS: [usize; 2] = [1 << 14, 16];
+const NO_EXIT: u32 = u32::MAX;
 
 /// One bit for each cell that was open at the last step, or when an agent was placed since.
 #[derive(Clone, Debug, Default)]
@@ -93,16 +95,67 @@ impl Floor {
         at == to
     }
 
-    /// The first cell that is open in `terrain`, in a breadth-first search of the floor.
-    pub fn way_out(&self, grid: &Grid, terrain: &Terrain, from: Cell) -> Option<Cell> {
+    /// The first cell that is open in `terrain`, in a breadth-first search of the floor, and the number of cells seen.
+    /// It gives up when those reach `limit`.
+    fn way_out(&self, grid: &Grid, terrain: &Terrain, from: Cell, limit: usize) -> (Option<Cell>, usize) {
         let (mut queue, mut seen) = (VecDeque::from([from]), BTreeSet::from([from]));
-        while let Some(cell) = queue.pop_front().filter(|_| seen.len() < MOST_CELLS) {
+        while let Some(cell) = queue.pop_front().filter(|_| seen.len() < limit) {
             if terrain.costs()[terrain.index(cell)] != WALL {
-                return Some(cell);
+                return (Some(cell), seen.len());
             }
-            let around = moves::STEPS[..4].iter().map(|&(dx, dy)| cell.offset(dx, dy));
-            queue.extend(around.filter(|&next| self.has(grid, next) && seen.insert(next)));
+            queue.extend(beside(cell).filter(|&next| self.has(grid, next) && seen.insert(next)));
         }
-        None
+        (None, seen.len())
+    }
+
+    /// The way out for each index of `terrain`, by one search of the floor from all open cells at once.
+    fn all_ways_out(&self, grid: &Grid, terrain: &Terrain) -> Vec<u32> {
+        let mut exits: Vec<_> = (0..)
+            .zip(terrain.costs())
+            .map(|(index, &cost)| if cost == WALL { NO_EXIT } else { index })
+            .collect();
+        let mut queue: VecDeque<_> = exits.iter().copied().filter(|&exit| exit != NO_EXIT).collect();
+        while let Some(index) = queue.pop_front().map(|index| index as usize) {
+            for cell in beside(terrain.cell(index)) {
+                let next = terrain.index(cell);
+                if exits[next] == NO_EXIT {
+                    exits[next] = exits[index];
+                    queue.extend(self.has(grid, cell).then_some(next as u32));
+                }
+            }
+        }
+        exits
+    }
+}
+
+fn beside(cell: Cell) -> impl Iterator<Item = Cell> {
+    moves::STEPS[..4].iter().map(move |&(dx, dy)| cell.offset(dx, dy))
+}
+
+/// Finds where the floor leads out of new walls, for one state of a floor and a terrain.
+#[derive(Default)]
+pub struct WaysOut {
+    found: BTreeMap<Cell, Option<Cell>>,
+    searched: usize,
+    table: Option<Vec<u32>>,
+}
+
+impl WaysOut {
+    pub fn find(&mut self, floor: &Floor, grid: &Grid, terrain: &Terrain, from: Cell) -> Option<Cell> {
+        if let Some(&exit) = self.found.get(&from) {
+            return exit;
+        }
+        let limit =
+            (SEARCHED_CELLS[0] + grid.costs().len() / SEARCHED_CELLS[1]).saturating_sub(self.searched);
+        if limit > 0 {
+            let (exit, seen) = floor.way_out(grid, terrain, from, limit);
+            self.searched += seen;
+            if seen < limit {
+                self.found.insert(from, exit);
+                return exit;
+            }
+        }
+        let exit = self.table.get_or_insert_with(|| floor.all_ways_out(grid, terrain))[terrain.index(from)];
+        (exit != NO_EXIT).then(|| terrain.cell(exit as usize))
     }
 }

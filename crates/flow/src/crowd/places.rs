@@ -1,11 +1,11 @@
 //! Where agents are put: on random cells, and back on open ground.
 
-use super::floor::Floor;
+use super::floor::{Floor, WaysOut};
 use crate::field::Field;
+use crate::field::nearest::all_exits;
 use crate::field::reach::Reach;
 use motionlab_base::Random;
 use motionlab_grid::{Cell, Grid, Terrain, WALL};
-use std::collections::BTreeMap;
 
 /// How many random cells are tried before the suitable ones are listed.
 const TRIES: usize = 200;
@@ -17,8 +17,8 @@ const NEARBY: usize = 12;
 pub struct Places {
     starts: Option<Vec<u32>>,
     exits: Option<Vec<[u16; 2]>>,
-    /// The ways out of the cells whose nearest exit is beyond an old wall.
-    detours: BTreeMap<Cell, Option<Cell>>,
+    /// For the cells whose nearest exit is beyond an old wall.
+    detours: WaysOut,
 }
 
 impl Places {
@@ -85,7 +85,7 @@ impl Places {
             let [x, y] = known(self.exits.get_or_insert_with(|| all_exits(terrain)));
             Cell::new(x.into(), y.into())
         });
-        let detour = || *self.detours.entry(own).or_insert_with(|| floor.way_out(grid, terrain, own));
+        let detour = || self.detours.find(floor, grid, terrain, own);
         let cell = (!floor.joins(grid, own, cell)).then(detour).flatten().unwrap_or(cell);
         Some([(cell.x, x), (cell.y, y)].map(|(edge, at)| edge as f32 + 0.25 + 0.5 * at.fract()))
     }
@@ -93,28 +93,4 @@ impl Places {
 
 fn point_in(cell: Cell, random: &mut Random) -> [f32; 2] {
     [cell.x, cell.y].map(|edge| edge as f32 + random.between(0.1, 0.9) as f32)
-}
-
-/// The nearest open cell to each cell, to within a fraction of a cell, by Danielsson's sweeps.
-fn all_exits(terrain: &Terrain) -> Vec<[u16; 2]> {
-    const FAR: [u16; 2] = [u16::MAX; 2];
-    let (width, height) = (terrain.width(), terrain.height());
-    let mut exits = vec![FAR; width * height];
-    for y in (0..height).chain((0..height).rev()) {
-        for x in (0..width).chain((0..width).rev()) {
-            let here = y * width + x;
-            if terrain.costs()[terrain.index(Cell::new(x as i32, y as i32))] != WALL {
-                exits[here] = [x as u16, y as u16];
-                continue;
-            }
-            let gap = |exit: &[u16; 2]| {
-                (i64::from(exit[0]) - x as i64).pow(2) + (i64::from(exit[1]) - y as i64).pow(2)
-            };
-            // A neighbour across the edge of the map offers a real open cell too, so it does no harm.
-            let around = [here, here.wrapping_sub(1), here + 1, here.wrapping_sub(width), here + width];
-            exits[here] =
-                around.into_iter().filter_map(|at| exits.get(at).copied()).min_by_key(gap).unwrap_or(FAR);
-        }
-    }
-    exits
 }

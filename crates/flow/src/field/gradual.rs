@@ -203,6 +203,8 @@ pub struct Gradual {
     /// Whether anything has changed since the far wave began.
     is_behind: bool,
     draft: Option<Draft>,
+    /// Its answers have come from a snapshot, where they cannot be checked, so no later restore may rely on them.
+    has_stored_answers: bool,
 }
 
 impl Gradual {
@@ -218,6 +220,7 @@ impl Gradual {
             phase: Phase::Idle,
             is_behind: true,
             draft: None,
+            has_stored_answers: false,
         }
     }
 

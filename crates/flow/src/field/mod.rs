@@ -6,6 +6,7 @@ mod exact;
 mod gradual;
 pub(crate) mod heading;
 mod layer;
+pub(crate) mod nearest;
 mod overlay;
 mod queue;
 pub(crate) mod reach;

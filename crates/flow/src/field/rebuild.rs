@@ -1,8 +1,8 @@
 //! Builds a layer from nothing, by Dijkstra's algorithm with no branch that depends on the map.
 //!
 //! Which moves a cell tries, and which of them lower a neighbour, cannot be predicted. So each batch of cells goes
-//! through three short loops, which list the moves, make them, and queue the cells that they lower. A repair and a gradual wave go a cell at a
-//! time, and reach the same distances.
+//! through three short loops, which list the moves, make them, and queue the cells that they lower. A repair and
+//! a gradual wave go a cell at a time, and reach the same distances.
 
 use super::layer::{Distance, Ground, Layer};
 use super::queue::{Entry, Queue};

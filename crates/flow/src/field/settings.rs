@@ -55,8 +55,10 @@ impl FieldSettings {
     /// About how many bytes a field with these settings takes, on a grid of this size.
     #[doc(hidden)]
     pub fn memory(&self, [width, height]: [usize; 2]) -> usize {
+        let has_overlay = self.radius > 0.0 || self.congestion;
+        // For small bodies, a tile of congestion is one cell.
         let parts =
-            [(true, 11), (self.smooth, 4), (self.gradual, 11), (self.radius > 0.0 || self.congestion, 1)];
+            [(true, 11), (self.smooth, 4), (self.gradual, 11), (has_overlay, 1), (self.congestion, 5)];
         let cell: usize = parts.map(|(is_used, bytes)| usize::from(is_used) * bytes).iter().sum();
         // A gradual field also keeps the queues of its waves.
         cell * (width + 2) * (height + 2) + usize::from(self.gradual) * 50_000

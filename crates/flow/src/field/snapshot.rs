@@ -33,6 +33,10 @@ pub enum Likeness {
     SameGoals,
 }
 
+fn cell_of(&[x, y]: &[u16; 2]) -> Cell {
+    Cell::new(x.into(), y.into())
+}
+
 impl StoredField {
     pub(crate) fn of(field: &Field, grid: &Grid) -> Self {
         let FieldSettings { neighbors, smooth, unit_size, nearest, radius, .. } = field.settings;
@@ -66,7 +70,19 @@ impl StoredField {
 
     /// See [`Field::goals`].
     pub fn goals(&self) -> Option<Vec<Cell>> {
-        self.goals.as_ref().map(|goals| goals.iter().map(|&[x, y]| Cell::new(x.into(), y.into())).collect())
+        self.goals.as_ref().map(|goals| goals.iter().map(cell_of).collect())
+    }
+
+    /// About how many bytes the field takes on a grid of this size, in which `marked` cells cost 0.
+    pub(crate) fn memory(&self, size: [usize; 2], marked: impl FnOnce() -> usize) -> u64 {
+        // Only these two kinds keep a list of their goals. A gradual one also notes what each goal's cell said before.
+        let goal_bytes = match (&self.gradual, self.nearest) {
+            (Some(_), _) => 64,
+            (None, true) => 4,
+            (None, false) => return self.settings().memory(size) as u64,
+        };
+        let goals = self.goals.as_ref().map_or_else(marked, Vec::len);
+        self.settings().memory(size) as u64 + goal_bytes * goals as u64
     }
 
     pub(crate) fn check(&self, size @ [width, height]: [usize; 2]) -> Result<()> {
@@ -86,12 +102,13 @@ impl StoredField {
     /// The same for a field with these settings and goals.
     pub fn likeness_of(&self, settings: FieldSettings, goals: Option<&[Cell]>) -> Likeness {
         if settings != self.settings() {
-            Likeness::Unlike
-        } else if goals != self.goals().as_deref() {
-            Likeness::SameSettings
-        } else {
-            Likeness::SameGoals
+            return Likeness::Unlike;
         }
+        let are_same = match (&self.goals, goals) {
+            (Some(stored), Some(goals)) => stored.iter().map(cell_of).eq(goals.iter().copied()),
+            (stored, goals) => stored.is_none() && goals.is_none(),
+        };
+        if are_same { Likeness::SameGoals } else { Likeness::SameSettings }
     }
 
     /// A new field in this state, on the snapshot's grid.

@@ -3,10 +3,10 @@
 use super::congestion::Congestion;
 use super::gradual::{Answers, Gradual};
 use super::layer::{Damage, Ground};
-use super::{Field, heading};
+use super::{Field, heading, nearest};
 use crate::check_size;
 use motionlab_base::Result;
-use motionlab_grid::{Cell, GOAL, Grid, MAX_SIDE, WALL};
+use motionlab_grid::{Cell, GOAL, Grid, WALL};
 use std::ops::Range;
 
 fn digest(goals: &[usize]) -> u64 {
@@ -177,23 +177,10 @@ impl Field {
             }
         }
         if self.settings.nearest {
-            goals.iter_mut().for_each(|goal| *goal = self.nearest_open(*goal));
+            nearest::move_to_open(&self.terrain, &mut goals);
         }
         goals.retain(|&goal| self.terrain.costs()[goal] != WALL);
         goals
-    }
-
-    /// The nearest cell on which the unit fits, or the same cell if there is none.
-    fn nearest_open(&self, index: usize) -> usize {
-        let (terrain, from) = (&self.terrain, self.terrain.cell(index));
-        if terrain.costs()[index] != WALL || terrain.open_cells() == 0 {
-            return index;
-        }
-        let nearest = terrain.nearest(from, MAX_SIDE, &|cell, index| {
-            let (dx, dy) = (cell.x - from.x, cell.y - from.y);
-            (terrain.costs()[index] != WALL).then_some((f64::from(dx * dx + dy * dy), 0))
-        });
-        nearest.map_or(index, |cell| terrain.index(cell))
     }
 
     /// Repairs each layer, or rebuilds it where that fails or the damage is unknown.

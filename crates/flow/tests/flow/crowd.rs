@@ -200,6 +200,17 @@ fn agents_under_a_new_wall_move_to_the_nearest_open_cell() {
 }
 
 #[test]
+fn a_whole_crowd_under_a_vast_new_wall_leaves_on_its_own_side_of_an_old_one() {
+    let grid = open(400, 300);
+    grid.fill(Cell::new(390, 0), Cell::new(390, 299), WALL);
+    let mut crowd = crowd_on(&grid, OnArrive::Gather);
+    crowd.spawn(&toward(&grid, 0, 0), 20_000, USUAL).unwrap();
+    grid.fill(Cell::new(2, 0), Cell::new(389, 299), WALL);
+    crowd.step(0.0).unwrap();
+    assert!(positions(&crowd).iter().all(|position| position.x < 2.0));
+}
+
+#[test]
 fn a_gathered_crowd_stays_until_its_goal_moves() {
     let grid = open(40, 40);
     let (field, mut crowd) = (toward(&grid, 10, 10), crowd_on(&grid, OnArrive::Gather));

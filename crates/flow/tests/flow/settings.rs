@@ -108,6 +108,29 @@ fn a_goal_moves_to_the_nearest_cell_that_serves_and_back() {
 }
 
 #[test]
+fn any_number_of_buried_goals_move_to_within_half_a_cell_of_the_nearest_distance() {
+    let mut random = Random::new(1);
+    for round in 0..60 {
+        let (width, height) = (1 + random.below(60), 1 + random.below(60));
+        let mut grid = Grid::from_costs(width, height, vec![WALL; width * height]).unwrap();
+        let mut cell = || Cell::new(random.below(width) as i32, random.below(height) as i32);
+        let open = Vec::from_iter((0..1 + round % 7).map(|_| cell()));
+        open.iter().for_each(|&cell| grid.set(cell, 1).unwrap());
+        let goal = cell();
+        let field = Field::new(&grid, Some(&vec![goal; 1 << (round % 13)]), settings(|it| it.nearest = true))
+            .unwrap();
+        let distance = |cell: &Cell| cell.centre().distance(goal.centre());
+        let least = open.iter().map(distance).fold(f64::MAX, f64::min);
+        let chosen = open.iter().find(|&&cell| field.cost_at(cell) == Ok(0.0)).unwrap();
+        assert!(distance(chosen) <= least + 0.5, "round {round}");
+    }
+    // A search of the whole map from each of these goals would take minutes.
+    let grid = Grid::from_costs(400, 400, vec![0; 400 * 400]).unwrap();
+    let field = Field::new(&grid, None, settings(|it| (it.nearest, it.unit_size) = (true, 400))).unwrap();
+    assert_eq!(field.cost_at(Cell::new(0, 0)), Ok(0.0));
+}
+
+#[test]
 fn a_gradual_field_is_right_near_its_goal_at_once_and_everywhere_in_the_end() {
     for smooth in [false, true] {
         let mut grid = Grid::generate(300, 300, MapKind::Scatter { density: 0.1, size: 4 }, 1).unwrap();

@@ -219,6 +219,9 @@ fn changed_bytes_are_refused_or_harmless() {
         (0..30).for_each(|turn| _ = act(&mut world, seed, turn));
         world.agents.remove(&Vec::from_iter(world.agents.ids().iter().copied().skip(6)));
         let saved = world.snapshot().unwrap();
+        let mut finished = world.clone();
+        finished.fields.iter_mut().flatten().for_each(|field| field.update(&world.grid).unwrap());
+        let (sound, answers) = (finished.snapshot().unwrap(), query(&mut finished));
         for _ in 0..100 {
             let mut bytes = saved.clone();
             for _ in 0..1 + random.below(2) {
@@ -234,6 +237,10 @@ fn changed_bytes_are_refused_or_harmless() {
                 continue;
             }
             accepted += 1;
+            // Nothing of it outlasts the restore of a sound snapshot.
+            let mut healed = target.clone();
+            healed.step(0.0).and_then(|_| healed.restore(&sound)).unwrap();
+            assert!(query(&mut healed) == answers, "seed {seed}");
             target.step(0.02).unwrap();
             (30..33).for_each(|turn| _ = act(&mut target, seed, turn));
             query(&mut target);
@@ -242,6 +249,28 @@ fn changed_bytes_are_refused_or_harmless() {
         }
     }
     assert!(accepted > 500 && refused > 500, "{accepted} and {refused}");
+}
+
+#[test]
+fn the_limit_on_memory_counts_congestion_and_the_goals_that_a_map_marks() {
+    for (count, cost, [gradual, congestion], fits) in [
+        (4, 1, [true, false], true),
+        (4, 0, [true, false], false),
+        (7, 1, [false, true], true),
+        (8, 1, [false, true], false),
+    ] {
+        let mut world = CrowdWorld::new(Grid::new(1, 1).unwrap(), CrowdOptions::default()).unwrap();
+        let mut settings = FieldSettings::default();
+        (settings.gradual, settings.congestion) = (gradual, congestion);
+        world.fields = vec![Some(Field::new(&world.grid, None, settings).unwrap()); count];
+        // After the header come the size and the costs. In postcard's numbers, they become 4096 × 4096 in 65,536 runs.
+        let mut bytes = world.snapshot().unwrap();
+        let grid = [vec![0x80, 32, 0x80, 32, 0x80, 0x80, 8], [cost, 255].repeat(1 << 16)].concat();
+        bytes.splice(18..22, grid);
+        seal(&mut bytes);
+        let refusal = Snapshot::open(&bytes).err().map(|error| error.kind());
+        assert_eq!(refusal, (!fits).then_some(ErrorKind::Limit), "{count} fields");
+    }
 }
 
 #[test]

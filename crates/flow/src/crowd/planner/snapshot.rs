@@ -3,7 +3,7 @@
 use super::{Planner, Rally, most_rallies, rally_settings};
 use crate::crowd::motive::{Motive, Need};
 use crate::field::snapshot::{Likeness, StoredField};
-use crate::{MAX_AGENTS, MAX_GROUPS, MAX_RADIUS};
+use crate::{MAX_AGENTS, MAX_GROUPS, MAX_RADIUS, MIN_RADIUS};
 use motionlab_base::Result;
 use motionlab_base::snapshot::{Bounded, require};
 use motionlab_grid::{Cell, Grid, StoredSearch};
@@ -61,7 +61,8 @@ impl StoredPlanner {
 
     /// The [fields](Self::fields) are checked with the crowd's own.
     pub fn check(&self, size @ [width, height]: [usize; 2]) -> Result<()> {
-        self.search.iter().try_for_each(|(_, search)| search.check(size, MAX_RADIUS))?;
+        // The way of a mere point could end on the rim of the grid, in no cell.
+        self.search.iter().try_for_each(|(_, search)| search.check(size, MIN_RADIUS..=MAX_RADIUS))?;
         let is_sound = |rally: &StoredRally| {
             rally.members as usize <= MAX_AGENTS
                 && rally.field.settings() == rally_settings(rally.class.into())

@@ -16,9 +16,10 @@ use crate::{Field, MAX_AGENTS, MAX_GROUPS, MAX_SNAPSHOT_MEMORY, MAX_TIME_GAP, ch
 use columns::StoredColumns;
 use motionlab_base::snapshot::{self, Bounded, Class, damaged, require};
 use motionlab_base::{Error, Random, Result, check};
-use motionlab_grid::{Grid, MAX_CELLS, MAX_SIDE, packing};
+use motionlab_grid::{GOAL, Grid, MAX_CELLS, MAX_SIDE, packing};
 use plain::StoredPlain;
 use serde::{Deserialize, Serialize};
+use std::cell::LazyCell;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 enum StoredArrival {
@@ -138,7 +139,10 @@ impl<'a> Snapshot<'a> {
         require(stored.groups.iter().zip(&members).all(is_led), "a group has no field")?;
         let fields =
             || stored.groups.iter().flatten().map(|group| &group.field).chain(stored.planner.fields());
-        if fields().map(|field| field.settings().memory(size) as u64).sum::<u64>() > MAX_SNAPSHOT_MEMORY {
+        let marked = LazyCell::new(|| {
+            packing::unpack(stored.costs, width * height).iter().filter(|&&cost| cost == GOAL).count()
+        });
+        if fields().map(|field| field.memory(size, || *marked)).sum::<u64>() > MAX_SNAPSHOT_MEMORY {
             return Err(Error::limit("snapshot", "has fields that would take more than 2 GiB"));
         }
         fields().try_for_each(|field| field.check(size))?;

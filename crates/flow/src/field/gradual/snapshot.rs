@@ -180,6 +180,9 @@ impl StoredGradual {
     /// The field has the stored goals and congestion, and has read the grid.
     pub fn rewind(&self, field: &mut Field, grid: &Grid) -> Result<()> {
         if self.interim.is_none() {
+            if field.gradual.as_mut().is_some_and(|gradual| std::mem::take(&mut gradual.has_stored_answers)) {
+                field.absorb(grid, None);
+            }
             field.update(grid)?;
         }
         let Field { terrain, headings, exact, settings, gradual: Some(gradual), .. } = field else {
@@ -216,7 +219,7 @@ impl StoredGradual {
             exact.0[index] = Exact(cost).min(Exact::UNREACHED);
         }
         unpack(terrain, &interim.headings, |index, found| headings.set(index, found));
-        (gradual.is_behind, gradual.draft) = (interim.is_behind, None);
+        (gradual.is_behind, gradual.draft, gradual.has_stored_answers) = (interim.is_behind, None, true);
         field.revision += 1;
         if interim.is_disturbed {
             field.sources = indices_of(&field.terrain, &interim.goals);

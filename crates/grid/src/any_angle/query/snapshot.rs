@@ -4,6 +4,7 @@ use super::AnyAngleSearch;
 use crate::{AnyAngleOptions, Cell, Grid, Result, WALL};
 use motionlab_base::snapshot::require;
 use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
 
 /// See [`AnyAngleSearch::store`].
 #[derive(Debug, Serialize, Deserialize)]
@@ -18,14 +19,14 @@ pub struct StoredSearch {
 }
 
 impl StoredSearch {
-    /// Refuses a search that cannot be on a grid of this size, or is for a larger body.
-    pub fn check(&self, [width, height]: [usize; 2], largest_radius: f64) -> Result<()> {
+    /// Refuses a search that cannot be on a grid of this size, or is for a body whose radius is not among `radii`.
+    pub fn check(&self, [width, height]: [usize; 2], radii: RangeInclusive<f64>) -> Result<()> {
         let is_on_grid =
             |[x, y]: [f64; 2]| (0.0..=width as f64).contains(&x) && (0.0..=height as f64).contains(&y);
         require(
             is_on_grid(self.start)
                 && is_on_grid(self.goal)
-                && (0.0..=largest_radius).contains(&self.radius)
+                && radii.contains(&self.radius)
                 && self.flipped.iter().all(|&index| (index as usize) < width * height),
             "a search is out of range",
         )
