@@ -3,8 +3,8 @@
 use crate::oracle::{config, random_cell, random_grid};
 use motionlab_base::Random;
 use motionlab_flow::{
-    AgentOptions, Cell, Change, Crowd, CrowdOptions, DVec2, Error, FieldOptions, FlowField, Grid, MAX_AGENTS,
-    OnArrive, SharedGrid,
+    AgentOptions, Agents, Cell, Change, Crowd, CrowdOptions, DVec2, Error, FieldOptions, FlowField, Grid,
+    MAX_AGENTS, OnArrive, SharedGrid,
 };
 use motionlab_grid::{MapKind, WALL};
 use proptest::prelude::*;
@@ -208,6 +208,21 @@ fn a_whole_crowd_under_a_vast_new_wall_leaves_on_its_own_side_of_an_old_one() {
     grid.fill(Cell::new(2, 0), Cell::new(389, 299), WALL);
     crowd.step(0.0).unwrap();
     assert!(positions(&crowd).iter().all(|position| position.x < 2.0));
+}
+
+#[test]
+fn orders_for_bodies_that_fit_nowhere_are_spread_over_the_steps_and_met() {
+    let mut grid = Grid::new(512, 512).unwrap();
+    (0..512).step_by(3).for_each(|y| grid.fill(Cell::new(1, y), Cell::new(510, y), WALL));
+    let options = CrowdOptions { radius: 2.0, separation: false, ..CrowdOptions::default() };
+    let mut crowd = Agents::new(&grid, options).unwrap();
+    let places = Vec::from_iter((0..100).map(|row| [200.0, 3.0 * f64::from(row) + 2.0]));
+    let ids = Vec::from_iter(crowd.spawn_at(&grid, None, &places, USUAL).unwrap());
+    crowd.move_each_to(&grid, &ids, &places).unwrap();
+    crowd.step(&grid, [None], 1.0 / 60.0).unwrap();
+    assert!((1..100).contains(&crowd.arrived()), "{}", crowd.arrived());
+    crowd.step(&grid, [None], 2.0).unwrap();
+    assert_eq!(crowd.arrived(), 100);
 }
 
 #[test]

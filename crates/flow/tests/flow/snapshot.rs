@@ -219,9 +219,6 @@ fn changed_bytes_are_refused_or_harmless() {
         (0..30).for_each(|turn| _ = act(&mut world, seed, turn));
         world.agents.remove(&Vec::from_iter(world.agents.ids().iter().copied().skip(6)));
         let saved = world.snapshot().unwrap();
-        let mut finished = world.clone();
-        finished.fields.iter_mut().flatten().for_each(|field| field.update(&world.grid).unwrap());
-        let (sound, answers) = (finished.snapshot().unwrap(), query(&mut finished));
         for _ in 0..100 {
             let mut bytes = saved.clone();
             for _ in 0..1 + random.below(2) {
@@ -237,10 +234,6 @@ fn changed_bytes_are_refused_or_harmless() {
                 continue;
             }
             accepted += 1;
-            // Nothing of it outlasts the restore of a sound snapshot.
-            let mut healed = target.clone();
-            healed.step(0.0).and_then(|_| healed.restore(&sound)).unwrap();
-            assert!(query(&mut healed) == answers, "seed {seed}");
             target.step(0.02).unwrap();
             (30..33).for_each(|turn| _ = act(&mut target, seed, turn));
             query(&mut target);
@@ -249,6 +242,33 @@ fn changed_bytes_are_refused_or_harmless() {
         }
     }
     assert!(accepted > 500 && refused > 500, "{accepted} and {refused}");
+}
+
+#[test]
+fn false_answers_in_a_snapshot_do_not_outlast_the_restore_of_a_sound_one() {
+    let mut world = CrowdWorld::new(Grid::new(120, 120).unwrap(), CrowdOptions::default()).unwrap();
+    let mut settings = FieldSettings::default();
+    settings.gradual = true;
+    let mut field = Field::new(&world.grid, Some(&[Cell::new(0, 0)]), settings).unwrap();
+    field.set_goals(&world.grid, &[Cell::new(50, 70)]).unwrap();
+    world.fields.push(Some(field));
+    let [unfinished, sound] = [1, 3].map(|steps| {
+        (0..steps).for_each(|_| _ = world.step(0.0).unwrap());
+        world.snapshot().unwrap()
+    });
+    let (answers, mut random, mut misled) = (query(&mut world), Random::new(1), 0);
+    for round in 0..40 {
+        let mut bytes = unfinished.clone();
+        bytes[18 + random.below(unfinished.len() - 18)] ^= 2;
+        seal(&mut bytes);
+        if world.restore(&bytes).is_ok() {
+            (0..3).for_each(|_| _ = world.step(0.0).unwrap());
+            misled += usize::from(query(&mut world) != answers);
+            world.restore(&sound).unwrap();
+            assert!(query(&mut world) == answers, "round {round}");
+        }
+    }
+    assert!(misled > 3, "{misled}");
 }
 
 #[test]

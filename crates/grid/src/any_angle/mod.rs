@@ -121,6 +121,18 @@ impl Grid {
 
     /// The nearest place to `point` at which a body fits, if there is any. It may be beyond a wall.
     pub fn nearest_fit(&self, point: DVec2, radius: f64) -> Result<Option<DVec2>> {
-        self.with_workspace(|workspace| workspace.any_angle.nearest_fit(self, point, radius))
+        self.nearest_fit_within(point, radius, f64::INFINITY, &mut 0)
+    }
+
+    /// The same within `reach` of `point`. It adds to `work`, in the units of [`AnyAngleSearch::advance`].
+    #[doc(hidden)]
+    pub fn nearest_fit_within(
+        &self,
+        point: DVec2,
+        radius: f64,
+        reach: f64,
+        work: &mut usize,
+    ) -> Result<Option<DVec2>> {
+        self.with_workspace(|workspace| workspace.any_angle.nearest_fit(self, point, radius, reach, work))
     }
 }

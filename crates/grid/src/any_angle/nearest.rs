@@ -72,6 +72,11 @@ impl Candidates {
         Ok(Candidate::NotYet)
     }
 
+    /// Whether a place that has yet to be listed may be within `reach` of the point.
+    pub fn may_have_within(&self, reach: f64) -> bool {
+        self.open.peek().is_some_and(|&Reverse((squared, _))| f64::from_bits(squared) <= reach * reach)
+    }
+
     fn add_square(&mut self, x: i32, y: i32, side: i32) -> Result<()> {
         let corner = DVec2::new(x.into(), y.into());
         let gap = self.target.distance_squared(self.target.clamp(corner, corner + f64::from(side)));

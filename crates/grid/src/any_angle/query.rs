@@ -269,19 +269,25 @@ impl AnyAngleSearch {
             && (from == to || view.sees(view.mirror(from), view.mirror(to), &mut 0)))
     }
 
-    pub(super) fn nearest_fit(&mut self, grid: &Grid, point: DVec2, radius: f64) -> Result<Option<DVec2>> {
+    pub(super) fn nearest_fit(
+        &mut self,
+        grid: &Grid,
+        point: DVec2,
+        radius: f64,
+        reach: f64,
+        work: &mut usize,
+    ) -> Result<Option<DVec2>> {
         let (point, radius) = (check_point(grid, "point", point)?, check_radius(radius)?);
         self.walls.sync(grid)?;
         if self.walls.fits(point, radius, &mut 0) {
             return Ok(Some(point));
         }
         self.candidates.begin(&self.walls, point, point, radius)?;
-        loop {
-            match self.candidates.step(&self.walls, None, &mut 0)? {
-                Candidate::NotYet => {}
-                Candidate::At(place) => return Ok(Some(place)),
-                Candidate::NoMore => return Ok(None),
+        while self.candidates.may_have_within(reach) {
+            if let Candidate::At(place) = self.candidates.step(&self.walls, None, work)? {
+                return Ok(Some(place));
             }
         }
+        Ok(None)
     }
 }

@@ -17,27 +17,29 @@ const TURN_WORK: usize = 8;
 const CELL_WORK: usize = 4;
 /// A way round fixed bodies must end within this many cells and a body's width of where the direct way does.
 const NEAR_ENOUGH: f32 = 2.0;
+/// A body that overlaps a wall looks for room within this many cells and its width.
+const ROOM_WITHIN: f64 = 16.0;
 
 /// Starts a search on `map`, which may have more walls than `grid`. A body that overlaps one starts from where it fits,
-/// if that is in sight.
+/// if that is near and in sight. Returns the work of finding that place.
 fn begin(
     search: &mut AnyAngleSearch,
     [grid, map]: [&Grid; 2],
     at: Vec2,
     target: Vec2,
     radius: f32,
-) -> Result<()> {
-    let (mut start, mut radius) = (at.as_dvec2(), f64::from(radius.max(walk::MARGINS[0])));
+) -> Result<usize> {
+    let (mut start, mut radius, mut work) = (at.as_dvec2(), f64::from(radius.max(walk::MARGINS[0])), 0);
     for tried in [radius, radius.min(walk::MARGINS[1].into())] {
         radius = tried;
-        if let Some(fit) =
-            map.nearest_fit(start, radius)?.filter(|&fit| grid.is_clear(start, fit, 0.0) == Ok(true))
-        {
+        let fit = map.nearest_fit_within(start, radius, ROOM_WITHIN + 2.0 * radius, &mut work)?;
+        if let Some(fit) = fit.filter(|&fit| grid.is_clear(start, fit, 0.0) == Ok(true)) {
             start = fit;
             break;
         }
     }
-    search.begin(map, start, target.as_dvec2(), AnyAngleOptions::default().radius(radius).nearest(true))
+    search.begin(map, start, target.as_dvec2(), AnyAngleOptions::default().radius(radius).nearest(true))?;
+    Ok(work)
 }
 
 impl Agents {
@@ -137,7 +139,7 @@ impl Agents {
         }
         let map =
             if avoids_bodies { self.planner.barred_map.update(grid, &self.agents, &mut work) } else { grid };
-        begin(&mut self.planner.search, [grid, map], at, target, radius)?;
+        work += begin(&mut self.planner.search, [grid, map], at, target, radius)?;
         self.planner.searching = Some(id);
         Ok(work)
     }
