@@ -1,7 +1,7 @@
 //! The broad phase: a spatial hash, by which the agents are sorted in every substep.
 
 use super::columns::{Columns, LANES};
-use super::lanes::{SHIFT, chosen_lanes, first_lanes, hoisted, hoisted_int, load, store};
+use super::lanes::{SHIFT, chosen_lanes, first_lanes, hoisted, hoisted_int, load};
 use super::sort;
 use glam::Vec2;
 use std::ops::Range;
@@ -135,6 +135,7 @@ impl Bins {
         let [left, right] = [low.x, high.x].map(|x| (x * columns_per_cell + 1.0) as usize);
         let (xs, ys, mut len, mut work) = (agents.x.floats(), agents.y.floats(), 0, 0);
         let (x, y, squared) = (f32x4::splat(centre.x), f32x4::splat(centre.y), f32x4::splat(reach * reach));
+        found.clear();
         for row in (low.y * rows_per_cell) as i32..(high.y * rows_per_cell) as i32 + 1 {
             let start = (row.wrapping_mul(columns) & wrap) as usize;
             let (mut first, mut end) =
@@ -144,17 +145,16 @@ impl Bins {
                 first += (centre.x.to_bits() ^ centre.y.to_bits()) as usize % (end - first - limit + 1);
                 end = first + limit;
             }
-            found.resize(found.len().max(len + end - first + LANES), 0);
             work += 1 + (end - first) / LANES;
             while first < end {
                 let (dx, dy) = (load(xs, first) - x, load(ys, first) - y);
                 let hits = (dx * dx + dy * dy).simd_lt(squared).to_bitmask() & first_lanes(end - first);
-                store(found, len, chosen_lanes(hits, first as u32));
+                found.extend_from_slice(&chosen_lanes(hits, first as u32));
                 len += hits.count_ones() as usize;
+                found.truncate(len);
                 first += LANES;
             }
         }
-        found.truncate(len);
         work + len / 2
     }
 }

@@ -10,6 +10,7 @@
 mod body;
 mod conclude;
 mod held;
+mod leaders;
 mod limits;
 mod survey;
 
@@ -24,6 +25,7 @@ use crate::field::heading;
 pub(super) use body::Course;
 use body::{Body, Kind, LEAST_AGILITY, agility};
 use glam::Vec2;
+use leaders::Leaders;
 use limits::Limits;
 use motionlab_base::{Result, parallel};
 use motionlab_grid::{Grid, Terrain};
@@ -101,6 +103,7 @@ struct Scene<'a> {
 struct Scratch {
     near: Vec<u32>,
     limits: Limits,
+    leaders: Leaders,
     obstacles: Vec<Obstacle>,
     work: usize,
 }
@@ -334,11 +337,14 @@ impl Agents {
             look + most(YIELDS_WITHIN[usize::from(walks)] * contact, contact + 2.0 * stride),
         );
         scratch.work += self.bins.near(&self.agents, centre, reach, scene.crowding, &mut scratch.near);
-        scratch.obstacles.clear();
+        let Scratch { near, limits, leaders, obstacles, .. } = scratch;
+        leaders.clear();
+        obstacles.clear();
         let mut survey = Survey::new();
-        for other in scratch.near.iter().map(|&other| other as usize).filter(|&other| other != slot) {
-            survey.add(&me, other, &scene.bodies[other], &mut scratch.limits, &mut scratch.obstacles);
+        for other in near.iter().map(|&other| other as usize).filter(|&other| other != slot) {
+            survey.add(&me, other, &scene.bodies[other], limits, leaders, obstacles);
         }
+        leaders.follow(&me, scene.bodies, &mut survey);
         if !self.options.separation {
             scratch.obstacles.clear();
             scratch.limits.clear();

@@ -1,6 +1,7 @@
 //! What an agent's neighbours mean to it.
 
 use super::body::{Body, Kind};
+use super::leaders::Leaders;
 use super::limits::Limits;
 use crate::crowd::detour::Obstacle;
 use crate::crowd::lanes::{least, most};
@@ -25,8 +26,6 @@ const PASSING: f32 = 1.12;
 const SAME_WAY: f32 = 0.5;
 /// A walker overtakes one that wants less than this share of its pace.
 const SLOWER: f32 = 0.8;
-/// With a time gap, a leader's offset to the side counts this many times. It is chosen to give Weidmann's speeds.
-const SIDEWAYS: f32 = 2.7;
 /// The most times that a claim is passed on, which ends any that runs in a circle: by those that stand, and by walkers.
 const MOST_HOPS: [u8; 2] = [24, 200];
 /// The most bodies that a walker steers round.
@@ -107,6 +106,7 @@ impl Survey {
         slot: usize,
         other: &Body,
         limits: &mut Limits,
+        leaders: &mut Leaders,
         obstacles: &mut Vec<Obstacle>,
     ) {
         let (offset, contact) = (other.position - me.body.position, me.body.radius + other.radius);
@@ -143,7 +143,7 @@ impl Survey {
         let is_alongside = other.kind == Kind::Walks
             && (other.party == me.body.party || other.aim.dot(me.body.aim) > SAME_WAY);
         if is_alongside {
-            self.follow(me, other, offset, distance, contact);
+            leaders.consider(me, slot, other, offset);
         }
         if (!is_alongside || other.pace < SLOWER * me.body.pace) && obstacles.len() < MOST_OBSTACLES {
             let (velocity, margin) = if matches!(other.kind, Kind::Fixed | Kind::Stands) {
@@ -158,42 +158,6 @@ impl Survey {
                 margin * contact,
                 other.kind == Kind::Fixed,
             ));
-        }
-    }
-
-    /// The collision-free speed model of Tordeux and others, with an elliptical distance to the one ahead.
-    #[inline]
-    fn follow(&mut self, me: &Observer, other: &Body, offset: Vec2, distance: f32, contact: f32) {
-        let (ahead, aside) = (me.body.aim.dot(offset), me.body.aim.perp_dot(offset));
-        let outranks = other.claim.rank < me.rank;
-        // Between parties, the one in front leads until the other loses patience. Ranks alone cannot form a circle.
-        let leads = outranks
-            || (other.party != me.body.party
-                && me.impatience < super::INSISTS
-                && ahead + other.aim.dot(offset) > 0.0);
-        if ahead <= 0.0 || !leads {
-            return;
-        }
-        let across = aside * if me.keeps_time_gap { SIDEWAYS } else { 1.0 };
-        let headway = ((ahead * ahead + across * across).sqrt() - contact) / me.free_gap;
-        if headway < 1.0 {
-            if me.keeps_time_gap {
-                // It must not lean on a leader that is off to one side either, or a queue would pack into a rigid arch.
-                let closing =
-                    4.0 * (distance / contact - 1.0) + other.velocity.dot(offset) / (distance * me.body.pace);
-                self.flow.x = least(self.flow.x, most(least(headway, closing * distance / ahead), 0.0));
-            } else {
-                // It closes on the leader no faster than the gap allows, and slides round it with the rest of its speed.
-                let toward = Vec2::new(ahead, aside) / distance;
-                let allowed = most(headway, 0.0)
-                    + 0.8 * most(other.velocity.dot(offset), 0.0) / (distance * me.body.pace);
-                self.flow -= toward * most(self.flow.dot(toward) - allowed, 0.0);
-            }
-            self.is_waiting |= outranks && headway < 0.5;
-            // Right behind a leader, the lowest bit of its position breaks the tie.
-            let to_left = if aside == 0.0 { other.position.x.to_bits() & 1 == 0 } else { aside > 0.0 };
-            let weight = (1.0 - headway) * (1.0 - headway) * ahead / (ahead + 0.5 * across.abs());
-            self.drift += if to_left { -weight } else { weight };
         }
     }
 
