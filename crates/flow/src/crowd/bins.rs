@@ -132,14 +132,19 @@ impl Bins {
     ) -> usize {
         let Layout { columns_per_cell, rows_per_cell, columns, wrap } = self.layout;
         let [low, high] = [centre - reach, centre + reach].map(|at| at.clamp(Vec2::ZERO, self.size));
-        let [left, right] = [low.x, high.x].map(|x| (x * columns_per_cell + 1.0) as usize);
+        // One conversion of four lanes is much quicker in wasm than four single ones.
+        let [low, high] =
+            [low, high].map(|at| Vec2::new(at.x * columns_per_cell + 1.0, at.y * rows_per_cell));
+        let [left, top, right, bottom] = f32x4::from([low.x, low.y, high.x, high.y]).trunc_int().to_array();
         let (xs, ys, mut len, mut work) = (agents.x.floats(), agents.y.floats(), 0, 0);
         let (x, y, squared) = (f32x4::splat(centre.x), f32x4::splat(centre.y), f32x4::splat(reach * reach));
         found.clear();
-        for row in (low.y * rows_per_cell) as i32..(high.y * rows_per_cell) as i32 + 1 {
+        for row in top..bottom + 1 {
             let start = (row.wrapping_mul(columns) & wrap) as usize;
-            let (mut first, mut end) =
-                (self.starts[start + left] as usize, self.starts[start + right + 1] as usize);
+            let (mut first, mut end) = (
+                self.starts[start + left as usize] as usize,
+                self.starts[start + right as usize + 1] as usize,
+            );
             if end - first > limit {
                 // Each agent takes another part of the run, so that all of a heap is pushed apart.
                 first += (centre.x.to_bits() ^ centre.y.to_bits()) as usize % (end - first - limit + 1);
