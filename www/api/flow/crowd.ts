@@ -73,6 +73,9 @@ const CHANGES = {
 };
 const WITHIN = { team: check.number };
 const NEAREST = { team: true, count: true, within: true };
+/** The answers of `nearestOne` that are not ids. After a refusal, the general call throws the error. */
+const NOBODY = -1;
+const REFUSED = -2;
 const NOWHERE = /* @__PURE__ */ new Float64Array(0);
 const oneAgent = /* @__PURE__ */ new Float64Array(4);
 
@@ -231,12 +234,16 @@ export class Crowd extends Owned {
     check.warnOfUnknown('options', options, NEAREST);
     check.optional('team', team, check.number);
     check.optional('within', within, check.number);
-    if (check.number('count', count) !== 1) return core(this).nearest(x, y, team, count, within);
-    const id = core(this).nearestOne(x, y, team, within);
-    if (id < 0) return new Uint32Array(0);
-    const ids = new Uint32Array(1);
-    ids[0] = id;
-    return ids;
+    if (check.number('count', count) === 1) {
+      const id = core(this).nearestOne(x, y, team, within);
+      if (id === NOBODY) return new Uint32Array(0);
+      if (id !== REFUSED) {
+        const ids = new Uint32Array(1);
+        ids[0] = id;
+        return ids;
+      }
+    }
+    return core(this).nearest(x, y, team, count, within);
   }
 
   /** Null for an agent that is gone. */

@@ -238,12 +238,13 @@ impl CrowdHandle {
         Ok(self.crowd.read()?.agents.nearest(DVec2::new(x, y), sought)?)
     }
 
-    /// The id of the one nearest agent, or -1. Returning an array from wasm would double the time of the call.
+    /// The id of the one nearest agent, -1 if there is none, or -2 if `nearest` would throw. Returning an array or a
+    /// `Result` from wasm allocates, which would take about as long as the search.
     #[wasm_bindgen(js_name = nearestOne)]
-    pub fn nearest_one(&self, x: f64, y: f64, team: Option<f64>, within: Option<f64>) -> Result<f64> {
+    pub fn nearest_one(&self, x: f64, y: f64, team: Option<f64>, within: Option<f64>) -> f64 {
+        let (Ok(crowd), Ok(team)) = (self.crowd.read(), options::team(team)) else { return -2.0 };
         let within = within.unwrap_or(Nearest::default().within);
-        let id = self.crowd.read()?.agents.nearest_one(DVec2::new(x, y), options::team(team)?, within)?;
-        Ok(id.map_or(-1.0, f64::from))
+        crowd.agents.nearest_one(DVec2::new(x, y), team, within).map_or(-2.0, |id| id.map_or(-1.0, f64::from))
     }
 
     /// Writes x, y, vx and vy, if the agent is present.
