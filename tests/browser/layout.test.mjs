@@ -111,7 +111,7 @@ test('on a phone on its side, the picture and its buttons are in sight together,
 test("a swipe from a slider's track only scrolls, while a tap or a sideways drag sets it", async () => {
   await at.open(`<motion-lab demo="collisions" controls="full"></motion-lab>${LONG_PAGE}`, phone(375, 800));
   await at.lab.evaluate((element) => element.step(5));
-  const slider = at.lab.getByRole('slider').first();
+  const slider = at.lab.locator('[part=controls]').getByRole('slider').first();
   const along = async (share, rise = 0) => {
     const { x, y, width, height } = await slider.boundingBox();
     return { x: x + share * width, y: y + height / 2 - rise };
@@ -126,7 +126,7 @@ test("a swipe from a slider's track only scrolls, while a tap or a sideways drag
 
   await at.open('<motion-lab demo="collisions" controls="full"></motion-lab>', phone(375, 800));
   const count = async () => (await at.get('scene')).parameters.count;
-  const { x, y, width, height } = await at.lab.getByRole('slider').first().boundingBox();
+  const { x, y, width, height } = await at.lab.locator('[part=controls]').getByRole('slider').first().boundingBox();
   const point = (share) => ({ x: x + share * width, y: y + height / 2 });
   await at.page.touchscreen.tap(point(0.5).x, point(0.5).y);
   const tapped = await count();

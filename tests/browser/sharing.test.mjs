@@ -166,7 +166,7 @@ test('undo and redo walk through edits and settings, by button and by key', asyn
   await drag(page, await pixels(lab, 'green'), { x: 30, y: 60 });
   scenes.push(await scene());
   // One slide is one change.
-  const slider = await lab.getByRole('slider').first().boundingBox();
+  const slider = await lab.locator('[part=controls]').getByRole('slider').first().boundingBox();
   await drag(page, { x: slider.x + 20, y: slider.y + 12 }, { x: 150, y: 0 });
   scenes.push(await scene());
   await press('Reset');
