@@ -125,7 +125,7 @@ test('an endless loop that prints leaves the page alive, and can be stopped', as
   await run('for (let i = 0; ; i++) console.log(i);');
   await shows('log', /\s99$/);
   await press('Stop');
-  assert.equal(await part('status').textContent(), 'Stopped');
+  await shows('status', /^Stopped$/);
   assert.equal(await page.locator('body > iframe').count(), 0);
   await press('Start over');
   await shows('log', /^found in/);

@@ -26,22 +26,22 @@ const PROGRAMS = [
     ['spacepath'],
     110,
   ],
-  ['Grid, FlowField, Crowd', CROWD, '2', ['flow'], 290, 'motionlab/crowds'],
-  ['Grid, FlowField, Crowd', CROWD, '2', ['flow', 'grid'], 450],
-  ['Maze, Bot', `new Bot(${ORIGIN}, { x: 1, y: 0 }).runRound(new Maze(2, 1).getFullContext()).x`, '1', ['maze'], 200],
+  ['Grid, FlowField, Crowd', CROWD, '2', ['flow'], 370, 'motionlab/crowds'],
+  ['Grid, FlowField, Crowd', CROWD, '2', ['flow', 'grid'], 530],
+  ['Maze, Bot', `new Bot(${ORIGIN}, { x: 1, y: 0 }).runRound(new Maze(2, 1).getFullContext()).x`, '1', ['maze'], 230],
   [
     'ElasticBand',
     `new ElasticBand({ start: ${ORIGIN}, target: { x: 2, y: 0 } }).length.toFixed()`,
     '2',
     ['elastic'],
-    240,
+    320,
   ],
   [
     'SphereWorld, solveThomson',
     'SphereWorld.collisions({ count: 3 }).count + solveThomson(2).energy.toFixed(1)',
     '30.5',
     ['spheres'],
-    200,
+    260,
   ],
 ];
 

@@ -166,6 +166,11 @@ export abstract class Band<P extends Point, O> extends Owned {
   /** Places an obstacle without sending its geometry again. The pose applies to the shape as it was given. */
   moveObstacle(id: number, pose: ObstaclePose<P>): void;
   moveObstacle(id: number, pose: P extends Point3 ? QuaternionPose : never): void;
+  /** With only a `rotation`, the translation is zero. */
+  moveObstacle(
+    id: number,
+    pose: { translation?: undefined; rotation: number | [number, number, number, number] },
+  ): void;
   moveObstacle(id: number, pose: { translation?: unknown; rotation?: unknown }): void {
     // A call into wasm costs more than the move, so a translation that cannot fail waits for the next call.
     const shift = pose?.translation as Partial<Point3> | undefined;

@@ -53,8 +53,7 @@ export interface BandChange<P, O> {
 
 /** The obstacle, as it was given, is turned about the origin and then shifted. Poses do not add up. */
 export interface ObstaclePose<P> {
-  /** Default zero, if there is a `rotation`. */
-  translation?: P;
+  translation: P;
   /** In 2D, radians from the x axis toward the y axis. In 3D, a quaternion. */
   rotation?: P extends Point3 ? [x: number, y: number, z: number, w: number] : number;
 }

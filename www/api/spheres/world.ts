@@ -156,7 +156,7 @@ export class SphereWorld extends Owned {
    * `wallRestitution`, and those in its way are moved out. It may reach outside the container. With a `pose`, it
    * appears there at rest.
    */
-  addScenery(shape: Scenery | MeshGeometry, pose?: ObstaclePose<Point3> | QuaternionPose): number {
+  addScenery(shape: Scenery | MeshGeometry, pose?: Partial<ObstaclePose<Point3>> | QuaternionPose): number {
     return addShape(core(this), shape, pose);
   }
 
@@ -164,7 +164,7 @@ export class SphereWorld extends Owned {
    * The scenery moves there steadily during the next step, and spheres feel its velocity. The pose applies to the
    * shape as it was given.
    */
-  moveScenery(id: number, pose: ObstaclePose<Point3> | QuaternionPose): void {
+  moveScenery(id: number, pose: Partial<ObstaclePose<Point3>> | QuaternionPose): void {
     core(this).moveScenery(check.number('id', id), readPose(pose));
   }
 
