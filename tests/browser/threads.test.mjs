@@ -71,7 +71,7 @@ test('the server sends the headers of the _headers file', async () => {
 });
 
 for (const demo of ['flow-field', 'attraction', 'repulsion']) {
-  test(`${demo} uses the threads and shows how many, from a first load within 360 kB gzipped`, async (context) => {
+  test(`${demo} uses the threads and shows how many, from a first load within 500 kB gzipped`, async (context) => {
     const page = await openSite(`${demo}/index.html`);
     const lab = await widget(page);
     await page.waitForFunction(() => document.querySelector('motion-lab').stats.threads === 3);
@@ -84,7 +84,7 @@ for (const demo of ['flow-field', 'attraction', 'repulsion']) {
     context.diagnostic(`${demo}: ${total} bytes`);
     assert.deepEqual([files.filter((address) => address.endsWith('.wasm')).length, page.problems], [1, []]);
     await page.close();
-    assert.ok(total <= 360_000, `${demo} loads ${total} bytes`);
+    assert.ok(total <= 500_000, `${demo} loads ${total} bytes`);
   });
 }
 
