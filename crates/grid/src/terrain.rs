@@ -220,7 +220,9 @@ impl Terrain {
     #[inline]
     pub fn onward(&self, index: usize, arrival: usize, neighbors: moves::Neighbors) -> u8 {
         let legal = self.legal[index];
-        if neighbors == moves::Neighbors::Eight && (self.is_uniform() || self.is_level(index)) {
+        // A cell beside a wall is not level, which is known without reading the rows above and below it.
+        let is_level = || legal == 0xff && self.is_level(index);
+        if neighbors == moves::Neighbors::Eight && (self.is_uniform() || is_level()) {
             moves::ONWARD[arrival][usize::from(legal)]
         } else {
             legal & neighbors.moves()
@@ -230,13 +232,27 @@ impl Terrain {
     /// Whether the 3 × 3 cells around `index` cost the same.
     #[inline]
     fn is_level(&self, index: usize) -> bool {
-        let row = |middle: usize| {
-            let costs = &self.costs[middle - 1..middle + 2];
-            u32::from_le_bytes([costs[0], costs[1], costs[2], 0])
-        };
-        let level = u32::from(self.costs[index]) * 0x01_0101;
-        (row(index - self.stride()) ^ level) | (row(index) ^ level) | (row(index + self.stride()) ^ level)
-            == 0
+        let (costs, stride) = self.window(&self.costs, index);
+        let level = u32::from(costs[stride + 1]) * 0x0101_0101;
+        // Each row is read as one word, whose fourth byte is shifted out.
+        let row = |first: usize| u32::from_le(pod_read_unaligned(&costs[first..][..4])) ^ level;
+        (row(0) | row(stride)) << 8 | row(2 * stride - 1) >> 8 == 0
+    }
+
+    /// The value of the neighbour at each step from an open cell.
+    #[inline]
+    pub(crate) fn around<T: Copy>(&self, values: &[T], index: usize) -> [T; 8] {
+        let (above, stride) = self.window(values, index);
+        let (level, below) = (&above[stride..], &above[2 * stride..]);
+        [level[2], below[1], level[0], above[1], below[2], below[0], above[0], above[2]]
+    }
+
+    /// The values from the first of an open cell's neighbours to the last, and the stride.
+    #[inline]
+    fn window<'v, T>(&self, values: &'v [T], index: usize) -> (&'v [T], usize) {
+        // A stride fits 16 bits. With that known, one bounds check serves all three rows.
+        let stride = usize::from(self.stride() as u16);
+        (&values[index - stride - 1..][..2 * stride + 3], stride)
     }
 
     /// Of the cells within `range` columns and rows of `center`, the one with the lowest score.

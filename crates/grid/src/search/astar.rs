@@ -1,8 +1,8 @@
 //! A* for grids whose costs vary.
 //!
-//! Where costs vary much, the estimate says little and the search covers most of the map. So it spends no more on a
-//! cell than a flow field does: it has a bucket queue in the place of a heap, and a flat array of costs. A bucket is
-//! not sorted, so a cell is now and then expanded again when a cheaper way to it turns up in the same bucket.
+//! Where costs vary much, the estimate says little and the search covers most of the map. So it is built like a flow
+//! field: it has a bucket queue in the place of a heap, and a flat array of costs. A bucket is not sorted, so a cell is
+//! now and then expanded again when a cheaper way to it turns up in the same bucket.
 
 use super::buckets::{Buckets, WIDTH_BITS};
 use super::{Path, PathStatus};
@@ -16,6 +16,15 @@ const UNREACHED: u64 = u64::MAX;
 const SPARSE: usize = 16;
 /// After such a search, an array of more labels than this is given back.
 const KEPT_LABELS: usize = 1 << 23;
+/// For each arrival, all moves but the one that undoes it. That leaves one move in a corridor, and no branch to guess.
+const NOT_BACK: [u8; NO_MOVE + 1] = {
+    let (mut sets, mut step) = ([0xff; NO_MOVE + 1], 0);
+    while step < NO_MOVE {
+        sets[step] = !(1 << (step ^ 2));
+        step += 1;
+    }
+    sets
+};
 
 /// A query. The search runs from `source`, and a move pays for the cell that it enters.
 #[derive(Clone, Copy)]
@@ -47,14 +56,12 @@ fn unpack(item: u32) -> (Cell, usize) {
 
 /// The moves from `index` that would lower a label, legal or not. On rough ground no processor can predict which
 /// those are, so all eight are tried without a branch.
-fn improving_moves(labels: &[u64], costs: &[u8], index: usize, stride: usize) -> u8 {
-    let rows =
-        [index - stride, index, index + stride].map(|at| (&labels[at - 1..at + 2], &costs[at - 1..at + 2]));
-    let cost = labels[index] >> 1;
-    (0..8).fold(0, |set, step| {
-        let ((labels, costs), column) = (rows[(STEPS[step].1 + 1) as usize], (STEPS[step].0 + 1) as usize);
-        set | u8::from(cost + moves::length(step) * u64::from(costs[column]) < labels[column] >> 1) << step
-    })
+fn improving_moves(terrain: &Terrain, labels: &[u64], index: usize) -> u8 {
+    // The cell is being expanded, so its label is odd, and a sum is below another label only if its cost is lower.
+    let here = labels[index];
+    let (labels, costs) = (terrain.around(labels, index), terrain.around(terrain.costs(), index));
+    let lowers = |step: usize| here + 2 * moves::length(step) * u64::from(costs[step]) < labels[step];
+    (0..8).fold(0, |set, step| set | u8::from(lowers(step)) << step)
 }
 
 impl AStar {
@@ -115,9 +122,9 @@ impl AStar {
                 let (dx, dy) = STEPS.get(arrival).copied().unwrap_or_default();
                 recorder.step(cell.centre(), cell.offset(-dx, -dy).centre())?;
             }
-            let mut onward = terrain.onward(index, arrival, neighbors);
+            let mut onward = terrain.onward(index, arrival, neighbors) & NOT_BACK[arrival];
             if onward.count_ones() > 3 {
-                onward &= improving_moves(labels, costs, index, terrain.stride());
+                onward &= improving_moves(terrain, labels, index);
             }
             for step in moves::each(onward) {
                 let next = index.wrapping_add(offsets[step]);
