@@ -6,6 +6,8 @@ import { openCells, type Sample, samples, timedQueries } from './grids.js';
 import { figure, type Motionlab, median, memoryGrowth, race, table } from './harness.js';
 
 const RADIUS = 0.4;
+/** The least milliseconds of a timed round of edits. In a shorter one, a pause of the compiler outweighs the work. */
+const LEAST_ROUND = 30;
 
 const middle = ({ x, y }: Point): Point => ({ x: x + 0.5, y: y + 0.5 });
 
@@ -32,25 +34,27 @@ function measureAnyAngle(sample: Sample): Record<string, number> {
   const cells = timedQueries(sample);
   const queries = cells.map(({ start, goal }) => ({ start: middle(start), goal: middle(goal) }));
   const edited = openCells(grid, queries.length);
+  const plain = () => queries.map(({ start, goal }) => grid.findAnyAnglePath(start, goal));
   const times = race(
     {
-      plain: () => queries.map(({ start, goal }) => grid.findAnyAnglePath(start, goal)),
-      // A wall comes and goes, so that the bits are patched and the search is the same.
-      afterEdit: () =>
-        queries.map(({ start, goal }, i) => {
-          const { x, y } = edited[i];
-          for (const cost of [255, grid.get(x, y)]) grid.set(x, y, cost);
-          return grid.findAnyAnglePath(start, goal);
-        }),
+      plain,
       round: () => queries.map(({ start, goal }) => grid.findAnyAnglePath(start, goal, { radius: RADIUS })),
       theirs: () => cells.map(({ start, goal }) => baseline.astar(start.x, start.y, goal.x, goal.y)),
     },
     3,
   );
+  // A wall comes and goes, so that the bits are patched and the search is the same.
+  const afterEdit = () =>
+    queries.map(({ start, goal }, i) => {
+      const { x, y } = edited[i];
+      for (const cost of [255, grid.get(x, y)]) grid.set(x, y, cost);
+      return grid.findAnyAnglePath(start, goal);
+    });
+  const edits = race({ plain, afterEdit }, 3, Math.ceil(LEAST_ROUND / times.plain));
   return {
     time: times.plain / queries.length,
     ratio: times.theirs / times.plain,
-    afterEdit: times.afterEdit / times.plain,
+    afterEdit: edits.afterEdit / edits.plain,
     round: times.round / times.plain,
     bytes: bytesForEachCell({ width, height, costs: [...grid.costs()], queries }),
   };
