@@ -83,7 +83,10 @@ test('the package has the threaded modules', () => {
 test('it has every export of the plain entry, and the same MotionlabError', () => {
   assert.deepEqual(Object.keys(threaded), [...Object.keys(plain), 'startThreads'].sort());
   assert.equal(threaded.MotionlabError, plain.MotionlabError);
-  assert.throws(() => new threaded.Crowd(new plain.Grid(2, 2)), { code: 'invalid-argument', message: /^grid / });
+  assert.throws(() => new threaded.Crowd(new plain.Grid(2, 2)), {
+    code: 'invalid-argument',
+    message: /^grid comes from another copy/,
+  });
 });
 
 test('a bad count is refused', async () => {

@@ -12,8 +12,11 @@ interface Handle {
 
 // A symbol, where a private field would be out of reach of other classes, and of a framework's proxy.
 const HANDLE = Symbol('handle');
+/** Unlike `HANDLE`, it is the same in every copy of the API that a program has loaded. */
+const BRAND = Symbol.for('motionlab.owned');
 
 interface Holder {
+  [BRAND]?: true;
   [HANDLE]?: Handle | null;
 }
 
@@ -39,6 +42,8 @@ Object.defineProperty(Owned.prototype, Symbol.for('Symbol.dispose'), {
   configurable: true,
 });
 
+Object.defineProperty(Owned.prototype, BRAND, { value: true });
+
 /** @internal Frees the binding behind `owner`, and puts another in its place. */
 export function replaceHandle(owner: Owned, handle: Handle | null): void {
   const holder = owner as Holder;
@@ -62,6 +67,9 @@ export function handleOf<T>(owner: unknown, type: { prototype: Owned }, name: st
   const handle = (owner as Holder | null | undefined)?.[HANDLE];
   if (handle === null) throw new MotionlabError('freed', `${name} has been freed`);
   if (!handle || !(owner instanceof (type as ObjectConstructor & typeof type))) {
+    if (!handle && (owner as Holder | null | undefined)?.[BRAND]) {
+      throw invalid(name, 'comes from another copy of motionlab. Import everything from one entry');
+    }
     throw invalid(name, `is of the wrong type: ${describe(owner)}`);
   }
   return handle as T;
