@@ -71,7 +71,7 @@ need_wasm_tools() {
 
 need_cargo_fuzz() {
   need_rust
-  need_cargo_tool cargo-fuzz 0.13.2 cargo-fuzz --version 0.13.2
+  need_cargo_tool cargo-fuzz 0.13.2 cargo-fuzz --version 0.13.2 --locked
 }
 
 has_browser() { node tests/support/find-browser.mjs "$1" >/dev/null; }
