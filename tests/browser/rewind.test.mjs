@@ -135,7 +135,21 @@ test('going back before an edit keeps the future, though the preset is written i
   assert.deepEqual((await after(0)).stats, stats);
 });
 
-test('the past is half a minute, or what fits in its memory', async () => {
+test('a large world keeps only the past that fits in 128 MB', async () => {
+  await v.open('demo="flow-field" count="300000" size="256" separation="false"', SMALL);
+  const browser = await v.page.context().newCDPSession(v.page);
+  const heldAfter = async (count) => {
+    await v.statsAfter(count);
+    await browser.send('HeapProfiler.collectGarbage');
+    return (await browser.send('Runtime.getHeapUsage')).backingStorageSize;
+  };
+  const [before, full] = [await heldAfter(0), await heldAfter(750)];
+  await slider().fill('0');
+  assert.ok((await steps()) > 0);
+  assert.ok(full - before > 100 * 2 ** 20 && full - before <= 128 * 2 ** 20, `${full - before} bytes`);
+});
+
+test('the past is half a minute', async () => {
   await v.open('demo="repulsion"', SMALL);
   await after(3000);
   await slider().fill('0');
