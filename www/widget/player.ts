@@ -96,6 +96,8 @@ export class Player {
     seek: (position) => {
       this.owner.paused = true;
       this.act(() => this.session?.timeline()?.seek(position));
+      // A screen reader reads the slider's text before the next frame.
+      this.attempt(() => this.updatePanel());
     },
     zoom: (factor) => this.act(() => this.session?.view?.zoom(factor)),
     pickFile: () => pickFile(this.files),
