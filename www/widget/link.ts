@@ -2,8 +2,8 @@
 // Deflate's checksum is what tells a damaged link from a whole one.
 
 import * as check from '../api/arguments.js';
+import { fromBase64, toBase64 } from '../api/base64.js';
 import { MotionlabError } from '../api/error.js';
-import { fromBase64, toBase64 } from './base64.js';
 import type { Scene } from './contract.js';
 import { checkSize, LARGEST_SCENE, parseJson } from './scene.js';
 

@@ -1,8 +1,8 @@
 // A moment of a run, and its form in a scene.
 
 import * as check from '../api/arguments.js';
+import { fromBase64, toBase64 } from '../api/base64.js';
 import type { Contents, Part } from './archive.js';
-import { fromBase64, toBase64 } from './base64.js';
 import type { SceneMoment } from './contract.js';
 import type { Demo } from './demo.js';
 import type { Values } from './parameters.js';

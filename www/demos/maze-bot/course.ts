@@ -1,6 +1,7 @@
 // A maze with its two ends: making one, reading one from a file, and keeping one in a scene.
 
 import * as check from '../../api/arguments.js';
+import { fromBase64, toBase64 } from '../../api/base64.js';
 import { Maze, type MazeOptions, MotionlabError, type Point } from '../../api/index.js';
 import type { MapEnds } from '../../widget/demo.js';
 import { EDITS, fields, whole } from '../shared/edits.js';
@@ -156,8 +157,7 @@ export function saveLap(lap: number, settings: Settings): object | undefined {
 export function saveCourse({ width, height, cells, start, goal, name }: Course, settings: Settings): SavedCourse {
   const bytes = new Uint8Array(Math.ceil(cells.length / 8));
   for (let i = 0; i < cells.length; i++) bytes[i >> 3] |= cells[i] << (i & 7);
-  const blocks = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
-  return { replaces: source(settings), width, height, blocks, start, goal, name };
+  return { replaces: source(settings), width, height, blocks: toBase64(bytes), start, goal, name };
 }
 
 function readCells(text: unknown, count: number): Uint8Array {
@@ -167,8 +167,8 @@ function readCells(text: unknown, count: number): Uint8Array {
   if (typeof text !== 'string' || !pattern.test(text)) {
     throw check.invalid(`${EDITS}.blocks`, `must be ${length} bytes in base64, not ${check.describe(text)}`);
   }
-  const bytes = atob(text);
-  return Uint8Array.from({ length: count }, (_, i) => (bytes.charCodeAt(i >> 3) >> (i & 7)) & 1);
+  const bytes = fromBase64(text);
+  return Uint8Array.from({ length: count }, (_, i) => (bytes[i >> 3] >> (i & 7)) & 1);
 }
 
 function readEnd(name: string, value: unknown, { width, height, cells }: Omit<Course, 'start' | 'goal'>): Point {

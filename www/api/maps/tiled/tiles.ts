@@ -2,6 +2,7 @@
 
 import { Inflate } from 'pako';
 import { describe } from '../../arguments.js';
+import { fromBase64 } from '../../base64.js';
 import { unreadable } from '../unreadable.js';
 import { type Chunk, type Layer, whole } from './model.js';
 
@@ -22,19 +23,18 @@ function inflate(name: string, compressed: Uint8Array, length: number): Uint8Arr
   return bytes.subarray(0, filled);
 }
 
-function fromBase64(name: string, text: string, compression: unknown, count: number): Uint32Array {
+function unpack(name: string, text: string, compression: unknown, count: number): Uint32Array {
   if (compression && compression !== 'zlib' && compression !== 'gzip') {
     throw unreadable(
       `${name} has the compression ${describe(compression)}, which is not read; in Tiled's map properties, set the tile layer format to CSV, zlib or gzip`,
     );
   }
-  let binary: string;
+  let stored: Uint8Array;
   try {
-    binary = atob(text);
+    stored = fromBase64(text);
   } catch (cause) {
     throw unreadable(`${name} is not valid base64`, cause);
   }
-  const stored = new Uint8Array(binary.length).map((_, i) => binary.charCodeAt(i));
   const bytes = compression ? inflate(name, stored, 4 * count) : stored;
   if (bytes.length % 4 !== 0) throw unreadable(`${name} has ${bytes.length} bytes, but each tile takes four`);
   const view = new DataView(bytes.buffer);
@@ -45,7 +45,7 @@ function decode(name: string, { encoding, compression }: Layer, data: unknown, c
   const id = (value: unknown): number => whole(`a tile of ${name}`, value, 0);
   if (Array.isArray(data)) return new Uint32Array(data.length).map((_, i) => id(data[i]));
   if (typeof data !== 'string') throw unreadable(`${name} has no data`);
-  if (encoding === 'base64') return fromBase64(name, data, compression, count);
+  if (encoding === 'base64') return unpack(name, data, compression, count);
   if (encoding !== 'csv')
     throw unreadable(`${name} has the encoding ${describe(encoding)}, and only csv and base64 are read`);
   // One more than it should have is enough to show that it has too many.
