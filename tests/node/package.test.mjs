@@ -38,6 +38,9 @@ const TYPED = `${IMPORT}
   const floats: Float32Array = SphereWorld.collisions({ count: 3 }).positions(new Float32Array(9));
   import { Crowd, Grid, startThreads } from 'motionlab/threads';
   startThreads(2).then((threads) => threads.toFixed() + new Crowd(new Grid(2, 2)).count);
+  import type { Band, FieldOptions, Floats, Point, Snapshots } from 'motionlab';
+  export type Named = [Band<Point, unknown>['gaveUp'], FieldOptions['gradual'], Floats];
+  const saved: Snapshots[] = [SphereWorld.collisions(), new Crowd(new Grid(2, 2))];
   // @ts-expect-error: the count is a number
   new ElasticPathfinder({ numParticles: 'three' });`;
 

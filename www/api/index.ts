@@ -10,4 +10,4 @@ export { init, type WasmSource } from './runtime/init.js';
 export * from './spacepath/index.js';
 export * from './spheres/index.js';
 export * from './thomson/index.js';
-export type { Circle, Point, Point3 } from './types.js';
+export type { Circle, Floats, Point, Point3, Snapshots } from './types.js';

@@ -17,3 +17,11 @@ export interface Circle {
 }
 
 export type Floats = Float32Array | Float64Array;
+
+/** What crowds, sphere worlds, bands, travellers and bots have in common. Each class also has `fromSnapshot`. */
+export interface Snapshots {
+  /** All that decides what happens next, ids included. */
+  snapshot(): Uint8Array;
+  /** Rewinds the object. The steps that follow give the same bits as they did. */
+  restore(snapshot: Uint8Array): void;
+}

@@ -1,4 +1,4 @@
-export { ElasticBand, ElasticBand3d } from './band.js';
+export { type Band, ElasticBand, ElasticBand3d } from './band.js';
 export { meshFromObj, type TriangleMesh } from './obj.js';
 export { type ChainOptions, ElasticPathfinder } from './pathfinder.js';
 export { Traveller, type TravellerOptions, type TravellerStatus } from './traveller.js';

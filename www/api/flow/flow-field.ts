@@ -28,6 +28,9 @@ export interface FlowFieldOptions {
   congestion?: boolean;
 }
 
+/** Another name for `FlowFieldOptions`. */
+export type FieldOptions = FlowFieldOptions;
+
 const OPTIONS = {
   goals: pointList,
   neighbors: check.number,

@@ -1,2 +1,2 @@
 export { type Agent, type AgentChange, type AgentOptions, Crowd, type CrowdOptions, type OnArrive } from './crowd.js';
-export { FlowField, type FlowFieldOptions } from './flow-field.js';
+export { type FieldOptions, FlowField, type FlowFieldOptions } from './flow-field.js';
