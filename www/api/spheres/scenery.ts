@@ -46,7 +46,6 @@ export function addShape(world: Spheres, shape: unknown, givenPose: unknown): nu
 /** @internal */
 export function readPose(pose: unknown): object {
   const given = check.object('pose', pose) as Record<string, unknown>;
-  check.warnOfUnknown('pose', given, { translation: true, rotation: true });
   const translation = point3('pose.translation', translationOf(given));
   if (given.rotation === undefined) return { translation };
   return { translation, rotation: Array.from(readQuaternion('pose.rotation', given.rotation)) };
