@@ -26,7 +26,16 @@ fn out_of_range(name: &dyn Display, kind: &str, value: f64, min: f64, max: f64) 
     Error::invalid(name, format_args!("must be a {kind} from {min} to {max}, not {value}"))
 }
 
-fn components(name: impl Display, values: &[f64], max: f64) -> Result<()> {
+#[cold]
+fn bad_count(name: &dyn Display, value: usize, min: usize, limit: usize) -> Error {
+    if value > limit {
+        Error::limit(name, format_args!("must be at most {limit}"))
+    } else {
+        Error::invalid(name, format_args!("must be at least {min}, not {value}"))
+    }
+}
+
+fn components(name: &dyn Display, values: &[f64], max: f64) -> Result<()> {
     for (axis, &value) in ["x", "y", "z"].iter().zip(values) {
         within(format_args!("{name}.{axis}"), value, -max, max)?;
     }
@@ -54,23 +63,17 @@ pub fn whole(name: impl Display, value: f64, min: f64, max: f64) -> Result<f64> 
 
 /// A count of at least `min`. Above `limit` the error is [`ErrorKind::Limit`](crate::ErrorKind::Limit).
 pub fn count(name: impl Display, value: usize, min: usize, limit: usize) -> Result<usize> {
-    if value > limit {
-        Err(Error::limit(name, format_args!("must be at most {limit}")))
-    } else if value < min {
-        Err(Error::invalid(name, format_args!("must be at least {min}, not {value}")))
-    } else {
-        Ok(value)
-    }
+    if (min..=limit).contains(&value) { Ok(value) } else { Err(bad_count(&name, value, min, limit)) }
 }
 
 /// A vector whose components are each within ±`max`.
 pub fn vector2(name: impl Display, value: DVec2, max: f64) -> Result<DVec2> {
-    components(name, &value.to_array(), max).map(|()| value)
+    components(&name, &value.to_array(), max).map(|()| value)
 }
 
 /// A vector whose components are each within ±`max`.
 pub fn vector3(name: impl Display, value: DVec3, max: f64) -> Result<DVec3> {
-    components(name, &value.to_array(), max).map(|()| value)
+    components(&name, &value.to_array(), max).map(|()| value)
 }
 
 #[cfg(test)]

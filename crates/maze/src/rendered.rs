@@ -39,8 +39,19 @@ impl<'a> Field<'a> {
         self.read().ok_or_else(|| self.refusal("an object"))
     }
 
+    /// The standard library reads numbers exactly, which serde_json does only with large tables of its own.
+    fn number(&self) -> Option<f64> {
+        self.text?.parse().ok()
+    }
+
+    fn pair(&self) -> Option<[f64; 2]> {
+        let [x, y] =
+            self.read::<[&RawValue; 2]>()?.map(|item| Self { text: Some(item.get()), ..*self }.number());
+        Some([x?, y?])
+    }
+
     fn side(&self) -> Result<usize> {
-        let side = self.read().filter(|&side: &f64| side >= 1.0 && side.fract() == 0.0);
+        let side = self.number().filter(|&side| side >= 1.0 && side.fract() == 0.0);
         side.map(|side| side as usize).ok_or_else(|| self.refusal("a whole number, 1 or more"))
     }
 
@@ -101,7 +112,7 @@ impl Maze {
         let is_index = |value: f64, last: usize| value.fract() == 0.0 && (0.0..=last as f64).contains(&value);
         for (i, block) in blocks.into_iter().enumerate() {
             let block = Field { text: Some(block.get()), ..root };
-            match block.read::<[f64; 2]>() {
+            match block.pair() {
                 // The original writes a text maze's first line one row past its last, where its bot never goes.
                 Some([x, y]) if is_index(x, width - 1) && y == height as f64 => {}
                 Some([x, y]) if is_index(x, width - 1) && is_index(y, height - 1) => {

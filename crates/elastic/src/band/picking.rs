@@ -18,6 +18,10 @@ pub struct Hit {
     pub distance: f64,
 }
 
+fn sort_nearest_first(hits: &mut [Hit]) {
+    hits.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance).then(a.id.cmp(&b.id)));
+}
+
 impl<V: Space> Band<V> {
     /// The ids of the obstacles, in rising order.
     pub fn obstacle_ids(&self) -> impl ExactSizeIterator<Item = u32> {
@@ -46,7 +50,7 @@ impl<V: Space> Band<V> {
                 if scene.is_inside(body, point) { Some(0.0) } else { body.range().map(gap).reduce(f64::min) };
             hits.extend(away.filter(|&away| away <= distance).map(|distance| Hit { id: body.id, distance }));
         });
-        hits.sort_by(|a, b| a.distance.total_cmp(&b.distance).then(a.id.cmp(&b.id)));
+        sort_nearest_first(&mut hits);
         Ok(hits)
     }
 

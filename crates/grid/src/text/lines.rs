@@ -143,12 +143,14 @@ impl<'a> Line<'a> {
     }
 
     /// An error at `part`, which is a slice of this line.
+    #[cold]
     pub fn error(&self, part: &str, problem: impl Display) -> Error {
         let before = &self.text[..(part.as_ptr().addr() - self.text.as_ptr().addr()).min(self.text.len())];
         Error::parse(self.number, before.chars().count() + 1, problem)
     }
 
     /// An error that quotes `part` and says what belongs there.
+    #[cold]
     pub fn unexpected(&self, part: &str, expected: &str) -> Error {
         self.error(part, format_args!("expected {expected}, but found {}", quoted(part)))
     }
@@ -164,6 +166,7 @@ impl<'a> Line<'a> {
     }
 
     /// The line without trailing filler, and without quotes if one pair encloses all of it.
+    #[inline(never)] // It runs once a line, and has dozens of callers.
     fn content(&self) -> &'a str {
         let text = self.text.trim_end_matches(is_filler);
         let unquoted = text.trim().strip_prefix('"');

@@ -64,6 +64,7 @@ impl<'a, 'm> Table<'a, 'm> {
         }
     }
 
+    #[cold]
     pub fn error(&self, part: &str, problem: impl Display) -> Error {
         line_of(self.text, part).error(part, problem)
     }
