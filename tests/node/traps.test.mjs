@@ -74,6 +74,51 @@ test('in a full memory every engine throws MotionlabErrors, spares other objects
   assert.ok(reports.filter(({ errors }) => errors.length > 0).length >= 4, JSON.stringify(reports));
 });
 
+test('calls that fail while not a byte is left lock no cache, and all work once there is room', () => {
+  const reports = inOwnProcess(['--wasm-max-mem-pages=48'], ({ Crowd, FlowField, Grid, SphereWorld }) => {
+    const [near, far] = [
+      { x: 0.5, y: 0.5 },
+      { x: 30.5, y: 20.5 },
+    ];
+    const ray = [
+      { x: 0, y: 0, z: 0 },
+      { x: 1, y: 0, z: 0 },
+    ];
+    const scene = () => {
+      const [grid, world] = [new Grid(40, 40), SphereWorld.collisions({ count: 99 })];
+      const crowd = new Crowd(grid);
+      crowd.spawn(new FlowField(grid, { goals: [near] }), 99);
+      return {
+        path: () => grid.findPath(near, far).cost,
+        snapshot: () => crowd.snapshot().length,
+        agent: () => crowd.get(70).x,
+        generate: () => Grid.generate(20, 20, { kind: 'caves' }).toText(),
+        raycast: () => world.raycast(...ray)?.id,
+        world: () => SphereWorld.collisions({ count: 2, seed: 3 }).kineticEnergy,
+      };
+    };
+    // A crowd builds its index only once it has been asked many times.
+    const attempts = (call) =>
+      Array.from({ length: 200 }, () => {
+        try {
+          return call();
+        } catch (error) {
+          return error.code;
+        }
+      });
+    const [calls, untouched, ballast] = [scene(), scene(), []];
+    const sizes = [300, 30, 1];
+    for (const make of [(size) => new Grid(size, size), (count) => SphereWorld.collisions({ count })]) {
+      for (const size of sizes) attempts(() => ballast.push(make(size)));
+    }
+    const whenFull = Object.values(calls).map((call) => attempts(call).pop());
+    for (const object of ballast) object.free();
+    return Object.keys(calls).map((name, i) => [name, whenFull[i], calls[name](), untouched[name]()]);
+  });
+  assert.ok(reports.filter(([, whenFull]) => whenFull === 'limit').length >= 5, JSON.stringify(reports));
+  for (const [name, , found, expected] of reports) assert.equal(found, expected, name);
+});
+
 test('an object that was being changed is lost, says so, and can be freed', (context) => {
   const [grid, other] = [Grid.parse('...'), new ThomsonSearch(4)];
   let calls = 0;

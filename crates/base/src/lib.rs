@@ -5,6 +5,8 @@
 pub mod check;
 mod error;
 #[doc(hidden)]
+pub mod once;
+#[doc(hidden)]
 pub mod parallel;
 mod random;
 #[doc(hidden)]

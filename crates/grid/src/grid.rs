@@ -1,6 +1,6 @@
 use crate::workspace::Pool;
 use crate::{Cell, Error, MAX_CELLS, MAX_SIDE, Result, WALL, memory, packing};
-use motionlab_base::check;
+use motionlab_base::{check, once};
 use std::fmt::{self, Display};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -89,7 +89,7 @@ impl Grid {
     /// Every cost, [packed](packing).
     #[doc(hidden)]
     pub fn packed_costs(&self) -> &[u8] {
-        self.runs.get_or_init(|| packing::as_runs(&self.costs)).as_ref().unwrap_or(&self.costs)
+        once::get_or_make(&self.runs, || packing::as_runs(&self.costs)).as_ref().unwrap_or(&self.costs)
     }
 
     pub(crate) fn into_costs(self) -> Vec<u8> {

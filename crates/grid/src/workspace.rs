@@ -34,7 +34,7 @@ pub struct Workspace {
 }
 
 /// The workspaces of a grid that no query is using. The lock is held only to take one or to return it, so threads
-/// search at the same time.
+/// search at the same time. Nothing that can abort happens under it, since in wasm it would then stay locked.
 #[derive(Default)]
 #[expect(clippy::vec_box, reason = "a workspace is large, and moves twice in every query")]
 pub(crate) struct Pool(Mutex<Vec<Box<Workspace>>>);
@@ -45,11 +45,15 @@ impl Pool {
         fn first() -> Box<Workspace> {
             Box::default()
         }
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_else(first)
+        let spare = self.0.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        spare.unwrap_or_else(first)
     }
 
     fn put_back(&self, workspace: Box<Workspace>) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(workspace);
+        let mut spares = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if spares.try_reserve(1).is_ok() {
+            spares.push(workspace);
+        }
     }
 }
 

@@ -25,7 +25,7 @@ extern "C" {
 
 /// Reads a map by the options `walls`, `open` and `costs`. A number that is in no cell gets a warning and no error, since
 /// one list may serve many maps.
-pub fn read_map(input: &str, options: JsValue) -> Result<TextMap> {
+pub fn read_map(input: &str, options: &JsValue) -> Result<TextMap> {
     let numbers = numbers(options)?;
     let map = TextMap::read(input, &numbers)?;
     if let [first, rest @ ..] = &map.unused[..] {
@@ -38,7 +38,7 @@ pub fn read_map(input: &str, options: JsValue) -> Result<TextMap> {
 }
 
 /// What the options `walls`, `open` and `costs` say of a table's numbers.
-pub fn numbers(options: JsValue) -> Result<Numbers> {
+pub fn numbers(options: &JsValue) -> Result<Numbers> {
     #[derive(Deserialize)]
     struct Options {
         walls: Option<Vec<f64>>,

@@ -60,14 +60,23 @@ impl Drop for Writer<'_> {
     }
 }
 
+/// serde-wasm-bindgen keeps the names of fields in a `RefCell`, and wasm-bindgen its JavaScript values in another. A failed
+/// allocation would lock either for every later call, so an object crosses only while this many bytes are free.
+const ROOM_FOR_OBJECTS: usize = 8 << 10;
+
 /// Reads an object by the names of its fields. `check.options` has made it, so their types are right.
-pub fn options<T: DeserializeOwned>(options: JsValue) -> Result<T> {
-    serde_wasm_bindgen::from_value(options).map_err(|error| Error::invalid("options", error))
+///
+/// Bindings borrow such an object, because a trap would leak one that they owned.
+pub fn options<T: DeserializeOwned>(options: impl AsRef<JsValue>) -> Result<T> {
+    check_room("This call", ROOM_FOR_OBJECTS)?;
+    serde_wasm_bindgen::from_value(options.as_ref().clone()).map_err(|error| Error::invalid("options", error))
 }
 
-/// A plain object or array, with the names of the value's fields.
+/// A plain object or array, with the names of the value's fields. `None` is `null`.
 pub fn object(value: &impl Serialize) -> JsValue {
-    serde_wasm_bindgen::to_value(value).expect("numbers, texts and lists can all be written")
+    std::hint::black_box(Vec::<u8>::with_capacity(ROOM_FOR_OBJECTS));
+    let serializer = serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true);
+    value.serialize(&serializer).expect("numbers, texts and lists can all be written")
 }
 
 /// Refuses to make something for which the wasm memory has no room, where a failed allocation would abort.
@@ -82,11 +91,11 @@ pub fn check_room(name: &str, bytes: usize) -> Result<()> {
 
 /// A whole number that is not negative. A huge one saturates, and so meets the core's own limit.
 pub fn count(name: impl Display, value: f64) -> Result<usize> {
-    if value >= 0.0 && value.fract() == 0.0 {
-        Ok(value as usize)
-    } else {
-        Err(Error::invalid(name, format_args!("must be a whole number, 0 or more, not {}", Number(value))))
+    #[cold]
+    fn refusal(name: &dyn Display, value: f64) -> Error {
+        Error::invalid(name, format_args!("must be a whole number, 0 or more, not {}", Number(value)))
     }
+    if value >= 0.0 && value.fract() == 0.0 { Ok(value as usize) } else { Err(refusal(&name, value)) }
 }
 
 pub fn id(value: f64) -> Result<u32> {

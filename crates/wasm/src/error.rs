@@ -1,17 +1,25 @@
 //! Turns a core's error into the package's `MotionlabError`.
 
-use js_sys::Function;
 use motionlab_base::{Error, ErrorKind};
 use std::cell::OnceCell;
 use wasm_bindgen::prelude::*;
 
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "(code: never, message: string) => Error")]
+    pub type MakeError;
+
+    #[wasm_bindgen(method)]
+    fn call(this: &MakeError, receiver: JsValue, code: &str, message: &str) -> JsValue;
+}
+
 thread_local! {
-    static MAKE_ERROR: OnceCell<Function> = const { OnceCell::new() };
+    static MAKE_ERROR: OnceCell<MakeError> = const { OnceCell::new() };
 }
 
 /// Called once, before anything else. `make_error` takes a code and a message.
 #[wasm_bindgen(js_name = setUp)]
-pub fn set_up(make_error: Function) {
+pub fn set_up(make_error: MakeError) {
     crate::guard::set_panic_hook();
     MAKE_ERROR.with(|cell| _ = cell.set(make_error));
 }
@@ -40,9 +48,8 @@ impl From<Thrown> for JsValue {
                 ("lost", "This object was lost when an earlier call failed, and can only be freed".into())
             }
         };
-        let message = JsValue::from(message);
-        let made = MAKE_ERROR.with(|cell| cell.get()?.call2(&JsValue::NULL, &code.into(), &message).ok());
-        made.unwrap_or(message)
+        let made = MAKE_ERROR.with(|cell| Some(cell.get()?.call(JsValue::NULL, code, &message)));
+        made.unwrap_or_else(|| message.into())
     }
 }
 
@@ -56,7 +63,7 @@ fn code(kind: ErrorKind) -> &'static str {
 
 /// A message begins with its argument's name, which JavaScript spells in its own way.
 fn message(error: &Error) -> String {
-    camel_case(error.name()) + &error.to_string()[error.name().len()..]
+    camel_case(error.name()) + error.to_string().strip_prefix(error.name()).unwrap_or_default()
 }
 
 /// `wall_restitution` becomes `wallRestitution`.

@@ -72,12 +72,15 @@ impl<T> Guarded<T> {
 
     #[expect(unsafe_code, reason = "a RefCell cannot be told that its borrowers are gone")]
     fn cell(&self) -> &RefCell<Option<T>> {
+        #[cold]
+        fn forget_borrows<T>(cell: &mut RefCell<Option<T>>, is_lost: &Cell<bool>) {
+            is_lost.set(is_lost.get() || cell.try_borrow().is_err());
+            *cell = RefCell::new(cell.get_mut().take());
+        }
         if self.traps.replace(TRAPS.get()) != TRAPS.get() {
             // SAFETY: The count changes only in `recover`, which runs when a trap has ended every Rust frame. This
             // is the cell's first use since then, so no reference into it is alive.
-            let cell = unsafe { &mut *self.cell.get() };
-            self.is_lost.set(self.is_lost.get() || cell.try_borrow().is_err());
-            *cell = RefCell::new(cell.get_mut().take());
+            forget_borrows(unsafe { &mut *self.cell.get() }, &self.is_lost);
         }
         // SAFETY: The only unique reference is the one above, which has ended.
         unsafe { &*self.cell.get() }

@@ -98,8 +98,8 @@ impl RawMaze {
     }
 
     #[wasm_bindgen(js_name = fromText)]
-    pub fn from_text(input: &str, options: JsValue) -> Result<RawMaze> {
-        let TextOptions { origin } = convert::options(options.clone())?;
+    pub fn from_text(input: &str, options: &JsValue) -> Result<RawMaze> {
+        let TextOptions { origin } = convert::options(options)?;
         let mut grid = cells::read_map(input, options)?.grid;
         if origin == Origin::BottomLeft {
             grid.flip_rows();
@@ -112,7 +112,7 @@ impl RawMaze {
         Ok(Self(Guarded::new(Maze::from_json(json)?)))
     }
 
-    pub fn generate(width: f64, height: f64, options: JsValue) -> Result<RawMaze> {
+    pub fn generate(width: f64, height: f64, options: &JsValue) -> Result<RawMaze> {
         let GenerateOptions { kind, size, loops, density, seed } = convert::options(options)?;
         let size = size.map(|size| check::whole("size", size, 1.0, MAX_SIDE as f64)).transpose()?;
         let size_or = |default: usize| size.map_or(default, |size| size as usize);
@@ -190,7 +190,7 @@ impl RawMaze {
     }
 
     #[wasm_bindgen(js_name = toText)]
-    pub fn to_text(&self, options: JsValue) -> Result<String> {
+    pub fn to_text(&self, options: &JsValue) -> Result<String> {
         Ok(self.0.read()?.to_text(convert::options::<TextOptions>(options)?.origin))
     }
 
@@ -241,7 +241,7 @@ impl RawBot {
 #[wasm_bindgen]
 impl RawBot {
     #[wasm_bindgen(constructor)]
-    pub fn new(x: f64, y: f64, to_x: f64, to_y: f64, options: JsValue) -> Result<RawBot> {
+    pub fn new(x: f64, y: f64, to_x: f64, to_y: f64, options: &JsValue) -> Result<RawBot> {
         let BotOptions { strategy } = convert::options(options)?;
         let (position, destination) =
             (cell("position.", x, y, None)?, cell("destination.", to_x, to_y, None)?);

@@ -2,12 +2,11 @@ use crate::clock::Deadline;
 use crate::convert::{self, Out};
 use crate::error::Result;
 use crate::guard::{Guarded, releases};
-use motionlab_base::{Error, check};
+use motionlab_base::check;
 use motionlab_spacepath::{
     Action, Algorithm, Circle, Headings, MAX_SPIN, Model, Options, Plan, Planner, Rules, Scene, ShipState,
     Status, Turn,
 };
-use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 /// Units of work between two looks at the clock.
@@ -18,68 +17,109 @@ fn allowance(name: &str, value: f64) -> Result<u64> {
     Ok(if value == f64::INFINITY { u64::MAX } else { convert::count(name, value)? as u64 })
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct OptionsByName {
-    headings: Option<f64>,
-    angular_momentum: Option<bool>,
-    algorithm: Option<String>,
-    weight: Option<f64>,
-    max_expanded: Option<f64>,
-    max_memory: Option<f64>,
+// Options and states cross by name through accessors. serde and its messages would add 7 kB to this small module.
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "object")]
+    pub type OptionsObject;
+
+    #[wasm_bindgen(method, getter)]
+    fn headings(this: &OptionsObject) -> Option<f64>;
+    #[wasm_bindgen(method, getter = angularMomentum)]
+    fn angular_momentum(this: &OptionsObject) -> Option<bool>;
+    #[wasm_bindgen(method, getter)]
+    fn algorithm(this: &OptionsObject) -> Option<ShipAlgorithm>;
+    #[wasm_bindgen(method, getter)]
+    fn weight(this: &OptionsObject) -> Option<f64>;
+    #[wasm_bindgen(method, getter = maxExpanded)]
+    fn max_expanded(this: &OptionsObject) -> Option<f64>;
+    #[wasm_bindgen(method, getter = maxMemory)]
+    fn max_memory(this: &OptionsObject) -> Option<f64>;
+
+    #[wasm_bindgen(js_name = Object, typescript_type = "object")]
+    pub type StateObject;
+
+    #[wasm_bindgen(constructor, js_class = Object)]
+    fn new() -> StateObject;
+    #[wasm_bindgen(method, getter)]
+    fn x(this: &StateObject) -> f64;
+    #[wasm_bindgen(method, getter)]
+    fn y(this: &StateObject) -> f64;
+    #[wasm_bindgen(method, getter)]
+    fn vx(this: &StateObject) -> f64;
+    #[wasm_bindgen(method, getter)]
+    fn vy(this: &StateObject) -> f64;
+    #[wasm_bindgen(method, getter)]
+    fn heading(this: &StateObject) -> f64;
+    #[wasm_bindgen(method, getter)]
+    fn spin(this: &StateObject) -> f64;
+    #[wasm_bindgen(method, setter)]
+    fn set_x(this: &StateObject, value: f64);
+    #[wasm_bindgen(method, setter)]
+    fn set_y(this: &StateObject, value: f64);
+    #[wasm_bindgen(method, setter)]
+    fn set_vx(this: &StateObject, value: f64);
+    #[wasm_bindgen(method, setter)]
+    fn set_vy(this: &StateObject, value: f64);
+    #[wasm_bindgen(method, setter)]
+    fn set_heading(this: &StateObject, value: i32);
+    #[wasm_bindgen(method, setter)]
+    fn set_spin(this: &StateObject, value: i32);
 }
 
-fn read_options(options: JsValue) -> Result<Options> {
-    let (given, default) = (convert::options::<OptionsByName>(options)?, Options::default());
+#[wasm_bindgen]
+pub enum ShipAlgorithm {
+    AStar = "astar",
+    BreadthFirst = "bfs",
+}
+
+fn read_options(given: &OptionsObject) -> Result<Options> {
+    let default = Options::default();
     let limit = |name, value: Option<f64>| value.map(|value| allowance(name, value)).transpose();
     Ok(Options {
         model: Model {
-            headings: given.headings.map_or(Ok(default.model.headings), Headings::new)?,
-            angular_momentum: given.angular_momentum.unwrap_or(default.model.angular_momentum),
+            headings: given.headings().map_or(Ok(default.model.headings), Headings::new)?,
+            angular_momentum: given.angular_momentum().unwrap_or(default.model.angular_momentum),
         },
-        algorithm: match given.algorithm.as_deref() {
-            Some("astar") => Algorithm::AStar,
-            Some("bfs") => Algorithm::BreadthFirst,
+        algorithm: match given.algorithm() {
+            Some(ShipAlgorithm::AStar) => Algorithm::AStar,
+            Some(ShipAlgorithm::BreadthFirst) => Algorithm::BreadthFirst,
             _ => default.algorithm,
         },
-        weight: given.weight,
-        max_expanded: limit("max_expanded", given.max_expanded)?,
-        max_memory: limit("max_memory", given.max_memory)?.unwrap_or(default.max_memory),
+        weight: given.weight(),
+        max_expanded: limit("max_expanded", given.max_expanded())?,
+        max_memory: limit("max_memory", given.max_memory())?.unwrap_or(default.max_memory),
     })
 }
 
-/// A `ShipState` of the API, which has a spin only in a model with angular momentum.
-#[derive(Deserialize, Serialize)]
-struct StateByName {
-    x: f64,
-    y: f64,
-    vx: f64,
-    vy: f64,
-    heading: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    spin: Option<f64>,
-}
-
-fn read_state(name: &str, state: JsValue, model: Model) -> Result<ShipState> {
-    let StateByName { x, y, vx, vy, heading, spin } = convert::options(state)?;
+fn read_state(name: &str, given: &StateObject, model: Model) -> Result<ShipState> {
     let whole = |field: &str, value: f64, min: i32, max: i32| {
         check::whole(format_args!("{name}.{field}"), value, min.into(), max.into()).map(|value| value as i32)
     };
-    let heading = whole("heading", heading, 0, model.headings.count() - 1)?;
-    let spin = whole("spin", spin.unwrap_or_default(), -MAX_SPIN, MAX_SPIN)?;
-    Ok(ShipState { x, y, vx, vy, heading, spin })
+    let heading = whole("heading", given.heading(), 0, model.headings.count() - 1)?;
+    let spin = whole("spin", given.spin(), -MAX_SPIN, MAX_SPIN)?;
+    Ok(ShipState { x: given.x(), y: given.y(), vx: given.vx(), vy: given.vy(), heading, spin })
 }
 
-fn write_state(ShipState { x, y, vx, vy, heading, spin }: ShipState, spins: bool) -> Result<JsValue> {
-    let state = StateByName { x, y, vx, vy, heading: heading.into(), spin: spins.then_some(spin.into()) };
-    Ok(serde_wasm_bindgen::to_value(&state).map_err(|error| Error::invalid("state", error))?)
+/// A state has a spin only in a model with angular momentum.
+fn write_state(state: ShipState, spins: bool) -> JsValue {
+    let object = StateObject::new();
+    object.set_x(state.x);
+    object.set_y(state.y);
+    object.set_vx(state.vx);
+    object.set_vy(state.vy);
+    object.set_heading(state.heading);
+    if spins {
+        object.set_spin(state.spin);
+    }
+    object.into()
 }
 
 /// `circles` holds x, y, radius, vx and vy for the goal, which never moves, and then for each obstacle.
 fn read_scene(
     width: f64,
     height: f64,
-    start: JsValue,
+    start: &StateObject,
     circles: &[f64],
     model: Model,
 ) -> Result<(Scene, Vec<[f64; 2]>)> {
@@ -157,7 +197,13 @@ releases!(RawShipPlanner: planner);
 #[wasm_bindgen]
 impl RawShipPlanner {
     #[wasm_bindgen(constructor)]
-    pub fn new(width: f64, height: f64, start: JsValue, circles: &[f64], options: JsValue) -> Result<Self> {
+    pub fn new(
+        width: f64,
+        height: f64,
+        start: &StateObject,
+        circles: &[f64],
+        options: &OptionsObject,
+    ) -> Result<Self> {
         let options = read_options(options)?;
         let (scene, velocities) = read_scene(width, height, start, circles, options.model)?;
         let planner = Planner::with_velocities(&scene, &velocities, &options)?;
@@ -223,7 +269,13 @@ releases!(RawShipRules: rules);
 #[wasm_bindgen]
 impl RawShipRules {
     #[wasm_bindgen(constructor)]
-    pub fn new(width: f64, height: f64, start: JsValue, circles: &[f64], options: JsValue) -> Result<Self> {
+    pub fn new(
+        width: f64,
+        height: f64,
+        start: &StateObject,
+        circles: &[f64],
+        options: &OptionsObject,
+    ) -> Result<Self> {
         let model = read_options(options)?.model;
         let (scene, velocities) = read_scene(width, height, start, circles, model)?;
         let rules = Rules::with_velocities(&scene, &velocities, model)?;
@@ -231,16 +283,16 @@ impl RawShipRules {
     }
 
     /// The next state, or null if the step is not legal.
-    pub fn step(&self, state: JsValue, burn: bool, turn: f64, time: f64) -> Result<JsValue> {
+    pub fn step(&self, state: &StateObject, burn: bool, turn: f64, time: f64) -> Result<JsValue> {
         let time = check::whole("time", time, 0.0, u32::MAX.into())? as u32;
         let (action, state) =
             (Action { burn, turn: Turn::new(turn)? }, read_state("state", state, self.model)?);
         let next = self.rules.read()?.step_at(&state, action, time)?;
-        next.map_or(Ok(JsValue::NULL), |next| write_state(next, self.model.angular_momentum))
+        Ok(next.map_or(JsValue::NULL, |next| write_state(next, self.model.angular_momentum)))
     }
 
     #[wasm_bindgen(js_name = hasArrived)]
-    pub fn has_arrived(&self, state: JsValue) -> Result<bool> {
+    pub fn has_arrived(&self, state: &StateObject) -> Result<bool> {
         Ok(self.rules.read()?.has_arrived(&read_state("state", state, self.model)?)?)
     }
 
@@ -258,7 +310,7 @@ pub struct RandomShipScene(Scene, Vec<[f64; 2]>);
 #[wasm_bindgen]
 impl RandomShipScene {
     #[wasm_bindgen(constructor)]
-    pub fn new(seed: f64, drifting: bool, options: JsValue) -> Result<Self> {
+    pub fn new(seed: f64, drifting: bool, options: &OptionsObject) -> Result<Self> {
         let seed = convert::seed(seed)?;
         let (mut scene, velocities) =
             if drifting { Scene::drifting(seed) } else { (Scene::random(seed), Vec::new()) };
@@ -274,7 +326,7 @@ impl RandomShipScene {
         self.0.height
     }
 
-    pub fn start(&self) -> Result<JsValue> {
+    pub fn start(&self) -> JsValue {
         write_state(self.0.start, false)
     }
 

@@ -15,7 +15,7 @@ struct GivenOptions {
     starts: Option<f64>,
 }
 
-fn read_options(options: JsValue) -> Result<Options> {
+fn read_options(options: &JsValue) -> Result<Options> {
     let GivenOptions { seed, starts } = convert::options(options)?;
     let starts = starts.map(|starts| convert::count("starts", starts)).transpose()?;
     Ok(Options { seed: convert::seed(seed.unwrap_or(DEFAULT_SEED))?, starts })
@@ -39,13 +39,16 @@ releases!(Thomson: 0);
 #[wasm_bindgen]
 impl Thomson {
     #[wasm_bindgen(constructor)]
-    pub fn new(n: f64, #[wasm_bindgen(unchecked_param_type = "object")] options: JsValue) -> Result<Thomson> {
+    pub fn new(
+        n: f64,
+        #[wasm_bindgen(unchecked_param_type = "object")] options: &JsValue,
+    ) -> Result<Thomson> {
         Ok(Self(Guarded::new(Search::new(convert::count("n", n)?, read_options(options)?)?)))
     }
 
     pub fn solve(
         n: f64,
-        #[wasm_bindgen(unchecked_param_type = "object")] options: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "object")] options: &JsValue,
     ) -> Result<JsValue> {
         Ok(write_layout(&thomson::solve(convert::count("n", n)?, read_options(options)?)?))
     }

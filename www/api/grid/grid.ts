@@ -56,8 +56,7 @@ export class Grid extends Owned {
 
   /** Where a text maze has its first `S`, and each `E` and `G`. */
   static parseEnds(input: string | Uint8Array, options?: TableOptions): { start: Point | null; goals: Point[] } {
-    const { start = null, goals } = wasm('grid').parseEnds(check.text('input', input), tableOptions(options));
-    return { start, goals };
+    return wasm('grid').parseEnds(check.text('input', input), tableOptions(options));
   }
 
   /** The numbers in a table, from the lowest, from which to choose its `walls`. Other formats have none. */

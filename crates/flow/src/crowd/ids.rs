@@ -1,5 +1,6 @@
 //! Finding an agent by its id.
 
+use motionlab_base::once;
 use std::sync::OnceLock;
 
 const EMPTY: u32 = u32::MAX;
@@ -23,7 +24,7 @@ impl Ids {
 
     /// The place of `id` in `ids`.
     pub fn find(&self, ids: &[u32], id: u32) -> Option<usize> {
-        let table = self.0.get_or_init(|| Table::new(ids));
+        let table = once::get_or_make(&self.0, || Table::new(ids));
         let slots = table.probe(id).map(|place| table.slots[place]).take_while(|&slot| slot != EMPTY);
         slots.map(|slot| slot as usize).find(|&slot| ids.get(slot) == Some(&id))
     }

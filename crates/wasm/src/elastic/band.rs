@@ -149,7 +149,7 @@ impl Band {
         axes: u32,
         ends: &[f64],
         obstacles: &[f64],
-        #[wasm_bindgen(unchecked_param_type = "BandSettings")] settings: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "BandSettings")] settings: &JsValue,
     ) -> Result<Band> {
         let settings = convert::options(settings)?;
         Ok(Self(Guarded::new(if axes == 2 {
@@ -195,7 +195,7 @@ impl Band {
     /// A setting that is left out goes back to its default.
     pub fn configure(
         &self,
-        #[wasm_bindgen(unchecked_param_type = "BandSettings")] settings: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "BandSettings")] settings: &JsValue,
     ) -> Result<()> {
         let settings: Settings = convert::options(settings)?;
         Ok(with_core!(self, band => band.configure(settings.or_defaults()?))?)

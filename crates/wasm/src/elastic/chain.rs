@@ -53,7 +53,7 @@ impl From<ChainSettings> for Settings {
     }
 }
 
-fn read_settings(settings: JsValue) -> Result<ChainSettings> {
+fn read_settings(settings: &JsValue) -> Result<ChainSettings> {
     let Settings { num_particles, stiffness, damping, repulsion_radius, repulsion_strength, force_from } =
         convert::options(settings)?;
     let num_particles = convert::count("num_particles", num_particles)?;
@@ -68,7 +68,7 @@ releases!(Chain: 0);
 impl Chain {
     #[wasm_bindgen(constructor)]
     pub fn new(
-        #[wasm_bindgen(unchecked_param_type = "Partial<ChainSettings>")] settings: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Partial<ChainSettings>")] settings: &JsValue,
     ) -> Result<Chain> {
         Ok(Self(Guarded::new(elastic::Chain::new(read_settings(settings)?)?)))
     }
@@ -76,12 +76,12 @@ impl Chain {
     #[wasm_bindgen(unchecked_return_type = "ChainSettings")]
     pub fn settings(&self) -> Result<JsValue> {
         let settings = Settings::from(self.0.read()?.settings());
-        Ok(serde_wasm_bindgen::to_value(&settings).expect("settings are numbers and a word"))
+        Ok(convert::object(&settings))
     }
 
     pub fn configure(
         &self,
-        #[wasm_bindgen(unchecked_param_type = "ChainSettings")] settings: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "ChainSettings")] settings: &JsValue,
     ) -> Result<()> {
         let settings = read_settings(settings)?;
         Ok(self.0.write()?.configure(settings)?)

@@ -114,7 +114,7 @@ impl Traveller {
     #[wasm_bindgen(constructor)]
     pub fn new(
         band: &Band,
-        #[wasm_bindgen(unchecked_param_type = "TravellerSettings")] settings: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "TravellerSettings")] settings: &JsValue,
     ) -> Result<Traveller> {
         let settings: Settings = convert::options(settings)?;
         Ok(Self(Guarded::new(match &mut *band.0.write()? {
@@ -130,7 +130,7 @@ impl Traveller {
     /// A setting that is left out goes back to its default.
     pub fn configure(
         &self,
-        #[wasm_bindgen(unchecked_param_type = "TravellerSettings")] settings: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "TravellerSettings")] settings: &JsValue,
     ) -> Result<()> {
         let settings: Settings = convert::options(settings)?;
         Ok(with_core!(&mut *self.0.write()?, core => core.configure(settings.or_defaults()))?)

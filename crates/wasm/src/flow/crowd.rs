@@ -66,7 +66,7 @@ impl CrowdHandle {
     fn admit(
         &self,
         count: f64,
-        options: JsValue,
+        options: &JsValue,
         spawn: impl FnOnce(&mut Crowd, &Grid, usize, AgentOptions) -> motionlab_base::Result<Range<u32>>,
     ) -> Result<u32> {
         let (count, (options, team)) =
@@ -102,13 +102,16 @@ impl CrowdHandle {
     #[wasm_bindgen(constructor)]
     pub fn new(
         on: &CostGrid,
-        #[wasm_bindgen(unchecked_param_type = "object")] options: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "object")] options: &JsValue,
     ) -> Result<CrowdHandle> {
         let agents = on.read(|grid| convert::options::<Options>(options)?.create(grid))?;
         Ok(Self::of(agents, on.shared()?))
     }
 
-    pub fn configure(&self, #[wasm_bindgen(unchecked_param_type = "object")] options: JsValue) -> Result<()> {
+    pub fn configure(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "object")] options: &JsValue,
+    ) -> Result<()> {
         convert::options::<Options>(options)?.configure(&mut self.crowd.write()?.agents)
     }
 
@@ -118,7 +121,7 @@ impl CrowdHandle {
         field: &FieldHandle,
         count: f64,
         places: &[f64],
-        #[wasm_bindgen(unchecked_param_type = "object")] options: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "object")] options: &JsValue,
     ) -> Result<u32> {
         let shared = field.shared()?;
         let group = self.group_for(&shared)?;
@@ -140,7 +143,7 @@ impl CrowdHandle {
         &self,
         count: f64,
         places: &[f64],
-        #[wasm_bindgen(unchecked_param_type = "object")] options: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "object")] options: &JsValue,
     ) -> Result<u32> {
         self.admit(count, options, |crowd, grid, count, options| match places.as_chunks::<2>().0 {
             [] => crowd.agents.spawn(grid, None, count, options),
@@ -169,7 +172,7 @@ impl CrowdHandle {
     pub fn change(
         &self,
         ids: &[u32],
-        #[wasm_bindgen(unchecked_param_type = "object")] change: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "object")] change: &JsValue,
     ) -> Result<()> {
         let edits = convert::options::<Change>(change)?.edits(None)?;
         self.edit(|crowd, grid| crowd.agents.change(grid, ids, &edits))
@@ -181,7 +184,7 @@ impl CrowdHandle {
         &self,
         ids: &[u32],
         field: &FieldHandle,
-        #[wasm_bindgen(unchecked_param_type = "object")] change: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "object")] change: &JsValue,
     ) -> Result<()> {
         let shared = field.shared()?;
         let group = self.group_for(&shared)?;

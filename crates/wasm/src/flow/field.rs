@@ -205,7 +205,7 @@ impl FieldHandle {
     pub fn new(
         on: &CostGrid,
         goals: Option<Vec<f64>>,
-        #[wasm_bindgen(unchecked_param_type = "object")] options: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "object")] options: &JsValue,
     ) -> Result<FieldHandle> {
         let field = on.read(|grid| {
             let goals = goals.map(|pairs| grid::cells(grid, "goals", &pairs)).transpose()?;

@@ -38,7 +38,7 @@ struct MapOptions {
 pub fn generate_grid(
     width: f64,
     height: f64,
-    #[wasm_bindgen(unchecked_param_type = "object")] options: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "object")] options: &JsValue,
 ) -> Result<CostGrid> {
     let [width, height] = size(width, height)?;
     let given: MapOptions = convert::options(options)?;

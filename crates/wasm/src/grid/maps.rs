@@ -20,12 +20,12 @@ impl From<Cell> for Point {
 }
 
 #[wasm_bindgen(js_name = parseGrid)]
-pub fn parse_grid(input: &str, options: JsValue) -> Result<CostGrid> {
+pub fn parse_grid(input: &str, options: &JsValue) -> Result<CostGrid> {
     Ok(cells::read_map(input, options)?.grid.into())
 }
 
-#[wasm_bindgen(js_name = parseEnds, unchecked_return_type = "{ start?: { x: number; y: number }; goals: { x: number; y: number }[] }")]
-pub fn parse_ends(input: &str, options: JsValue) -> Result<JsValue> {
+#[wasm_bindgen(js_name = parseEnds, unchecked_return_type = "{ start: { x: number; y: number } | null; goals: { x: number; y: number }[] }")]
+pub fn parse_ends(input: &str, options: &JsValue) -> Result<JsValue> {
     #[derive(Serialize)]
     struct Ends {
         start: Option<Point>,

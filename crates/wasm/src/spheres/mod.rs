@@ -10,7 +10,7 @@ use motionlab_spheres::{
 };
 use objects::{
     BoxObject, CapsuleObject, ChangeObject, ContainerObject, ForceSourceObject, Laws, Point3, PoseObject,
-    PresetOptions, RayHitObject, SphereObject, to_js,
+    PresetOptions, RayHitObject, SphereObject,
 };
 use wasm_bindgen::prelude::*;
 
@@ -56,7 +56,7 @@ releases!(Spheres: 0);
 
 impl Spheres {
     /// `pose` may be undefined.
-    fn add_scenery(&self, shape: Shape, pose: JsValue) -> Result<u32> {
+    fn add_scenery(&self, shape: Shape, pose: &JsValue) -> Result<u32> {
         let pose = convert::options::<Option<PoseObject>>(pose)?.map(Pose::from).unwrap_or_default();
         Ok(self.0.write()?.add_scenery_at(shape, pose)?)
     }
@@ -73,8 +73,8 @@ impl Spheres {
 impl Spheres {
     #[wasm_bindgen(constructor)]
     pub fn new(
-        #[wasm_bindgen(unchecked_param_type = "object")] container: JsValue,
-        #[wasm_bindgen(unchecked_param_type = "object")] laws: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "object")] container: &JsValue,
+        #[wasm_bindgen(unchecked_param_type = "object")] laws: &JsValue,
         positions: &[f64],
         radii: &[f64],
         velocities: Option<Vec<f64>>,
@@ -110,7 +110,7 @@ impl Spheres {
 
     pub fn preset(
         preset: SpherePreset,
-        #[wasm_bindgen(unchecked_param_type = "object")] options: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "object")] options: &JsValue,
     ) -> Result<Spheres> {
         let PresetOptions { count, seed, layout } = convert::options(options)?;
         let usual_count = match preset {
@@ -147,14 +147,14 @@ impl Spheres {
 
     pub fn physics(&self) -> Result<JsValue> {
         let world = self.0.read()?;
-        Ok(to_js(&Laws::of(world.physics(), world.friction())))
+        Ok(convert::object(&Laws::of(world.physics(), world.friction())))
     }
 
     pub fn container(&self) -> Result<JsValue> {
-        Ok(to_js(&ContainerObject::from(self.0.read()?.container())))
+        Ok(convert::object(&ContainerObject::from(self.0.read()?.container())))
     }
 
-    pub fn configure(&self, #[wasm_bindgen(unchecked_param_type = "object")] laws: JsValue) -> Result<()> {
+    pub fn configure(&self, #[wasm_bindgen(unchecked_param_type = "object")] laws: &JsValue) -> Result<()> {
         let (laws, mut world) = (convert::options::<Laws>(laws)?, self.0.write()?);
         let (friction, physics) =
             (laws.friction.unwrap_or(world.friction()), laws.applied_to(world.physics()));
@@ -165,7 +165,7 @@ impl Spheres {
         Ok(self.0.write()?.step(dt)?)
     }
 
-    pub fn add(&self, #[wasm_bindgen(unchecked_param_type = "object")] sphere: JsValue) -> Result<u32> {
+    pub fn add(&self, #[wasm_bindgen(unchecked_param_type = "object")] sphere: &JsValue) -> Result<u32> {
         let SphereObject { position, velocity, radius, mass, kind, spin } = convert::options(sphere)?;
         let plain = Sphere::new(position.into(), radius);
         let sphere = Sphere {
@@ -187,7 +187,7 @@ impl Spheres {
     pub fn change(
         &self,
         id: f64,
-        #[wasm_bindgen(unchecked_param_type = "object")] change: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "object")] change: &JsValue,
     ) -> Result<()> {
         let ChangeObject { position, velocity, impulse, spin } = convert::options(change)?;
         let [position, velocity, impulse] = [position, velocity, impulse].map(|point| point.map(DVec3::from));
@@ -199,8 +199,8 @@ impl Spheres {
     #[wasm_bindgen(js_name = addBox)]
     pub fn add_box(
         &self,
-        #[wasm_bindgen(unchecked_param_type = "object")] shape: JsValue,
-        pose: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "object")] shape: &JsValue,
+        pose: &JsValue,
     ) -> Result<u32> {
         let BoxObject { min, max } = convert::options(shape)?;
         self.add_scenery(Shape::Box { min: min.into(), max: max.into() }, pose)
@@ -209,15 +209,15 @@ impl Spheres {
     #[wasm_bindgen(js_name = addCapsule)]
     pub fn add_capsule(
         &self,
-        #[wasm_bindgen(unchecked_param_type = "object")] shape: JsValue,
-        pose: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "object")] shape: &JsValue,
+        pose: &JsValue,
     ) -> Result<u32> {
         let CapsuleObject { from, to, radius } = convert::options(shape)?;
         self.add_scenery(Shape::Capsule { from: from.into(), to: to.into(), radius }, pose)
     }
 
     #[wasm_bindgen(js_name = addMesh)]
-    pub fn add_mesh(&self, vertices: &[f64], triangles: &[u32], pose: JsValue) -> Result<u32> {
+    pub fn add_mesh(&self, vertices: &[f64], triangles: &[u32], pose: &JsValue) -> Result<u32> {
         let (vertices, []) = vertices.as_chunks::<3>() else {
             return Err(Error::invalid("shape.vertices", "must hold x, y, z triples").into());
         };
@@ -233,7 +233,7 @@ impl Spheres {
     pub fn move_scenery(
         &self,
         id: f64,
-        #[wasm_bindgen(unchecked_param_type = "object")] pose: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "object")] pose: &JsValue,
     ) -> Result<()> {
         let pose = convert::options::<PoseObject>(pose)?.into();
         Ok(self.0.write()?.move_scenery(convert::id(id)?, pose)?)
@@ -246,15 +246,15 @@ impl Spheres {
 
     pub fn raycast(
         &self,
-        #[wasm_bindgen(unchecked_param_type = "object")] origin: JsValue,
-        #[wasm_bindgen(unchecked_param_type = "object")] direction: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "object")] origin: &JsValue,
+        #[wasm_bindgen(unchecked_param_type = "object")] direction: &JsValue,
     ) -> Result<JsValue> {
         let (origin, direction): (Point3, Point3) = (convert::options(origin)?, convert::options(direction)?);
-        Ok(to_js(&self.0.read()?.raycast(origin.into(), direction.into())?.map(RayHitObject::from)))
+        Ok(convert::object(&self.0.read()?.raycast(origin.into(), direction.into())?.map(RayHitObject::from)))
     }
 
     pub fn get(&self, id: f64) -> Result<JsValue> {
-        Ok(to_js(&self.0.read()?.get(convert::id(id)?).map(SphereObject::from)))
+        Ok(convert::object(&self.0.read()?.get(convert::id(id)?).map(SphereObject::from)))
     }
 
     #[wasm_bindgen(js_name = recordContacts)]
@@ -290,11 +290,11 @@ impl Spheres {
     #[wasm_bindgen(js_name = forceSources)]
     pub fn force_sources(&self, id: f64) -> Result<JsValue> {
         let sources = self.0.read()?.force_sources(convert::id(id)?)?;
-        Ok(to_js(&sources.into_iter().map(ForceSourceObject::from).collect::<Vec<_>>()))
+        Ok(convert::object(&sources.into_iter().map(ForceSourceObject::from).collect::<Vec<_>>()))
     }
 
     pub fn momentum(&self) -> Result<JsValue> {
-        Ok(to_js(&Point3::from(self.0.read()?.momentum())))
+        Ok(convert::object(&Point3::from(self.0.read()?.momentum())))
     }
 
     #[wasm_bindgen(js_name = collisionCount)]

@@ -5,13 +5,6 @@ use motionlab_spheres::{
     Container, DQuat, DVec3, ForceMethod, ForceSource, Physics, Pose, RayHit, Sphere, Stepper, Target,
 };
 use serde::{Deserialize, Serialize};
-use wasm_bindgen::JsValue;
-
-/// A plain JavaScript object, in which `None` is `null`.
-pub fn to_js(value: &impl Serialize) -> JsValue {
-    let serializer = serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true);
-    value.serialize(&serializer).expect("numbers, words and lists can always be written")
-}
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Point3 {
