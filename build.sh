@@ -25,6 +25,7 @@ TEXT
 
 build_wasm() {
   need_wasm_tools
+  compile_script scripts/deflate
   run_script scripts/wasm
 }
 

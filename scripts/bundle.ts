@@ -1,8 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
-import { deflateRawSync } from 'node:zlib';
 import { type BuildOptions, type BuildResult, build, type Plugin, transform } from 'esbuild';
 import { notices } from './licenses.js';
-import { builtAs, folderOf, isThreaded, MODULES, type ModuleName, withThreads } from './modules.js';
+import { builtAs, folderOf, isThreaded, MODULES, type ModuleName, versionOf, withThreads } from './modules.js';
 
 /** The oldest browsers that run the wasm. */
 const TARGET = ['es2022', 'chrome96', 'firefox93', 'safari16.4'];
@@ -29,14 +28,15 @@ async function workerSource(name: ModuleName): Promise<string> {
 function wasmModules(oneModule: boolean, threads: boolean): Plugin {
   const sources: Record<string, (name: ModuleName) => Promise<string> | string> = {
     async glue(name) {
-      const module = `{ engines: ${JSON.stringify(MODULES[name])}, glue: { ...glue } }`;
+      const version = versionOf(folderOf(name));
+      const module = `{ engines: ${JSON.stringify(MODULES[name])}, version: '${version}', glue: { ...glue } }`;
       const head = `import * as glue from './${folderOf(name)}/bindings_bg.js';`;
       if (!isThreaded(name)) return `${head} export default ${module};`;
       return `${head} import { threaded } from './www/api/threads/pool.js';
         export default threaded(${module}, ${JSON.stringify(await workerSource(name))});`;
     },
     async wasm(name) {
-      const deflated = deflateRawSync(await readFile(`${folderOf(name)}/module.wasm`), { level: 9 });
+      const deflated = await readFile(`${folderOf(name)}/module.deflated`);
       // In a quick build, core.wasm must not take over the engines that have a module of their own.
       const engines = MODULES[name].filter(
         (engine) => oneModule || name !== 'core' || builtAs(threads ? withThreads(engine) : engine) === 'core',

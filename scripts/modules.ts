@@ -1,6 +1,7 @@
 // The wasm modules that are shipped.
 
-import { existsSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
 import type { Engine } from '../www/api/runtime/index.js';
 
 /** The engines that have parallel loops are built a second time, with a memory that threads can share. */
@@ -30,9 +31,17 @@ export function withThreads(engine: Engine): ModuleName {
   return MODULE_NAMES.find((name) => isThreaded(name) && MODULES[name].includes(engine)) ?? engine;
 }
 
-/** It holds a module's `module.wasm`, `bindings_bg.js` and `bindings.d.ts`. */
+/** It holds a module's `module.wasm`, `module.deflated`, `bindings_bg.js` and `bindings.d.ts`. */
 export function folderOf(name: ModuleName): string {
   return `build/bindings/${name}`;
+}
+
+/** A hash of the glue in a module's folder. It changes whenever a binding does. */
+export function versionOf(folder: string): string {
+  return createHash('sha256')
+    .update(readFileSync(`${folder}/bindings_bg.js`))
+    .digest('hex')
+    .slice(0, 12);
 }
 
 /** A quick build leaves modules out, and then the plain module stands in for a threaded one, or core.wasm does. */

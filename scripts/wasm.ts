@@ -1,4 +1,4 @@
-// Compiles each wasm module into build/bindings: cargo, then wasm-bindgen, then wasm-opt.
+// Compiles each wasm module into build/bindings: cargo, then wasm-bindgen, then wasm-opt, then Zopfli.
 // $MOTIONLAB_OPTIMIZE names the modules to build in full. The others then come from one quick build of core.wasm.
 // The word `threads` there adds quick builds of the threaded modules.
 
@@ -6,6 +6,7 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import {
+  appendFileSync,
   cpSync,
   existsSync,
   mkdirSync,
@@ -16,8 +17,10 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { relative } from 'node:path';
-import { folderOf, isThreaded, MODULE_NAMES, MODULES, type ModuleName } from './modules.js';
+import { homedir } from 'node:os';
+import { join, relative } from 'node:path';
+import { deflateRawSync } from 'node:zlib';
+import { folderOf, isThreaded, MODULE_NAMES, MODULES, type ModuleName, versionOf } from './modules.js';
 
 type Profile = 'release' | 'quick';
 
@@ -36,14 +39,27 @@ const SETTINGS = [
   '.cargo/config.toml',
   'scripts/wasm.ts',
   'scripts/modules.ts',
+  'scripts/deflate.ts',
   'scripts/bindgen/main.rs',
   'scripts/bindgen/Cargo.lock',
   'node_modules/binaryen/package.json',
   ...readdirSync('crates').map((crate) => `crates/${crate}/Cargo.toml`),
 ];
 const COMPILER = execFileSync('rustc', ['--version']);
+const SYSROOT = execFileSync('rustc', ['--print', 'sysroot'], { encoding: 'utf8' }).trim();
 // A caller's flags would replace those of .cargo/config.toml, and so turn SIMD off.
 const { RUSTFLAGS: _flags, CARGO_ENCODED_RUSTFLAGS: _encodedFlags, ...env } = process.env;
+
+/** A word for cargo that adds flags to those of .cargo/config.toml. */
+function rustFlags(flags: string[]): string {
+  return `--config=target.${TARGET}.rustflags=${JSON.stringify(flags)}`;
+}
+
+/** A panic's message names its source file. What is shipped must not name the folders of whoever built it. */
+const PLAIN_PATHS = rustFlags([
+  `--remap-path-prefix=${env.CARGO_HOME ?? join(homedir(), '.cargo')}=cargo`,
+  `--remap-path-prefix=${SYSROOT}=rust`,
+]);
 
 /** A folder of its own, because RUSTC_BOOTSTRAP makes cargo rebuild the macros, and all that uses them. */
 const THREADS_DIR = `${TARGET_DIR}/threads`;
@@ -57,21 +73,28 @@ const THREADS_LINKING = [
 const THREADS_FLAGS = ['-Ctarget-feature=+atomics', ...THREADS_LINKING.map((flag) => `-Clink-arg=${flag}`)];
 /**
  * The standard library that Rust ships for wasm has no atomics, so it is built from source, which stable Rust does only
- * with RUSTC_BOOTSTRAP. These flags are added to those of .cargo/config.toml.
+ * with RUSTC_BOOTSTRAP.
  */
 const THREADS = {
   env: { RUSTC_BOOTSTRAP: '1' },
-  words: [
-    '-Zbuild-std=std,panic_abort',
-    `--target-dir=${THREADS_DIR}`,
-    `--config=target.${TARGET}.rustflags=${JSON.stringify(THREADS_FLAGS)}`,
-  ],
+  words: ['-Zbuild-std=std,panic_abort', `--target-dir=${THREADS_DIR}`, rustFlags(THREADS_FLAGS)],
 };
 
+const started: Promise<unknown>[] = [];
+let hasFailed = false;
+
+/** After a failure nothing more is started, and the build ends once all that is running has ended. */
 async function run(command: string, words: string[], moreEnv = {}): Promise<void> {
-  // All output goes to stderr, because `npm pack` runs the build and its callers read stdout.
-  const [code] = await once(spawn(command, words, { env: { ...env, ...moreEnv }, stdio: ['ignore', 2, 2] }), 'exit');
-  if (code !== 0) process.exit(1);
+  if (!hasFailed) {
+    // All output goes to stderr, because `npm pack` runs the build and its callers read stdout.
+    const exit = once(spawn(command, words, { env: { ...env, ...moreEnv }, stdio: ['ignore', 2, 2] }), 'exit');
+    started.push(exit);
+    if ((await exit)[0] !== 0) hasFailed = true;
+  }
+  if (!hasFailed) return;
+  // Killing cargo would leave its compilers running.
+  await Promise.allSettled(started);
+  process.exit(1);
 }
 
 function fingerprint(sources: string[]): string {
@@ -92,6 +115,7 @@ async function compile(name: ModuleName, profile: Profile, folder: string): Prom
   const features = [...MODULES[name], ...(isThreaded(name) ? ['threads'] : [])];
   const words = ['build', '--locked', '-p', 'motionlab-wasm', '--target', TARGET, '--profile', profile];
   if (name !== 'core') words.push('--no-default-features', `--features=${features.join()}`);
+  if (profile === 'release') words.push(PLAIN_PATHS);
   if (isThreaded(name)) await run('cargo', [...words, ...THREADS.words], THREADS.env);
   else await run('cargo', words);
   const output = `${isThreaded(name) ? THREADS_DIR : TARGET_DIR}/${TARGET}/${profile}/motionlab_wasm`;
@@ -105,6 +129,13 @@ async function compile(name: ModuleName, profile: Profile, folder: string): Prom
   return sources.map((path) => relative('.', path.replaceAll('\\ ', ' ')));
 }
 
+/** Adds a custom section, by which the runtime knows a module that was copied from another version. */
+function markVersion(folder: string): void {
+  // The section's id is 0. Its length follows, and then its name, after the length of that.
+  const content = Buffer.from(`\x09motionlab${versionOf(folder)}`);
+  appendFileSync(`${folder}/module.wasm`, Buffer.from([0, content.length, ...content]));
+}
+
 async function finish(profile: Profile, folder: string): Promise<void> {
   const [compiled, bound, module] = ['compiled', 'bindings_bg', 'module'].map((file) => `${folder}/${file}.wasm`);
   await run('motionlab-bindgen', [compiled, folder]);
@@ -113,6 +144,10 @@ async function finish(profile: Profile, folder: string): Promise<void> {
   writeFileSync(glue, readFileSync(glue, 'utf8').replace(/new WebAssembly\.Memory\((\{.*?\})\)/, '$1'));
   if (profile === 'release') await run('wasm-opt', ['-O2', bound, '-o', module]);
   else renameSync(bound, module);
+  markVersion(folder);
+  const deflated = `${folder}/module.deflated`;
+  if (profile === 'release') await run(process.execPath, ['build/scripts/deflate.mjs', module, deflated]);
+  else writeFileSync(deflated, deflateRawSync(readFileSync(module)));
   for (const file of [compiled, bound]) rmSync(file, { force: true });
 }
 
@@ -124,8 +159,7 @@ function profileOf(name: ModuleName): Profile | undefined {
 
 /** Installs the source of the standard library, unless it is there. Returns whether it is there now. */
 function findRustSource(): boolean {
-  const sysroot = execFileSync('rustc', ['--print', 'sysroot'], { encoding: 'utf8' }).trim();
-  const isThere = () => existsSync(`${sysroot}/lib/rustlib/src/rust/library/Cargo.lock`);
+  const isThere = () => existsSync(`${SYSROOT}/lib/rustlib/src/rust/library/Cargo.lock`);
   if (isThere()) return true;
   console.error("==> Installing the source of Rust's standard library");
   spawnSync('rustup', ['component', 'add', 'rust-src'], { stdio: ['ignore', 2, 2] });

@@ -13,8 +13,9 @@ fn main() -> Result<()> {
         .out_name("bindings")
         .generate_output()?;
 
-    // The only mutable globals are two stack pointers: Rust's, and wasm-bindgen's for borrowed JavaScript values.
-    // A trap skips the code that pops those stacks, so www/api/runtime/guard.ts puts the pointers back.
+    // A trap skips the code that pops the stacks, so www/api/runtime/guard.ts puts their pointers back. They have no
+    // names here, so every mutable global is exported. The others, such as the base of a thread's storage, do not
+    // change once the instance has started.
     let wasm = output.wasm_mut();
     for (number, global) in wasm.globals.iter().filter(|global| global.mutable).enumerate() {
         wasm.exports.add(&format!("__stack_pointer_{number}"), global.id());

@@ -150,6 +150,22 @@ test('with init(source), the default entry runs on core.wasm, and keeps the obje
   assert.deepEqual(seen, [2, '0.5']);
 });
 
+test('init says why it cannot take a core.wasm of another version, or the URL of a file', () => {
+  const [stale, local] = inOwnProcess(
+    [],
+    async ({ init }) => {
+      const [{ readFileSync }, { pathToFileURL }] = [await import('node:fs'), await import('node:url')];
+      const bytes = readFileSync('dist/package/core.wasm');
+      bytes[bytes.length - 1] ^= 1;
+      const refusal = (source) => init(source).catch((error) => `${error.code}: ${error.message}`);
+      return [await refusal(bytes), await refusal(pathToFileURL('dist/package/core.wasm'))];
+    },
+    'slim.js',
+  );
+  assert.match(stale, /^not-initialized: .* another version of motionlab/);
+  assert.match(local, /^not-initialized: .*core\.wasm could not be fetched.* give its bytes/);
+});
+
 test('beside the element, the slim entry starts from its wasm, and calls that overlap compile it once', () => {
   const seen = inOwnProcess(
     [],
@@ -204,6 +220,11 @@ test('an unknown option gets one warning that names it, and a known one gets non
     (options) => new api.ElasticBand({ ...ends, ...options }),
     (options) => new api.ElasticBand3d(ends).configure(options),
     (options) => new api.ElasticBand(ends).update(options),
+    (options) =>
+      new api.ElasticBand({ ...ends, obstacles: [{ x: 5, y: 5, radius: 1 }] }).moveObstacle(0, {
+        translation: point,
+        ...options,
+      }),
     (options) => new api.ElasticPathfinder(options),
     (options) => api.planShip(scene, { maxExpanded: 1, ...options }),
     (options) => api.SphereWorld.collisions(options),
@@ -215,6 +236,10 @@ test('an unknown option gets one warning that names it, and a known one gets non
     for (let again = 0; again < 2; again++) mistake({ [`sped${i}`]: 1 });
     assert.equal(warnings().filter((text) => text.includes(`"sped${i}"`)).length, 1, String(mistake));
   });
+});
+
+test('the wasm does not name the home folder of whoever built it', () => {
+  assert.doesNotMatch(readFileSync(join(root, 'dist/package/core.wasm'), 'latin1'), /\/\.(cargo|rustup)\//);
 });
 
 test('motionlab.js holds the notice of every library in it', () => {

@@ -19,6 +19,8 @@ export type Bindings = typeof Core;
 /** @internal A wasm module, as the build describes it. */
 export interface WasmModule {
   engines: readonly Engine[];
+  /** The text of the module's custom section `motionlab`. */
+  version: string;
   /** The JavaScript that wasm-bindgen wrote for it. */
   glue: Bindings & { __wbg_set_wasm(exports: WebAssembly.Exports): void };
   /** Only a module with a shared memory has this. */
@@ -99,6 +101,11 @@ export function whenRunning(engine: Engine): Promise<void> {
 /** @internal Compiles and instantiates a module without blocking the thread. */
 export async function start(module: WasmModule, source: BufferSource | WebAssembly.Module): Promise<void> {
   const compiled = source instanceof WebAssembly.Module ? source : await WebAssembly.compile(source);
+  // A module that a tool has stripped of its custom sections is taken on trust.
+  const [mark] = WebAssembly.Module.customSections(compiled, 'motionlab');
+  if (mark && new TextDecoder().decode(mark) !== module.version) {
+    throw new Error('it is of another version of motionlab; copy it from this package again');
+  }
   const link = linkOf(module, compiled);
   adopt(module, link, await WebAssembly.instantiate(compiled, link.imports));
 }

@@ -1,6 +1,6 @@
 // Starts engines ahead of their first use, without blocking the thread.
 
-import { MotionlabError } from '../error.js';
+import { MotionlabError, messageOf } from '../error.js';
 import { cannotStart } from './failure.js';
 import { ENGINES, type Engine, type InlinedModule, isRunning, offers, start, type WasmModule } from './index.js';
 
@@ -25,10 +25,17 @@ export function useLoader(load: Loader): void {
   loader = withOwnWasm(load);
 }
 
+function download(address: string | URL): Promise<Response> {
+  return fetch(address).catch((cause: unknown) => {
+    const advice = /^https?:/i.test(String(address)) ? '' : '; for a local file in Node, give its bytes';
+    throw new Error(`${String(address).slice(0, 200)} could not be fetched: ${messageOf(cause)}${advice}`, { cause });
+  });
+}
+
 /** @internal Reads bytes, where streaming would refuse a server that sends the wrong MIME type. */
 export async function startFrom(module: WasmModule, given: unknown): Promise<void> {
   let source = await given;
-  if (typeof source === 'string' || source instanceof URL) source = await fetch(source);
+  if (typeof source === 'string' || source instanceof URL) source = await download(source);
   if (typeof Response === 'function' && source instanceof Response) {
     if (!source.ok) throw new Error(`${source.url} answered ${source.status}`);
     source = await source.arrayBuffer();
