@@ -22,6 +22,10 @@ test('the gallery has a live picture and a working link for each demo', async ()
     await lab.evaluate((element) => element.ready);
     assert.ok((await pixels(lab, 'any')).count > 20);
   }
+  const still = await page
+    .locator('[demo="maze-bot"]')
+    .evaluate(({ paused, stats }) => [paused, stats.replanWalked > 0]);
+  assert.deepEqual(still, [true, true], 'a still card shows a run that is under way');
   for (const href of await page.locator('a').evaluateAll((links) => links.map((link) => link.href))) {
     assert.ok(href.startsWith(browser.site) && (await fetch(href)).ok, href);
   }

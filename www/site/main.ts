@@ -10,6 +10,9 @@ import { loadFiguresWhenSeen } from './figures/watch.js';
 import { keepScene } from './keeper.js';
 import { setUpPlayground } from './playground/index.js';
 
+/** Under reduced motion the gallery stands still. Its cards show this step, since a search's first has nothing to see. */
+const STILL_STEPS = 200;
+
 home.site = new URL('..', import.meta.url).href;
 home.script = `${home.site}motionlab.js`;
 home.source = async () => {
@@ -35,6 +38,10 @@ function setUpDemoPage(lab: MotionLabElement): void {
 
 const lab = document.querySelector<MotionLabElement>('main > motion-lab');
 if (lab) setUpDemoPage(lab);
+
+for (const card of document.querySelectorAll<MotionLabElement>('.gallery motion-lab')) {
+  card.addEventListener('ready', () => card.paused && card.step(STILL_STEPS), { once: true });
+}
 
 for (const playground of document.querySelectorAll<HTMLElement>('.playground')) setUpPlayground(playground);
 

@@ -253,6 +253,7 @@ export default defineDemo({
   },
   narrowAspect: 1,
   parameters,
+  preview: { course: 'drift' },
   readouts,
   start: (settings, host, edits) => new Spacepath(settings, host, readEdits(edits, settings)),
 });
