@@ -1,4 +1,4 @@
-//! One sphere against the surfaces round it: bouncing, sliding, rolling and lying still.
+//! One sphere that slides, rolls or lies still on the surfaces round it.
 //!
 //! A sphere that is too slow to bounce follows an *arc*: a parabola whose acceleration includes the forces of its
 //! contacts. Each arc is a step of the RATTLE method. On a flat surface it is exact, and on a curved one it is short.
@@ -9,11 +9,8 @@ use crate::surfaces::{Surface, Touch};
 use glam::DVec3;
 use std::num::NonZeroU32;
 
-/// A bounce that would be lower than this many radii is not made. The energy of an elastic one goes into sliding.
-const LOWEST_ELASTIC_HOP: f64 = 1e-7;
-const LOWEST_HOP: f64 = 1e-3;
 /// A sphere touches a surface within this many radii.
-const TOUCHING: f64 = 1e-7;
+pub const TOUCHING: f64 = 1e-7;
 /// A sphere stays on the surface that it was following within this many radii, since an arc ends slightly off a curve.
 const FOLLOWING: f64 = 1e-3;
 /// A push of this many radii out of a surface is more than an arc's own error.
@@ -24,12 +21,7 @@ const ARC_ANGLE: f64 = 0.02;
 const ARC_LENGTH: f64 = 0.25;
 /// Contacts at the two ends of an arc are the same if the cosine between their normals is more than this.
 const SAME_CONTACT: f64 = 0.995;
-/// A sphere that has bounced this often without room to fly is wedged, and bounces no more.
-const WEDGED: u8 = 32;
-/// Moving scenery is crushing a sphere that has rattled this often, or that is this many radii deep in it.
-const CRUSHING_RATTLES: u16 = 512;
-const CRUSHING_DEPTH: f64 = 0.05;
-const MOST_CONTACTS: usize = 8;
+pub const MOST_CONTACTS: usize = 8;
 const MOST_SWEEPS: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -50,8 +42,8 @@ pub struct Arc {
 }
 
 /// A sphere's velocity, and its angular velocity times its radius.
-#[derive(Clone, Copy)]
-struct Twist {
+#[derive(Clone, Copy, Default)]
+pub struct Twist {
     velocity: DVec3,
     rim: DVec3,
 }
@@ -99,7 +91,7 @@ impl Flying<'_, '_> {
         Twist { velocity, rim: self.context.bodies.spin(slot) * radius }
     }
 
-    fn set_twist(&mut self, slot: usize, twist: Twist) {
+    pub(super) fn set_twist(&mut self, slot: usize, twist: Twist) {
         let bodies = &mut *self.context.bodies;
         bodies.motions[slot].velocity = twist.velocity;
         if self.context.friction > 0.0 {
@@ -118,13 +110,13 @@ impl Flying<'_, '_> {
     }
 
     /// The gap within which a sphere touches a surface: a share of its radius, and the rounding of its position.
-    fn touching(&self, slot: usize, now: f64) -> f64 {
+    pub(super) fn touching(&self, slot: usize, now: f64) -> f64 {
         let Motion { position, velocity, radius, .. } = self.context.bodies.motions[slot];
         let speed = velocity.abs().element_sum() + self.context.scenery.top_speed;
         TOUCHING * radius + 1e-14 * (position.abs().element_sum() + speed * now)
     }
 
-    fn following(&self, slot: usize, now: f64) -> f64 {
+    pub(super) fn following(&self, slot: usize, now: f64) -> f64 {
         let (container, radius) = (self.context.container, self.context.bodies.motions[slot].radius);
         let for_curve = if container.is_curved() { 1e-5 * container.half_size().x } else { 0.0 };
         self.touching(slot, now) + FOLLOWING * radius + for_curve
@@ -139,108 +131,6 @@ impl Flying<'_, '_> {
         };
         self.flights.courses[slot].mode = Mode::Free;
         was_supported
-    }
-
-    /// Bounces a sphere in free flight off the surface that it has reached, or starts it on an arc along it.
-    pub(super) fn land(&mut self, slot: usize, now: f64, was_supported: bool) {
-        let mut touches = std::mem::take(&mut self.flights.touches);
-        let touching = self.touching(slot, now);
-        let margin = if was_supported { self.following(slot, now) } else { touching };
-        self.context.find_touches(slot, margin, now, &mut touches);
-        self.context.work += 10;
-        self.give_way(slot, &mut touches, CRUSHING_DEPTH);
-
-        let velocity = self.context.bodies.motions[slot].velocity;
-        let is_wedged = self.flights.courses[slot].wedged >= WEDGED;
-        let hardest = touches
-            .iter()
-            .filter(|touch| {
-                !is_wedged
-                    && touch.gap <= touching
-                    && touch.approach(velocity) > self.lowest_bounce(slot, touch, &touches)
-            })
-            .max_by(|a, b| a.approach(velocity).total_cmp(&b.approach(velocity)))
-            .copied();
-        if let Some(touch) = hardest {
-            self.bounce(slot, &touch, now);
-        }
-        if !touches.is_empty() {
-            let velocity = self.context.bodies.motions[slot].velocity;
-            let is_lasting = |touch: &&Touch| {
-                touch.approach(velocity).abs() <= self.lowest_bounce(slot, touch, &touches)
-                    || (is_wedged && touch.gap <= touching)
-            };
-            let (mut lasting, mut count) = ([touches[0]; MOST_CONTACTS], 0);
-            for touch in touches.iter().filter(is_lasting).take(MOST_CONTACTS) {
-                lasting[count] = *touch;
-                count += 1;
-            }
-            if count > 0 || hardest.is_none() {
-                // The last contact of a sweep is met exactly, so those that can crush go first.
-                lasting[..count].sort_by_key(|touch| self.context.mover(touch).is_none());
-                self.start_arc(slot, now, &lasting[..count], hardest.is_some());
-            }
-        }
-        self.flights.touches = touches;
-    }
-
-    /// A sphere in a pile has used up its give, and is put back on the surface.
-    pub(super) fn bounce_piled(&mut self, slot: usize, now: f64) {
-        let mut touches = std::mem::take(&mut self.flights.touches);
-        self.context.find_touches(slot, 0.0, now, &mut touches);
-        self.give_way(slot, &mut touches, 0.5);
-        self.context.push_out(slot, &touches);
-        for touch in &touches {
-            if touch.approach(self.context.bodies.motions[slot].velocity) > 0.0 {
-                self.bounce(slot, touch, now);
-            }
-        }
-        self.flights.touches = touches;
-    }
-
-    fn bounce(&mut self, slot: usize, touch: &Touch, now: f64) {
-        let flight = self.count_impact(slot, now, touch.approach(self.context.bodies.motions[slot].velocity));
-        let shortest =
-            if self.context.restitution(touch) < 1.0 { super::SHORT_FLIGHT } else { 1e-3 * TOUCHING };
-        let wedged = &mut self.flights.courses[slot].wedged;
-        *wedged = if flight < shortest { wedged.saturating_add(1) } else { 0 };
-        self.context.bounce(slot, touch);
-    }
-
-    /// Lets a sphere that is being crushed pass into the moving scenery, and drops those contacts.
-    fn give_way(&mut self, slot: usize, touches: &mut Vec<Touch>, depth: f64) {
-        let Motion { velocity, radius, .. } = self.context.bodies.motions[slot];
-        // The spheres of an elastic pile rattle too, but no faster than they would fall.
-        let is_driven = self.flights.courses[slot].rattles >= CRUSHING_RATTLES
-            && (self.mode(slot) == Mode::Piled
-                || velocity.length_squared() > 25.0 * self.pull(slot).length() * radius);
-        let crushing = touches.iter().filter(|touch| is_driven || touch.gap < -depth * radius);
-        if let Some(item) = crushing.filter_map(|touch| self.context.mover(touch)).next() {
-            self.context.scenery.let_pass(self.context.bodies.properties[slot].id, item);
-            touches.retain(|touch| self.context.mover(touch) != Some(item));
-            // The speed that it has gathered between the closing surfaces has no limit.
-            self.set_twist(slot, Twist { velocity: DVec3::ZERO, rim: DVec3::ZERO });
-            (self.flights.courses[slot].rattles, self.flights.courses[slot].wedged) = (0, 0);
-        }
-    }
-
-    /// The least speed of approach that makes a bounce, given how hard the sphere is pressed against the surface.
-    fn lowest_bounce(&self, slot: usize, touch: &Touch, all: &[Touch]) -> f64 {
-        let (Motion { velocity, radius, position, .. }, pull) =
-            (self.context.bodies.motions[slot], self.pull(slot));
-        let mut pressing = (-pull.dot(touch.normal)).max(0.0);
-        // Another surface may turn the pull this way, as a slope does toward the wall at its foot.
-        for other in all.iter().filter(|other| other.surface != touch.surface) {
-            let load = (-pull.dot(other.normal)).max(0.0);
-            pressing =
-                pressing.max(self.context.friction * load - (pull + other.normal * load).dot(touch.normal));
-        }
-        if touch.curve < 0.0 {
-            pressing += velocity.length_squared() / -touch.curve;
-        }
-        let hop = if self.context.restitution(touch) < 1.0 { LOWEST_HOP } else { LOWEST_ELASTIC_HOP };
-        let height = hop * radius + 1e-15 * position.abs().element_sum();
-        (2.0 * pressing * height).sqrt() + 1e-12 * (velocity.abs() + touch.velocity.abs()).element_sum()
     }
 
     /// The approach that is allowed at either end of an arc. A sphere is always slightly off a curved surface, but a
@@ -272,7 +162,7 @@ impl Flying<'_, '_> {
     }
 
     /// The first half of RATTLE: finds the constant contact forces with which the arc ends on its surfaces.
-    fn start_arc(&mut self, slot: usize, now: f64, touches: &[Touch], follows_bounce: bool) {
+    pub(super) fn start_arc(&mut self, slot: usize, now: f64, touches: &[Touch], follows_bounce: bool) {
         let (Motion { position, velocity, .. }, pull) = (self.context.bodies.motions[slot], self.pull(slot));
         let (physics, friction) = (self.context.physics, self.context.friction);
         let is_lossless = friction == 0.0
