@@ -33,6 +33,8 @@ pub struct Arc {
     pub walls: u8,
     pub follows_bounce: bool,
     start: f64,
+    /// The part of `acceleration` that the forces give. By the end of a step they have been summed again.
+    pull: DVec3,
     /// How fast friction changes the angular velocity times the radius.
     rim_acceleration: DVec3,
     /// The normals of the contacts that push. The rest are zero.
@@ -176,6 +178,7 @@ impl Flying<'_, '_> {
             acceleration: pull,
             follows_bounce,
             start: now,
+            pull,
             lossless_from: is_lossless.then_some((position, velocity.length_squared())),
             ..Arc::default()
         };
@@ -242,7 +245,7 @@ impl Flying<'_, '_> {
         let (mut twist, half) = (self.twist(slot), 0.5 * (now - arc.start));
         let is_supported = !touches.is_empty();
         if is_supported {
-            twist.velocity -= (arc.acceleration - self.pull(slot)) * half;
+            twist.velocity -= (arc.acceleration - arc.pull) * half;
             twist.rim += arc.rim_acceleration * half;
             twist.constrain(&touches, self.context.friction, self.approach_allowed(slot, now));
         } else {
@@ -250,8 +253,7 @@ impl Flying<'_, '_> {
         }
         if let Some((start, speed2)) = arc.lossless_from {
             // RATTLE keeps the energy only to second order, so the speed is set from the height that was lost.
-            let wanted =
-                speed2 + 2.0 * self.pull(slot).dot(self.context.bodies.motions[slot].position - start);
+            let wanted = speed2 + 2.0 * arc.pull.dot(self.context.bodies.motions[slot].position - start);
             if twist.velocity.length_squared() > 0.0 {
                 twist.velocity *= (wanted / twist.velocity.length_squared()).clamp(0.01, 100.0).sqrt();
             }

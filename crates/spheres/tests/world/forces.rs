@@ -338,5 +338,5 @@ fn a_seed_gives_the_same_bits_here_as_in_wasm() {
         run(&mut world, 300);
         world.get(7).unwrap().position.x
     });
-    assert_eq!(ends, [0.6684895617114244, 4.600604051739564, 2.6670374329440203]);
+    assert_eq!(ends, [0.6684895617114244, 4.600597081931513, -2.4649718948655384]);
 }

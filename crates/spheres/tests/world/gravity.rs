@@ -160,6 +160,22 @@ fn with_other_forces_the_error_falls_as_the_square_of_the_step() {
     assert!(ratio > 128.0, "{ratio}");
 }
 
+#[test]
+fn the_error_of_charges_that_slide_or_roll_on_the_floor_falls_as_the_square_of_the_step() {
+    for friction in [0.0, 1.0] {
+        let error = |steps: usize| {
+            let physics = Physics { coupling: vec![vec![2.0]], ..falling(1.0) };
+            let charge = |x: f64| Sphere { mass: 1.0, ..Sphere::new(DVec3::new(x, 0.0, -19.5), 0.5) };
+            let mut world = World::new(Container::cube(20.0), physics, [-1.0, 1.0].map(charge)).unwrap();
+            world.set_friction(friction).unwrap();
+            let start = energy(&mut world);
+            (0..steps).for_each(|_| _ = world.step(3.0 / steps as f64).unwrap());
+            energy(&mut world) - start
+        };
+        assert_near(error(100) / error(400), 16.0, 1.0);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(60))]
 
