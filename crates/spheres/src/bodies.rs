@@ -39,8 +39,6 @@ pub struct Properties {
     pub mass: f64,
     /// Zero for a fixed sphere.
     pub inverse_mass: f64,
-    /// The skin of its Verlet list: how far it may move before the list is renewed. Zero until it has been chosen.
-    pub skin: f64,
     pub id: u32,
     /// Where the contacts that it holds begin in the pile's memory, and how many they are.
     pub first_held: u32,
@@ -178,7 +176,6 @@ impl Bodies {
         self.properties.push(Properties {
             mass,
             inverse_mass: 1.0 / mass,
-            skin: 0.0,
             id,
             first_held: 0,
             held_count: 0,
@@ -195,15 +192,14 @@ impl Bodies {
 
     /// Orders the index of ids, and returns whether they all differ.
     pub fn index_ids(&mut self) -> bool {
-        let mut ids: Vec<u32> = self.properties.iter().map(|properties| properties.id).collect();
-        ids.sort_unstable();
-        for (slot, &Properties { id, .. }) in self.properties.iter().enumerate() {
-            // Until a sphere is removed, an id is its own rank.
-            let is_own_rank = ids.get(id as usize) == Some(&id);
-            self.by_id[if is_own_rank { id as usize } else { ids.partition_point(|&other| other < id) }] =
-                slot as u32;
+        let ids: Vec<u32> = self.properties.iter().map(|properties| properties.id).collect();
+        // Until a sphere is removed, an id is its own rank, and no sort is needed.
+        if ids.iter().all(|&id| (id as usize) < ids.len()) {
+            ids.iter().zip(0..).for_each(|(&id, slot)| self.by_id[id as usize] = slot);
+        } else {
+            self.by_id.sort_unstable_by_key(|&slot| ids[slot as usize]);
         }
-        ids.is_sorted_by(|a, b| a < b)
+        self.by_id.is_sorted_by(|&a, &b| ids[a as usize] < ids[b as usize])
     }
 
     pub fn can_spin(&self) -> bool {
@@ -259,7 +255,8 @@ impl Bodies {
     }
 
     /// Puts the slots in Morton order. Ties go by the spheres' own numbers, never by their ids.
-    pub fn sort(&mut self) {
+    /// Returns the new slot for each old one.
+    pub fn sort(&mut self) -> Vec<u32> {
         let (low, high) = self.bounds();
         let scale = 1023.0 / (high - low).max_element().max(f64::MIN_POSITIVE * 1e4);
         let keys: Vec<u32> = self.motions.iter().map(|m| morton((m.position - low) * scale)).collect();
@@ -294,6 +291,7 @@ impl Bodies {
                 slot = source;
             }
         }
+        moved_to
     }
 }
 

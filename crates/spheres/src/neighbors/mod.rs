@@ -27,6 +27,8 @@ const THICKEST_SKIN: f64 = 4.0;
 const COMFORTABLE: std::ops::RangeInclusive<usize> = 11..=16;
 /// With more neighbours than this, the list is made again at once with a thinner skin.
 const TOO_MANY: usize = 28;
+/// The least capacity of a list.
+const SHORTEST_LIST: usize = 15;
 /// A bounding sphere is centred this share of the skin ahead of its sphere, which then takes longer to leave it.
 const LEAD: f64 = 0.6;
 /// The share of the skin that is set aside for the curve of a flight.
@@ -35,6 +37,7 @@ const MOST_SAG: f64 = 0.3;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bound {
     center: DVec3,
+    /// How far the sphere may move from the centre before its list is renewed. Zero until it has been chosen.
     pub skin: f64,
 }
 
@@ -60,6 +63,11 @@ pub struct Neighbors {
 impl Neighbors {
     /// Suited to `bodies`, none of which is inserted yet.
     pub fn new(bodies: &Bodies, container: Container) -> Self {
+        Self::with_skins(bodies, container, vec![Bound::default(); bodies.len()])
+    }
+
+    /// Only the skins of `bounds` count.
+    fn with_skins(bodies: &Bodies, container: Container, bounds: Vec<Bound>) -> Self {
         let size = container.half_size().max_element();
         let count = bodies.len();
         let geometric_mean = |value: &dyn Fn(usize) -> f64| match count {
@@ -70,17 +78,18 @@ impl Neighbors {
         let (low, high) = bodies.bounds();
         let spanned = ((high - low).max(DVec3::ZERO) + 2.0 * typical_radius).element_product();
         let even_bound = 0.73 * cube_root(spanned / count.max(1) as f64);
-        let mut neighbors = Self { even_bound, typical_radius, ..Self::unfitted(count, size) };
+        let mut neighbors = Self { even_bound, typical_radius, ..Self::unfitted(bounds, size) };
         neighbors.typical_bound =
             geometric_mean(&|slot| bodies.motions[slot].radius + neighbors.skin(bodies, slot));
         neighbors.grid = Grid::new(neighbors.typical_bound / size);
         neighbors
     }
 
-    /// With room for `count` spheres, and tuned to none.
-    fn unfitted(count: usize, size: f64) -> Self {
+    /// With room for a sphere for each of `bounds`, and tuned to none.
+    fn unfitted(bounds: Vec<Bound>, size: f64) -> Self {
+        let count = bounds.len();
         Self {
-            bounds: vec![Bound::default(); count],
+            bounds,
             lists: vec![vec![]; count],
             is_ordered: false,
             grid: Grid::new(1.0),
@@ -94,11 +103,14 @@ impl Neighbors {
         }
     }
 
-    /// Makes every list afresh, after the slots have been sorted.
-    pub fn rebuild(&mut self, bodies: &mut Bodies, container: Container) {
+    /// Sorts the slots, and makes every list afresh.
+    pub fn sort(&mut self, bodies: &mut Bodies, container: Container) {
+        let skins: Vec<f64> = self.bounds.iter().map(|bound| bound.skin).collect();
         // Free the old lists first, so that the new ones can take their place.
-        *self = Self::unfitted(0, self.size);
-        *self = Self::new(bodies, container);
+        *self = Self::unfitted(vec![], self.size);
+        let mut bounds = vec![Bound::default(); skins.len()];
+        bodies.sort().into_iter().zip(skins).for_each(|(slot, skin)| bounds[slot as usize].skin = skin);
+        *self = Self::with_skins(bodies, container, bounds);
         for slot in 0..bodies.len() {
             self.insert(bodies, slot);
         }
@@ -175,7 +187,7 @@ impl Neighbors {
 
     fn skin(&self, bodies: &Bodies, slot: usize) -> f64 {
         let (radius, properties) = (bodies.motions[slot].radius, &bodies.properties[slot]);
-        let wish = match properties.skin {
+        let wish = match self.bounds[slot].skin {
             _ if properties.is_fixed() => return 0.0,
             0.0 => (self.even_bound - radius).min(THICKEST_FIRST_SKIN * radius),
             skin => skin.min(THICKEST_SKIN * self.size),
@@ -184,7 +196,7 @@ impl Neighbors {
     }
 
     /// Gives a list to a sphere that has none, and returns the work done.
-    pub fn insert(&mut self, bodies: &mut Bodies, slot: usize) -> usize {
+    pub fn insert(&mut self, bodies: &Bodies, slot: usize) -> usize {
         if slot == self.bounds.len() {
             self.bounds.push(Bound::default());
             self.lists.push(vec![]);
@@ -202,7 +214,6 @@ impl Neighbors {
             }
             skin = thinnest.max(0.5 * skin);
         }
-        bodies.properties[slot].skin = skin;
         self.enter(bodies, slot);
         work
     }
@@ -228,20 +239,15 @@ impl Neighbors {
     }
 
     /// Gives a sphere back a bounding sphere that it had, as if it had never left it.
-    pub fn put_back(&mut self, bodies: &mut Bodies, slot: usize, bound: Bound) {
-        bodies.properties[slot].skin = bound.skin;
-        self.relink(bodies, slot, bound);
-    }
-
-    fn relink(&mut self, bodies: &Bodies, slot: usize, bound: Bound) {
+    pub fn put_back(&mut self, bodies: &Bodies, slot: usize, bound: Bound) {
         self.grid.remove(slot as u32, self.bounding_ball(slot, bodies.motions[slot].radius));
         self.link(bodies, slot, bound);
     }
 
     /// Renews a sphere's list from where it now is, and returns the work done.
-    pub fn renew(&mut self, bodies: &mut Bodies, slot: usize) -> usize {
+    pub fn renew(&mut self, bodies: &Bodies, slot: usize) -> usize {
         self.grid.remove(slot as u32, self.bounding_ball(slot, bodies.motions[slot].radius));
-        bodies.properties[slot].skin *= match self.lists[slot].len() {
+        self.bounds[slot].skin *= match self.lists[slot].len() {
             0..=2 => 1.6,
             count if count < *COMFORTABLE.start() => 1.1,
             count if count > *COMFORTABLE.end() => 0.85,
@@ -252,7 +258,7 @@ impl Neighbors {
     }
 
     /// Renews the list of a sphere that has been moved, if it has left its bounding sphere, and returns the work done.
-    pub fn follow(&mut self, bodies: &mut Bodies, slot: usize) -> usize {
+    pub fn follow(&mut self, bodies: &Bodies, slot: usize) -> usize {
         let Bound { center, skin } = self.bounds[slot];
         let inside = bodies.motions[slot].position.distance_squared(center) <= skin * skin;
         if inside { 0 } else { self.renew(bodies, slot) }
@@ -267,7 +273,7 @@ impl Neighbors {
             self.adopt_found(gone);
         }
         bodies.swap_remove(slot);
-        self.bounds.pop();
+        self.bounds.swap_remove(slot);
         self.lists.pop();
         self.marked.pop();
         if slot != last {
@@ -302,6 +308,10 @@ impl Neighbors {
             }
         }
         list.clear();
+        // A list that grew while others crowded in gives its memory back.
+        if self.is_ordered && list.capacity() > SHORTEST_LIST.max(self.found.len() * 3 / 2) {
+            list = vec![];
+        }
         make_room(&mut list, self.found.len());
         list.extend_from_slice(&self.found);
         if self.is_ordered {
@@ -314,7 +324,7 @@ impl Neighbors {
 /// Grows a list by a quarter, where a `Vec` would double: these lists are a third of a world's memory.
 fn make_room(list: &mut Vec<u32>, len: usize) {
     if len > list.capacity() {
-        list.reserve_exact((len.max(15).max(list.capacity() * 5 / 4) | 1) - list.len());
+        list.reserve_exact((len.max(SHORTEST_LIST).max(list.capacity() * 5 / 4) | 1) - list.len());
     }
 }
 
@@ -340,14 +350,14 @@ mod tests {
                 .push(id, &Sphere { velocity: random.in_cube(), ..Sphere::new(place(&mut random), radius) });
         }
         let mut neighbors = Neighbors::new(&bodies, container);
-        neighbors.rebuild(&mut bodies, container);
+        neighbors.sort(&mut bodies, container);
         for round in 0..3000 {
             let slot = random.below(bodies.len());
             if round % 30 == 0 {
                 neighbors.swap_remove(&mut bodies, slot);
             } else {
                 bodies.motions[slot].position = place(&mut random);
-                neighbors.follow(&mut bodies, slot);
+                neighbors.follow(&bodies, slot);
             }
         }
         let mut touching = 0;

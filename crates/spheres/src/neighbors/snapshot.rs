@@ -31,7 +31,7 @@ impl Neighbors {
     /// `old` is the lists and spheres of the world that is being rewound. Its lists may be taken, unless this fails.
     pub fn from_stored(
         stored: StoredNeighbors,
-        bodies: &mut Bodies,
+        bodies: &Bodies,
         calendar: &Calendar,
         container: Container,
         old: Option<(&mut Self, &Bodies)>,
@@ -47,16 +47,12 @@ impl Neighbors {
         let bounds: Vec<_> =
             bounds.0.into_iter().map(|(center, skin)| Bound { center: center.into(), skin }).collect();
         check_bounds(&bounds, bodies, calendar, size)?;
-        bodies
-            .properties
-            .iter_mut()
-            .zip(&bounds)
-            .for_each(|(properties, bound)| properties.skin = bound.skin);
 
         let mended = old.and_then(|(old, old_bodies)| {
             let is_alike =
                 (old.size, old.typical_bound) == (size, typical_bound) && have_same_sizes(old_bodies, bodies);
-            (is_alike && old.mend(bodies, &bounds)).then(|| std::mem::replace(old, Self::unfitted(0, size)))
+            (is_alike && old.mend(bodies, &bounds))
+                .then(|| std::mem::replace(old, Self::unfitted(vec![], size)))
         });
         let linked = mended.map_or_else(|| Self::link_all(bodies, &bounds, size, typical_bound), Ok)?;
         Ok(Self { bounds, even_bound, typical_radius, typical_bound, renewals, ..linked })
@@ -64,7 +60,8 @@ impl Neighbors {
 
     fn link_all(bodies: &Bodies, bounds: &[Bound], size: f64, typical_bound: f64) -> Result<Self> {
         let (count, mut pairs) = (bodies.len(), 0);
-        let mut neighbors = Self { grid: Grid::new(typical_bound / size), ..Self::unfitted(count, size) };
+        let mut neighbors =
+            Self { grid: Grid::new(typical_bound / size), ..Self::unfitted(bounds.to_vec(), size) };
         for (slot, &bound) in bounds.iter().enumerate() {
             neighbors.link(bodies, slot, bound);
             pairs += neighbors.of(slot).len();
@@ -83,10 +80,10 @@ impl Neighbors {
         }
         let (mut pairs, tests_before) = (0, self.grid.tests);
         for (done, &(slot, _)) in changed.iter().enumerate() {
-            self.relink(bodies, slot, bounds[slot]);
+            self.put_back(bodies, slot, bounds[slot]);
             pairs += self.of(slot).len();
             if !is_sparse(pairs, self.grid.tests - tests_before, changed.len()) {
-                changed[..=done].iter().for_each(|&(slot, old)| self.relink(bodies, slot, old));
+                changed[..=done].iter().for_each(|&(slot, old)| self.put_back(bodies, slot, old));
                 return false;
             }
         }

@@ -1,23 +1,23 @@
 //! Finds the contacts of a pile for one solve.
 
-use super::{Member, Members, Pile, may_meet};
+use super::{Member, Pile, may_meet};
 use crate::bodies::{Bodies, Motion, line_of_centers};
 use crate::context::Context;
 use crate::surfaces::{Surface, Touch};
 use glam::DVec3;
 
-/// Finds the contacts that may push in a step of `h`, as pairs of the solver's bodies.
+/// Finds the contacts that may push in a step of `h`, as pairs of the solver's bodies, and the touches among them.
 pub(super) fn gather(
     pile: &Pile,
     context: &mut Context,
-    members: &mut Members,
+    slots: &[u32],
     has_sleepers: bool,
     h: f64,
-) -> Vec<[u32; 2]> {
+) -> (Vec<[u32; 2]>, Vec<Touch>) {
     let mut bodies_by_slot = vec![0; context.bodies.len()];
-    members.slots.iter().zip(1..).for_each(|(&slot, body)| bodies_by_slot[slot as usize] = body);
-    let (mut on_surfaces, mut touches) = (vec![], vec![]);
-    for (&slot, body) in members.slots.iter().zip(1..) {
+    slots.iter().zip(1..).for_each(|(&slot, body)| bodies_by_slot[slot as usize] = body);
+    let (mut on_surfaces, mut touches, mut kept) = (vec![], vec![], vec![]);
+    for (&slot, body) in slots.iter().zip(1..) {
         let slot = slot as usize;
         let Motion { position, velocity, radius, .. } = context.bodies.motions[slot];
         let (margin, scenery) = (context.contact_margin(slot, h), &context.scenery);
@@ -33,8 +33,8 @@ pub(super) fn gather(
             {
                 context.bounce(slot, touch);
             }
-            members.touches.push(*touch);
-            on_surfaces.push([body, (members.slots.len() + members.touches.len()) as u32]);
+            kept.push(*touch);
+            on_surfaces.push([body, (slots.len() + kept.len()) as u32]);
         }
         let Bodies { motions, properties, .. } = &*context.bodies;
         for &other in if has_sleepers { context.neighbors.of(slot) } else { &[] } {
@@ -42,22 +42,23 @@ pub(super) fn gather(
             if properties[other as usize].is_asleep && may_meet(this, sleeper, margin, h).1 {
                 let (normal, gap) = line_of_centers(sleeper, this);
                 let curve = this.radius + sleeper.radius;
-                members.touches.push(Touch {
+                kept.push(Touch {
                     surface: Surface::Fixed(other),
                     normal,
                     gap,
                     velocity: DVec3::ZERO,
                     curve,
                 });
-                on_surfaces.push([body, (members.slots.len() + members.touches.len()) as u32]);
+                on_surfaces.push([body, (slots.len() + kept.len()) as u32]);
             }
         }
     }
+    kept.shrink_to_fit();
 
-    let mut pairs = Vec::with_capacity(5 * members.slots.len() + on_surfaces.len());
+    let mut pairs = Vec::with_capacity(5 * slots.len() + on_surfaces.len());
     let mut on_surfaces = on_surfaces.into_iter().peekable();
     let (motions, mut held) = (&context.bodies.motions, vec![]);
-    for (&a, body) in members.slots.iter().zip(1..) {
+    for (&a, body) in slots.iter().zip(1..) {
         let (this, margin) = (&motions[a as usize], context.contact_margin(a as usize, h));
         let (others, mut count) = (context.neighbors.of(a as usize), 0);
         if held.len() < others.len() {
@@ -80,7 +81,7 @@ pub(super) fn gather(
         pairs.extend(std::iter::from_fn(|| on_surfaces.next_if(|pair| pair[0] == body)));
         context.work += 8 + context.neighbors.of(a as usize).len() as u64;
     }
-    pairs
+    (pairs, kept)
 }
 
 /// Whether two spheres that close at this rate, which is their speed times their distance, will bounce. Such a blow is
@@ -89,6 +90,6 @@ fn rebounds(pile: &Pile, context: &Context, [a, b]: [usize; 2], closing: f64, h:
     let (motions, restitution) = (&context.bodies.motions, context.physics.restitution);
     let reach = motions[a].radius + motions[b].radius;
     let excess = restitution * closing - reach * context.pile_speed(a, h);
-    let load = || pile.last_acceleration(context, a, &Member::Sphere(b)).unwrap_or_default().length();
+    let load = || pile.last_acceleration(context, a, Member::Sphere(b)).unwrap_or_default().length();
     excess > 0.0 && (restitution == 1.0 || excess > reach * load() * h)
 }

@@ -46,15 +46,17 @@ pub struct Pile {
 /// The spheres and surfaces of one solve. The solver's bodies are the spheres, from 1, and then a body for each touch.
 struct Members {
     slots: Vec<u32>,
-    touches: Vec<Touch>,
+    /// The surface of each touch, and whether it is moving.
+    surfaces: Vec<(Surface, bool)>,
     /// The smallest radius.
     unit: f64,
 }
 
 /// What a body of the solver stands for.
-enum Member<'a> {
+#[derive(Clone, Copy)]
+enum Member {
     Sphere(usize),
-    Surface(&'a Touch),
+    Surface(Surface),
 }
 
 impl Members {
@@ -62,10 +64,15 @@ impl Members {
         self.slots[body - 1] as usize
     }
 
-    fn get(&self, body: usize) -> Member<'_> {
-        match self.slots.get(body - 1) {
-            Some(&slot) => Member::Sphere(slot as usize),
-            None => Member::Surface(&self.touches[body - 1 - self.slots.len()]),
+    /// The index of the touch that a body stands for, unless it is a sphere.
+    fn touch(&self, body: usize) -> Option<usize> {
+        body.checked_sub(1 + self.slots.len())
+    }
+
+    fn get(&self, body: usize) -> Member {
+        match self.touch(body) {
+            None => Member::Sphere(self.slot(body)),
+            Some(index) => Member::Surface(self.surfaces[index].0),
         }
     }
 }
@@ -82,8 +89,8 @@ impl Context<'_> {
     }
 
     /// Two numbers are alike only by chance, and then the worst result is a poor first guess.
-    fn surface_key(&self, touch: &Touch) -> u32 {
-        match touch.surface {
+    fn surface_key(&self, surface: Surface) -> u32 {
+        match surface {
             Surface::Wall(wall) => !u32::from(wall),
             Surface::Fixed(slot) => self.bodies.properties[slot as usize].id,
             Surface::Scenery(item, piece) => {
@@ -142,8 +149,9 @@ impl Pile {
             .iter()
             .map(|&slot| context.bodies.motions[slot as usize].radius)
             .fold(f64::INFINITY, f64::min);
-        let mut members = Members { slots, touches: vec![], unit };
-        let pairs = gather::gather(self, context, &mut members, has_sleepers, h);
+        let (pairs, touches) = gather::gather(self, context, &slots, has_sleepers, h);
+        let surfaces = touches.iter().map(|touch| (touch.surface, touch.velocity != DVec3::ZERO)).collect();
+        let members = Members { slots, surfaces, unit };
         members.slots.iter().for_each(|&slot| kick(context, slot as usize));
 
         let (bodies, scale) = (&*context.bodies, h / unit);
@@ -151,11 +159,13 @@ impl Pile {
             let Motion { velocity, radius, .. } = bodies.motions[slot as usize];
             [velocity * scale, bodies.spin(slot as usize) * (radius * scale)]
         });
-        let surfaces = members.touches.iter().map(|touch| [touch.velocity * scale, DVec3::ZERO]);
+        let surfaces = touches.iter().map(|touch| [touch.velocity * scale, DVec3::ZERO]);
         let rows = pairs.len();
-        let mut solver =
-            Solver::new(pairs, spheres.chain(surfaces), |a, b| self.row(context, &members, a, b, h));
+        let mut solver = Solver::new(pairs, spheres.chain(surfaces), |a, b| {
+            self.row(context, &members, &touches, [a, b], h)
+        });
         // A world's memory peaks in the sweeps. Only a recording still needs to know which contacts are new.
+        drop(touches);
         if context.contacts.is_none() {
             self.forget_the_awake(context.bodies);
         }
@@ -176,23 +186,32 @@ impl Pile {
     }
 
     /// The acceleration that the contact between a sphere and a member gave in the last step.
-    fn last_acceleration(&self, context: &Context, a: usize, other: &Member) -> Option<DVec3> {
+    fn last_acceleration(&self, context: &Context, a: usize, other: Member) -> Option<DVec3> {
         let bodies = &*context.bodies;
-        let b = match *other {
+        let b = match other {
             Member::Sphere(b) => b,
-            Member::Surface(&Touch { surface: Surface::Fixed(b), .. }) => b as usize,
-            Member::Surface(touch) => return self.remembered(bodies, a, context.surface_key(touch)),
+            Member::Surface(Surface::Fixed(b)) => b as usize,
+            Member::Surface(surface) => return self.remembered(bodies, a, context.surface_key(surface)),
         };
         // The other sphere held the contact if one of them has slept since, or if they have changed places in the order.
         let held_by_other = || self.remembered(bodies, b, bodies.properties[a].id).map(|found| -found);
         self.remembered(bodies, a, bodies.properties[b].id).or_else(held_by_other)
     }
 
-    fn row(&self, context: &Context, members: &Members, a: usize, b: usize, h: f64) -> Row {
+    fn row(
+        &self,
+        context: &Context,
+        members: &Members,
+        touches: &[Touch],
+        [a, b]: [usize; 2],
+        h: f64,
+    ) -> Row {
         let Bodies { motions, properties, .. } = &*context.bodies;
-        let (a, other) = (members.slot(a), members.get(b));
-        let (normal, gap, share) = match other {
-            Member::Sphere(b) => {
+        let (a, other, touch) =
+            (members.slot(a), members.get(b), members.touch(b).map(|index| &touches[index]));
+        let (normal, gap, share) = match touch {
+            None => {
+                let b = members.slot(b);
                 let (normal, gap) = line_of_centers(&motions[a], &motions[b]);
                 (
                     normal,
@@ -200,13 +219,13 @@ impl Pile {
                     properties[a].inverse_mass / (properties[a].inverse_mass + properties[b].inverse_mass),
                 )
             }
-            Member::Surface(touch) => (-touch.normal, touch.gap, 1.0),
+            Some(touch) => (-touch.normal, touch.gap, 1.0),
         };
         let mut room = if gap >= 0.0 { gap } else { RECOVERY * (gap + SLOP * motions[a].radius).min(0.0) };
-        if let Member::Surface(touch) = other {
+        if let Some(touch) = touch {
             room -= touch.bend(motions[a].velocity * h);
         }
-        let impulse = self.last_acceleration(context, a, &other).unwrap_or_default() * (h * h / members.unit);
+        let impulse = self.last_acceleration(context, a, other).unwrap_or_default() * (h * h / members.unit);
         Row { normal, share, target: -room / members.unit, impulse }
     }
 
@@ -221,7 +240,7 @@ impl Pile {
             let (a, member, pushes) = (members.slot(body), members.get(other), impulse != DVec3::ZERO);
             let held: &[usize] = match member {
                 Member::Sphere(_) => &[body, other],
-                Member::Surface(&Touch { surface: Surface::Fixed(slot), .. })
+                Member::Surface(Surface::Fixed(slot))
                     if context.bodies.properties[slot as usize].is_asleep =>
                 {
                     &[body]
@@ -242,11 +261,11 @@ impl Pile {
             motions[a].velocity -= momentum * properties[a].inverse_mass;
             if context.contacts.is_some()
                 && impulse.length() * speed > context.pile_speed(a, h)
-                && self.last_acceleration(context, a, &member).is_none()
+                && self.last_acceleration(context, a, member).is_none()
             {
                 match member {
                     Member::Sphere(b) => context.record_pair(a, b, momentum.length()),
-                    Member::Surface(touch) => context.record_surface(a, touch.surface, momentum.length()),
+                    Member::Surface(surface) => context.record_surface(a, surface, momentum.length()),
                 }
             }
         });
@@ -287,7 +306,7 @@ impl Pile {
             if impulse != DVec3::ZERO && context.bodies.properties[a].held_count < u8::MAX {
                 let key = match members.get(other) {
                     Member::Sphere(b) => context.bodies.properties[b].id,
-                    Member::Surface(touch) => context.surface_key(touch),
+                    Member::Surface(surface) => context.surface_key(surface),
                 };
                 let acceleration = (impulse * (members.unit / (h * h)))
                     .to_array()

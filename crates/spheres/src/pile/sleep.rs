@@ -7,7 +7,7 @@
 //! A sphere that spins like a top, with nothing to slow it, goes on spinning in its sleep.
 
 use super::solver::Solver;
-use super::{Member, Members, may_meet};
+use super::{Members, may_meet};
 use crate::bodies::{Motion, State, line_of_centers};
 use crate::context::Context;
 use glam::DVec3;
@@ -186,10 +186,10 @@ pub(super) fn settle_islands(context: &mut Context, members: &Members, solver: &
         body
     };
     solver.for_each_row(|a, b, _| {
-        let b = match members.get(b) {
-            Member::Sphere(_) => b,
-            Member::Surface(touch) if touch.velocity != DVec3::ZERO => 0,
-            Member::Surface(_) => return,
+        let b = match members.touch(b).map(|index| members.surfaces[index]) {
+            None => b,
+            Some((_, true)) => 0,
+            Some((_, false)) => return,
         };
         let (a, b) = (root(&mut parents, a), root(&mut parents, b));
         parents[a.max(b)] = a.min(b) as u32;

@@ -12,7 +12,7 @@ use wide::f32x4;
 /// Rows are dealt into batches from this many parts of the list. Neighbouring rows share a body, so two batches in
 /// a row draw on different parts, and the processor can start one before it has finished the other.
 const STREAMS: usize = 8;
-/// How many batches are allocated together. A wasm memory never shrinks, and one array of them all would not fit in
+/// How many batches, or copies of bodies, are allocated together. A wasm memory never shrinks, and one array of them all would not fit in
 /// the holes that the last step has left.
 const BLOCK: usize = 64;
 /// Inputs are limited to this, so that their squares are finite. Impacts see to anything faster.
@@ -229,13 +229,15 @@ impl Solver {
         for (batch, ends) in self.blocks.iter_mut().flatten().zip(&self.ends) {
             batch.exchange::<SPINS>(ends, &mut self.bodies, |batch, _| batch.impulse);
         }
-        let mut earlier = self.bodies.clone();
+        let mut earlier: Vec<_> = self.bodies.chunks(BLOCK).map(<[Body]>::to_vec).collect();
         let (mut streak, mut least) = (0.0, f32::INFINITY);
         for sweep in 1..effort.most_sweeps {
             let momentum = f32x4::splat(streak / (streak + 2.0));
             // Velocities are linear in the impulses, so they are carried on by the same share of their last change.
-            for (value, old) in self.bodies.as_flattened_mut().iter_mut().zip(earlier.as_flattened_mut()) {
-                (*value, *old) = (*value + (*value - *old) * momentum, *value);
+            for (bodies, earlier) in self.bodies.chunks_mut(BLOCK).zip(&mut earlier) {
+                for (value, old) in bodies.as_flattened_mut().iter_mut().zip(earlier.as_flattened_mut()) {
+                    (*value, *old) = (*value + (*value - *old) * momentum, *value);
+                }
             }
             let (residual, largest) = self.sweep::<SPINS>(f32x4::splat(friction), momentum);
             if largest <= effort.tolerance * effort.tolerance {

@@ -70,7 +70,7 @@ impl World {
             self.bodies.motions[slot].position = place;
             if self.make_room_for(slot).is_err() {
                 self.bodies.motions[slot].position = old.position;
-                self.neighbors.put_back(&mut self.bodies, slot, bound);
+                self.neighbors.put_back(&self.bodies, slot, bound);
                 return Err(no_room());
             }
             self.context(0).wake_near(&old);

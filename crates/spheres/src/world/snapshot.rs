@@ -117,7 +117,7 @@ impl World {
             // Nothing may fail after this.
             neighbors: Neighbors::from_stored(
                 progress.neighbors,
-                &mut bodies,
+                &bodies,
                 &calendar,
                 container,
                 old.map(|old| (&mut old.neighbors, &old.bodies)),

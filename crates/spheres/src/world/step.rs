@@ -122,8 +122,7 @@ impl World {
     fn sort_when_due(&mut self) {
         if self.neighbors.renewals as usize > self.renewals_per_sort * self.len() {
             self.renewals_per_sort = (4 * self.renewals_per_sort).min(*RENEWALS_PER_SORT.end());
-            self.bodies.sort();
-            self.neighbors.rebuild(&mut self.bodies, self.container);
+            self.neighbors.sort(&mut self.bodies, self.container);
             self.moved();
         }
     }
