@@ -129,15 +129,15 @@ impl<'a> Separator<'a> {
         if self.scenery.is_empty() {
             return Some(place);
         }
+        // The next step would lift a sphere out of what overlap is left, and so give it energy.
         for _ in 0..8 {
             self.work += 20;
-            let Some((_, nearest)) = self.scenery.deepest(id, place, radius, self.tolerance * radius, 0.0)
-            else {
+            let Some((_, nearest)) = self.scenery.deepest(id, place, radius, ROUNDING * radius, 0.0) else {
                 return Some(place);
             };
             place = self.container.clamp(place + nearest.normal * (radius - nearest.distance), radius);
         }
-        None
+        self.scenery.deepest(id, place, radius, self.tolerance * radius, 0.0).is_none().then_some(place)
     }
 
     /// A place for a sphere at or near `wish` that is clear of the scenery.

@@ -56,9 +56,14 @@ impl Flying<'_, '_> {
         slot: usize,
         gap_at: &dyn Fn(f64) -> Gap,
         graze: f64,
+        is_first: bool,
         horizon: f64,
     ) -> Option<f64> {
         let start = gap_at(0.0);
+        // An approach of less than a graze in each step would otherwise creep right through the surface.
+        if is_first && start.size < 0.0 && start.rate < 0.0 && self.mode(slot) == Mode::Free {
+            return Some(0.0);
+        }
         let reach = |level: f64| {
             first_contact(horizon, 1e-3 * graze, |time| {
                 let gap = if time == 0.0 { start } else { gap_at(time) };
@@ -149,6 +154,7 @@ impl Flying<'_, '_> {
                         slot,
                         &gap_at,
                         GRAZE_OF_FIXED * radius.min(fixed.radius),
+                        first.is_some(),
                         horizon(next),
                     ) {
                         next = (time, Event::Surface(0));
@@ -164,7 +170,9 @@ impl Flying<'_, '_> {
         if !scenery.is_empty() && (tests_spheres || scenery.may_stir(path.position, 2.0 * radius)) {
             let id = self.context.bodies.properties[slot].id;
             *work += scenery.along(id, &path, core, now, horizon(next), |gap_at| {
-                if let Some(time) = self.time_to_convex(slot, gap_at, GRAZE * radius, horizon(next)) {
+                if let Some(time) =
+                    self.time_to_convex(slot, gap_at, GRAZE * radius, first.is_some(), horizon(next))
+                {
                     next = (time, Event::Surface(0));
                 }
             });
