@@ -31,6 +31,7 @@ mod sphere;
 mod stored;
 mod surfaces;
 mod timing;
+mod trapped;
 mod world;
 
 pub use container::Container;

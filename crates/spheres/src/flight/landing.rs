@@ -10,9 +10,12 @@ const LOWEST_ELASTIC_HOP: f64 = 1e-7;
 const LOWEST_HOP: f64 = 1e-3;
 /// A sphere that has bounced this often without room to fly is wedged, and bounces no more.
 const WEDGED: u8 = 32;
-/// Moving scenery is crushing a sphere that has rattled this often, or that is this many radii deep in it.
+/// Moving scenery is crushing a trapped sphere that has rattled this often, or that is this many radii deep in it.
 const CRUSHING_RATTLES: u16 = 512;
+const SQUEEZED_DEPTH: f64 = 0.005;
+/// It is crushing any sphere that is this many radii deep in it.
 const CRUSHING_DEPTH: f64 = 0.05;
+const CRUSHING_DEPTH_IN_A_PILE: f64 = 0.5;
 
 impl Flying<'_, '_> {
     /// Bounces a sphere in free flight off the surface that it has reached, or starts it on an arc along it.
@@ -22,7 +25,7 @@ impl Flying<'_, '_> {
         let margin = if was_supported { self.following(slot, now) } else { touching };
         self.context.find_touches(slot, margin, now, &mut touches);
         self.context.work += 10;
-        self.give_way(slot, &mut touches, CRUSHING_DEPTH);
+        self.give_way(slot, now, &mut touches);
 
         let velocity = self.context.bodies.motions[slot].velocity;
         let is_wedged = self.flights.courses[slot].wedged >= WEDGED;
@@ -62,7 +65,7 @@ impl Flying<'_, '_> {
     pub(super) fn bounce_piled(&mut self, slot: usize, now: f64) {
         let mut touches = std::mem::take(&mut self.flights.touches);
         self.context.find_touches(slot, 0.0, now, &mut touches);
-        self.give_way(slot, &mut touches, 0.5);
+        self.give_way(slot, now, &mut touches);
         self.context.push_out(slot, &touches);
         for touch in &touches {
             if touch.approach(self.context.bodies.motions[slot].velocity) > 0.0 {
@@ -82,20 +85,35 @@ impl Flying<'_, '_> {
     }
 
     /// Lets a sphere that is being crushed pass into the moving scenery, and drops those contacts.
-    fn give_way(&mut self, slot: usize, touches: &mut Vec<Touch>, depth: f64) {
-        let Motion { velocity, radius, .. } = self.context.bodies.motions[slot];
-        // The spheres of an elastic pile rattle too, but no faster than they would fall.
-        let is_driven = self.flights.courses[slot].rattles >= CRUSHING_RATTLES
-            && (self.mode(slot) == Mode::Piled
-                || velocity.length_squared() > 25.0 * self.pull(slot).length() * radius);
-        let crushing = touches.iter().filter(|touch| is_driven || touch.gap < -depth * radius);
-        if let Some(item) = crushing.filter_map(|touch| self.context.mover(touch)).next() {
+    fn give_way(&mut self, slot: usize, now: f64, touches: &mut Vec<Touch>) {
+        if let Some(item) = self.crusher(slot, now, touches) {
             self.context.scenery.let_pass(self.context.bodies.properties[slot].id, item);
             touches.retain(|touch| self.context.mover(touch) != Some(item));
             // The speed that it has gathered between the closing surfaces has no limit.
             self.set_twist(slot, Twist::default());
             (self.flights.courses[slot].rattles, self.flights.courses[slot].wedged) = (0, 0);
         }
+    }
+
+    /// The index of the scenery that is crushing a sphere, if any is.
+    fn crusher(&mut self, slot: usize, now: f64, touches: &[Touch]) -> Option<usize> {
+        let Motion { velocity, radius, .. } = self.context.bodies.motions[slot];
+        let movers =
+            touches.iter().filter_map(|touch| Some((self.context.mover(touch)?, -touch.gap / radius)));
+        let (item, depth) = movers.reduce(|deepest, next| if next.1 > deepest.1 { next } else { deepest })?;
+        let is_piled = self.mode(slot) == Mode::Piled;
+        if depth > if is_piled { CRUSHING_DEPTH_IN_A_PILE } else { CRUSHING_DEPTH } {
+            return Some(item);
+        }
+        // The spheres of an elastic pile rattle too, but no faster than they would fall.
+        let is_driven = self.flights.courses[slot].rattles >= CRUSHING_RATTLES
+            && (is_piled || velocity.length_squared() > 25.0 * self.pull(slot).length() * radius);
+        if is_driven {
+            // The search for a trap is too dear to make at every impact.
+            self.flights.courses[slot].rattles = CRUSHING_RATTLES / 2;
+        }
+        let is_squeezed = is_driven || (!is_piled && depth > SQUEEZED_DEPTH);
+        (is_squeezed && self.context.is_trapped(&[slot], item, now)).then_some(item)
     }
 
     /// The least speed of approach that makes a bounce, given how hard the sphere is pressed against the surface.

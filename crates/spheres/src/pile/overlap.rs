@@ -6,13 +6,16 @@
 use crate::bodies::{Motion, line_of_centers};
 use crate::context::Context;
 use crate::surfaces::Touch;
+use std::collections::BTreeMap;
 
 /// Spheres that overlap by more than this many radii of the smaller are pushed apart.
 pub const DEEPEST: f64 = 0.009;
 /// A push leaves this much overlap. It is well short of the limit, so that the next small push does not bring them back.
 const LEFT: f64 = 0.003;
-/// Moving scenery is crushing a sphere that is still this many radii deep in something at the end.
+/// Moving scenery is crushing a sphere that is still this many radii deep in something after many pushes.
 const CRUSHING_DEPTH: f64 = 0.2;
+/// Crushed spheres are looked for after every so many rounds of pushes.
+const CRUSHING_ROUNDS: usize = 24;
 /// No push is longer than this many radii, so that none takes a centre through a mesh.
 const LONGEST_PUSH: f64 = 0.25;
 /// How many times a sphere may be visited: so many in all, and so many more for each.
@@ -30,7 +33,16 @@ pub fn undo(context: &mut Context, mut suspects: Vec<u32>, time: f64) {
         is_listed[slot as usize] = true;
     }
     let mut visits_left = VISITS.0 + VISITS.1 * suspects.len();
-    while !suspects.is_empty() && suspects.len() <= visits_left {
+    for round in 1.. {
+        let is_spent = suspects.len() > visits_left;
+        if is_spent || round % CRUSHING_ROUNDS == 0 {
+            // The longer an overlap has lasted, the less of it shows that there is no room.
+            let depth = CRUSHING_DEPTH / (round / CRUSHING_ROUNDS).clamp(1, 4) as f64;
+            release_the_crushed(context, &suspects, depth, time);
+        }
+        if is_spent || suspects.is_empty() {
+            return;
+        }
         visits_left -= suspects.len();
         for a in suspects.drain(..).map(|a| a as usize) {
             is_listed[a] = false;
@@ -49,14 +61,27 @@ pub fn undo(context: &mut Context, mut suspects: Vec<u32>, time: f64) {
         }
         std::mem::swap(&mut suspects, &mut next);
     }
-    for slot in suspects.into_iter().map(|slot| slot as usize) {
+}
+
+/// Lets each trapped suspect that is `depth` radii deep in a neighbour pass into the moving scenery that it touches.
+fn release_the_crushed(context: &mut Context, suspects: &[u32], depth: f64, time: f64) {
+    let (mut by_item, mut touches) = (BTreeMap::<usize, Vec<usize>>::new(), vec![]);
+    for slot in suspects.iter().map(|&slot| slot as usize) {
         let (motions, others) = (&context.bodies.motions, context.neighbors.of(slot));
         let radius = motions[slot].radius;
-        if others.iter().any(|&other| {
-            line_of_centers(&motions[slot], &motions[other as usize]).1 < -CRUSHING_DEPTH * radius
-        }) {
+        if others
+            .iter()
+            .any(|&other| line_of_centers(&motions[slot], &motions[other as usize]).1 < -depth * radius)
+        {
             context.find_touches(slot, DEEPEST * radius, time, &mut touches);
-            give_way(context, slot, &touches);
+            if let Some(item) = touches.iter().find_map(|touch| context.mover(touch)) {
+                by_item.entry(item).or_default().push(slot);
+            }
+        }
+    }
+    for (item, slots) in by_item {
+        if context.is_trapped(&slots, item, time) {
+            slots.iter().for_each(|&slot| context.scenery.let_pass(context.bodies.properties[slot].id, item));
         }
     }
 }
@@ -112,13 +137,8 @@ fn confine(context: &mut Context, slot: usize, time: f64, touches: &mut Vec<Touc
         }
         context.push_out(slot, touches);
     }
-    touches.retain(|touch| touch.gap < -CRUSHING_DEPTH * radius);
-    give_way(context, slot, touches);
-}
-
-/// Lets a sphere pass into the scenery that is crushing it, if any of these contacts is with some.
-fn give_way(context: &mut Context, slot: usize, touches: &[Touch]) {
-    if let Some(item) = touches.iter().find_map(|touch| context.mover(touch)) {
+    let mut deep = touches.iter().filter(|touch| touch.gap < -CRUSHING_DEPTH * radius);
+    if let Some(item) = deep.find_map(|touch| context.mover(touch)) {
         context.scenery.let_pass(context.bodies.properties[slot].id, item);
     }
 }

@@ -16,6 +16,15 @@ fn slab(min: [f64; 3], max: [f64; 3]) -> Shape {
     Shape::Box { min: min.into(), max: max.into() }
 }
 
+/// The surface of the cube from −1 to 1.
+fn thin_cube() -> Shape {
+    let vertices =
+        (0..8).map(|i| DVec3::from([1, 2, 4].map(|bit| if i & bit == 0 { -1.0 } else { 1.0 }))).collect();
+    let faces = [[0, 2, 1, 3], [4, 5, 6, 7], [0, 1, 4, 5], [2, 6, 3, 7], [0, 4, 2, 6], [1, 3, 5, 7]];
+    let triangles = faces.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [c, b, d]]).collect();
+    Shape::Mesh { vertices, triangles }
+}
+
 /// Three kinds of thing whose nearest face is at x = 0, and which reach outside the container.
 fn bats() -> [Shape; 3] {
     [
@@ -42,6 +51,40 @@ fn a_bat_sends_a_resting_ball_off_at_twice_its_speed_whenever_it_lands() {
                 assert_near(list(&world)[0].velocity.x, (1.0 + restitution) * speed, 1e-9 * speed);
             }
         }
+    }
+}
+
+#[test]
+fn a_ball_that_creeps_up_to_scenery_or_a_fixed_sphere_bounces_off_it() {
+    let ball = |speed: f64| Sphere { velocity: DVec3::X * -speed, ..Sphere::new(DVec3::X * 0.500_01, 0.5) };
+    for (bat, speed, bats_speed) in
+        bats().into_iter().flat_map(|bat| [(bat.clone(), 1e-4, 0.0), (bat, 0.0, 1e-4)])
+    {
+        let mut world = World::new(Container::cube(9.0), Physics::default(), [ball(speed)]).unwrap();
+        let id = world.add_scenery(bat).unwrap();
+        for step in 1..20 {
+            world.move_scenery(id, shift(DVec3::X * bats_speed * DT * f64::from(step))).unwrap();
+            run(&mut world, 1);
+        }
+        assert_near(list(&world)[0].velocity.x, speed + 2.0 * bats_speed, 1e-12);
+    }
+    let post = Sphere { mass: f64::INFINITY, ..on_axis(-0.5, 0.0) };
+    let mut world = World::new(Container::cube(9.0), bouncing(0.5), [ball(1e-5), post]).unwrap();
+    run(&mut world, 100);
+    assert_near(list(&world)[0].velocity.x, 0.5e-5, 1e-12);
+}
+
+/// The light ball rattles thousands of times between the heavy one and the bat, but there is room behind them.
+#[test]
+fn a_ball_between_a_bat_and_a_heavy_ball_is_not_crushed() {
+    for bat in bats() {
+        let balls = [(0.5, 1.0), (1.52, 1e6)].map(|(x, mass)| Sphere { mass, ..on_axis(x, 0.0) });
+        let mut world = World::new(Container::cube(9.0), Physics::default(), balls).unwrap();
+        let id = world.add_scenery(bat).unwrap();
+        world.move_scenery(id, shift(DVec3::X)).unwrap();
+        world.step(1.0).unwrap();
+        assert!(list(&world)[0].position.x > 1.499, "{:?}", list(&world));
+        assert_near(list(&world)[1].velocity.x, 2.0, 1e-2);
     }
 }
 
@@ -161,6 +204,34 @@ fn a_press_that_crushes_balls_causes_no_stall_or_nan() {
 }
 
 #[test]
+fn a_press_on_a_full_bowl_keeps_the_balls_out_of_each_other() {
+    let container = Container::Sphere(0.6);
+    let mut world = World::new(container, falling(0.0), scatter(60, container, (0.1, 0.1), 0.5, 1)).unwrap();
+    let id = world.add_scenery(slab([-2.0, -2.0, 0.6], [2.0, 2.0, 1.1])).unwrap();
+    for step in 1..25 {
+        world.move_scenery(id, shift(DVec3::NEG_Z * 0.05 * f64::from(step))).unwrap();
+        run(&mut world, 1);
+        assert_sound(&world, 0.2);
+    }
+}
+
+#[test]
+fn an_elastic_ball_that_is_put_just_inside_scenery_gains_no_energy_later() {
+    for is_ball_first in [true, false] {
+        let ball = Sphere::new(DVec3::Z * 0.497, 0.5);
+        let mut world =
+            World::new(Container::cube(2.0), falling(1.0), Some(ball).filter(|_| is_ball_first)).unwrap();
+        world.add_scenery(flat_mesh(DVec3::X, DVec3::Y, 1)).unwrap();
+        if !is_ball_first {
+            world.add(ball).unwrap();
+        }
+        let start = energy(&mut world);
+        run(&mut world, 30);
+        assert_near(energy(&mut world), start, 1e-9);
+    }
+}
+
+#[test]
 fn new_scenery_and_new_spheres_make_room_for_each_other() {
     let container = Container::cube(2.0);
     let mut world = World::new(container, falling(0.3), scatter(100, container, (0.2, 0.2), 0.0, 1)).unwrap();
@@ -241,10 +312,7 @@ proptest! {
         let spheres = scatter(1 + random.below(40), Container::cube(0.6), (0.05, 0.12), speed, seed);
         let mut world = World::new(Container::cube(50.0), physics, spheres).unwrap();
         world.set_friction(0.4 * random.below(2) as f64).unwrap();
-        let vertices = (0..8).map(|i| DVec3::from([1, 2, 4].map(|bit| if i & bit == 0 { -1.0 } else { 1.0 }))).collect();
-        let faces = [[0, 2, 1, 3], [4, 5, 6, 7], [0, 1, 4, 5], [2, 6, 3, 7], [0, 4, 2, 6], [1, 3, 5, 7]];
-        let triangles = faces.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [c, b, d]]).collect();
-        let id = world.add_scenery(Shape::Mesh { vertices, triangles }).unwrap();
+        let id = world.add_scenery(thin_cube()).unwrap();
         let (mut pose, violence) = (Pose::default(), random.unit().powi(2));
         for step in 1..if speed > 300.0 { 5 } else { 60 } {
             if is_shaken {

@@ -1,0 +1,42 @@
+//! Whether moving scenery has left a sphere no room, or only shakes it.
+//!
+//! A sphere rattles in a closing gap, but also under a heavy neighbour, or in the heap at the rim of a drum. Only the
+//! first may pass into the scenery.
+
+use crate::bodies::line_of_centers;
+use crate::context::Context;
+use std::collections::BTreeSet;
+
+/// A sphere can pass a push on across a gap of up to this many radii.
+const LINKING_GAP: f64 = 0.25;
+/// Two surfaces that close at less than this share of their speed move as one.
+const CLOSING: f64 = 1e-6;
+
+impl Context<'_> {
+    /// Whether a chain of spheres leads from one of `slots` to a surface on which the scenery at index `item` is
+    /// closing. If that has just stopped, any surface but its own will do.
+    pub fn is_trapped(&mut self, slots: &[usize], item: usize, time: f64) -> bool {
+        let (mut seen, mut pending, mut touches) =
+            (BTreeSet::from_iter(slots.iter().copied()), slots.to_vec(), vec![]);
+        while let Some(slot) = pending.pop() {
+            let this = self.bodies.motions[slot];
+            let margin = LINKING_GAP * this.radius;
+            self.find_touches(slot, margin, time, &mut touches);
+            let mover = &self.scenery.items[item];
+            let carried = mover.velocity_at(this.position, time);
+            let mut others = touches.iter().filter(|touch| self.mover(touch) != Some(item));
+            if others.any(|touch| !mover.is_moving() || touch.approach(carried) > CLOSING * carried.length())
+            {
+                return true;
+            }
+            let neighbors = self.neighbors.of(slot);
+            pending.extend(neighbors.iter().map(|&other| other as usize).filter(|&other| {
+                !self.bodies.properties[other].is_fixed()
+                    && line_of_centers(&this, &self.bodies.motions[other]).1 <= margin
+                    && seen.insert(other)
+            }));
+            self.work += 10 + neighbors.len() as u64;
+        }
+        false
+    }
+}
