@@ -167,6 +167,7 @@ test('an occupancy map follows its thresholds, in each kind of PGM', () => {
     assert.equal(read(), 'xx-/xx-');
     assert.equal(read({ unknown: 'open' }), 'x--/x--');
     assert.equal(read({ yaml: 'image: a.pgm\r\nmode: trinary\r\nfree_thresh: 0.25 # Nav2\r\n' }), 'x--/xx-');
+    assert.equal(read({ yaml: 'image: a.pgm\rfree_thresh: 0.25\r' }), 'x--/xx-');
     assert.equal(read({ yaml: utf16('negate: true\noccupied_thresh: 0.9'), unknown: 'open' }), '--x/---');
     refused(() => gridFromOccupancy(image.subarray(0, -4)), /image (has|ends)/, 'parse');
     refused(() => Grid.parse(image), /gridFromOccupancy/);
@@ -238,7 +239,7 @@ test('a file that is damaged at random is read or refused, and throws nothing el
   assert.ok(tally.read > 100 && tally.refused > 100, JSON.stringify(tally));
 });
 
-test('a listed number that is in no cell gets a warning', (context) => {
+test('a listed number that is in no cell gets a warning, as does a table of tiles that passes for costs', (context) => {
   const warn = context.mock.method(console, 'warn', () => {});
   Grid.parse('0,7\n7,0', { walls: [7, 7] });
   Grid.parse('-x\n--', { walls: [1] });
@@ -251,4 +252,6 @@ test('a listed number that is in no cell gets a warning', (context) => {
       'motionlab: 2 in open appears in no cell of the table, nor do 1 more of them',
     ],
   );
+  Grid.parse('0,0,2\n0,1,0');
+  assert.match(warn.mock.calls[2].arguments[0], /mostly 0.*`open`/);
 });

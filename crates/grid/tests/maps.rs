@@ -64,6 +64,18 @@ fn a_few_goals_among_ones_are_costs() {
 }
 
 #[test]
+fn a_table_that_may_have_labels_or_tiles_is_read_with_a_doubt() {
+    let doubt = |text, numbers| read(text, &numbers).unwrap().doubt.unwrap_or("none");
+    assert!(doubt("0,1,2,3,4/1,0,0,1,1", Numbers::Walls(vec![1.0])).contains("first row"));
+    assert!(doubt("1,9/2,1/3,1/4,255/5,1", Numbers::Unstated).contains("first column"));
+    assert!(doubt("0,0,2/0,1,0", Numbers::Unstated).contains("`open`"));
+    assert_eq!(doubt("0,0,2/0,1,0", Numbers::Costs), "none");
+    assert_eq!(doubt("0,0,255/0,1,0", Numbers::Unstated), "none");
+    assert_eq!(doubt("1,2,3,4,4/1,1,1,1,1", Numbers::Unstated), "none");
+    assert_eq!(picture("start: [[1,2]]/2,1,255/1,2,2", &Numbers::Unstated), "..#/...");
+}
+
+#[test]
 fn tile_numbers_are_refused_with_the_way_on() {
     for text in ["-1,395/-1,-1", "1,395/1,1", "[[-1,395],[-1,-1]]", "0.5,395/0.5,0.5"] {
         assert_refused(text, &Numbers::Unstated, &["`walls`", "`open`"]);
@@ -96,6 +108,11 @@ fn gaps_are_floor_where_they_do_not_just_part_the_symbols() {
         ("# # # #/# S   #/# #   #/# # # #", "####/#..#/##.#/####"),
         ("# . #/. . #", "#.#/..#"),
         ("..#/#. ./...", "..#/#../..."),
+        ("     / ### /     ", "...../.###./....."),
+        (" # / # /   ", ".#./.#./..."),
+        ("    /####/#  #/####", "####/#..#/####"),
+        ("const maze = `/## #/#  #/`;", "##.#/#..#"),
+        ("Goals: [[1, 1]]/###/# #", "###/#.#"),
         ("LEVEL 1/..#.../......", "..#.../......"),
         ("..# #../#.. ..#", "..##../#....#"),
     ];
@@ -127,6 +144,8 @@ fn a_maze_of_lines_between_posts_has_a_cell_for_each_room_wall_and_post() {
         let map = read(text, &Numbers::Unstated).unwrap();
         assert_eq!((map.start, map.goals), (Some(Cell::new(1, 1)), vec![Cell::new(3, 3)]));
     }
+    let plain_rim = "+--+--+/|     |/|  +--|/|     |/+--+--+";
+    assert_eq!(picture(plain_rim, &Numbers::Unstated), "#####/#...#/#.###/#...#/#####");
     assert_refused("+--+--+/| |   |/+--+--+", &Numbers::Unstated, &["line 2, column 3", "out of line"]);
     assert_refused("+--+--+/|  |  |", &Numbers::Unstated, &["last row"]);
     assert_eq!(picture("+-----+/| Map |/+-----+/#./..", &Numbers::Unstated), "#./..");
@@ -152,7 +171,15 @@ fn what_could_be_read_in_two_ways_is_refused_with_the_cause() {
         ("[[1,2]]/[[3,4]]", "second array"),
         ("[1,2,3,4]", "flat array"),
         ("010/01/000", "digits with nothing between"),
-        ("start: [[1,2]]/2,1,2/1,2,2", "outside the brackets"),
+        ("[[1,2]]/2,1,2", "outside the brackets"),
+        ("[/  1,/  255,/  1/]", "flat array"),
+        (",0,1/0,1,255/1,1,1", "index=False"),
+        ("\"\",\"V1\",\"V2\"/\"1\",1,255/\"2\",1,1", "rows below are numbered"),
+        ("NA,NA/1,1/1,1", "row 1, column 1"),
+        ("#####/#@$.#/#####", "Grid.from"),
+        ("\"#\" \"#\" \"#\"/\"#\" \" \" \"#\"", "2 cells"),
+        ("+--+--+/|  |  |/|     |/+--+--+", "no posts between"),
+        ("{\"__header__\": {\"app\": \"LDtk\"}}", "IntGrid"),
         ("maze = \"\"\"#####/#S E#/#####\"\"\"", "middle of this line"),
         ("A = [1 2 1;/2 1 2;/2 2 1/]", "middle of this line"),
         ("inf,inf,inf/1,1,1/1,1,1", "row 1, column 1"),
@@ -167,6 +194,7 @@ fn what_could_be_read_in_two_ways_is_refused_with_the_cause() {
     for (bytes, cause) in [
         (&b"\x89PNG\r\n"[..], "fromImage"),
         (b"\xff\xd8\xff\xe0\0\x10JFIF", "fromImage"),
+        (b"\x93NUMPY\x01\0", "savetxt"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "CSV"),
     ] {
         assert!(Grid::parse(bytes).unwrap_err().to_string().contains(cause), "{bytes:?}");
@@ -175,6 +203,7 @@ fn what_could_be_read_in_two_ways_is_refused_with_the_cause() {
     assert_eq!(read("2 2/1 9/255 1", &Numbers::Costs).unwrap().grid.height(), 3);
     let walls = Numbers::Walls(vec![1.0]);
     assert_eq!(picture("3/010/010/000", &walls), ".#./.#./...");
+    assert_refused("00S00/01110/00000", &walls, &["line 1, column 3", "a digit"]);
     assert_refused("111/101/1111", &walls, &["4 cells"]);
     assert_refused("[[\"0101\"],[\"0110\"]]", &walls, &["one number"]);
     assert_eq!(Grid::parse("1,2\n3,4").unwrap().costs(), [1, 2, 3, 4]);

@@ -34,6 +34,9 @@ pub fn read_map(input: &str, options: &JsValue) -> Result<TextMap> {
             if rest.is_empty() { String::new() } else { format!(", nor do {} more of them", rest.len()) };
         warn(&format!("motionlab: {} in {name} appears in no cell of the table{more}", Number(*first)));
     }
+    if let Some(doubt) = map.doubt {
+        warn(&format!("motionlab: {doubt}"));
+    }
     Ok(map)
 }
 

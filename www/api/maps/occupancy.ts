@@ -31,7 +31,8 @@ function readYaml(text: string): Record<string, unknown> {
   }
   let settings: unknown;
   try {
-    settings = parse(text, { logLevel: 'error', version: '1.1' });
+    // YAML lets a line end in a lone CR, but the library does not.
+    settings = parse(text.replace(/\r\n?/g, '\n'), { logLevel: 'error', version: '1.1' });
   } catch (cause) {
     throw unreadable(`yaml cannot be read: ${messageOf(cause).split(':\n')[0]}`, cause);
   }

@@ -1,8 +1,12 @@
 //! Tables as programs print them: nested arrays, as in JSON, JavaScript, C and numpy, or one array on each line.
 
+use super::TextMap;
 use super::lines::{MAX_TITLES, is_filler};
 use super::table::{Meaning, Table, value_of};
-use crate::{Grid, Result};
+use crate::Result;
+
+pub(super) const FLAT_ARRAY: &str =
+    "a flat array does not say where its rows end; nest it, or give it to `new Grid` with its size";
 
 const OPENING: [char; 2] = ['[', '{'];
 const CLOSING: [char; 2] = [']', '}'];
@@ -52,7 +56,7 @@ pub(super) fn find(text: &str) -> Option<&str> {
 }
 
 /// `array` is the end of `text` that [`find`] gave.
-pub(super) fn read(text: &str, array: &str, meaning: Meaning) -> Result<Grid> {
+pub(super) fn read(text: &str, array: &str, meaning: Meaning) -> Result<TextMap> {
     let mut table = Table::new(text, meaning);
     let is_nested = tokens(array).nth(1).is_some_and(|token| token.starts_with(OPENING));
     let (row_depth, mut depth) = (1 + usize::from(is_nested), 0);
@@ -89,9 +93,7 @@ pub(super) fn read(text: &str, array: &str, meaning: Meaning) -> Result<Grid> {
         return Err(table.error(&end[end.len()..], "the array ends before its closing bracket"));
     }
     if !is_nested && table.height() == 1 {
-        let problem =
-            "a flat array does not say where its rows end; nest it, or give it to `new Grid` with its size";
-        return Err(table.error(array, problem));
+        return Err(table.error(array, FLAT_ARRAY));
     }
     table.finish()
 }

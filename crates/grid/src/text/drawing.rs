@@ -50,6 +50,6 @@ impl Drawing {
 
     pub fn finish(self) -> Result<TextMap> {
         let grid = Grid::from_costs(self.width, self.costs.len() / self.width, self.costs)?;
-        Ok(TextMap { grid, start: self.start, goals: self.goals, unused: Vec::new() })
+        Ok(TextMap { start: self.start, goals: self.goals, ..grid.into() })
     }
 }

@@ -21,6 +21,8 @@ pub(super) fn refuse(text: &str) -> Result<()> {
         .any(|mark| head.starts_with(mark))
     {
         "this is a picture; give its pixels to Grid.fromImage"
+    } else if head.starts_with("\u{fffd}NUMPY") {
+        "this is numpy's binary format; save the array with numpy.savetxt"
     } else if is_netpbm(head) {
         "this is a Netpbm picture; read a PGM with gridFromOccupancy"
     } else if has_key("image:") && (has_key("resolution:") || has_key("occupied_thresh:")) {
@@ -29,6 +31,8 @@ pub(super) fn refuse(text: &str) -> Result<()> {
         || (head.starts_with('<') && head.contains("<map"))
     {
         "this is a Tiled map; read it with gridFromTiled"
+    } else if is_object && head.contains("LDtk") {
+        "this is an LDtk project; export its IntGrid layer as CSV"
     } else if is_object {
         "this is a JSON object; give only its array of rows"
     } else {

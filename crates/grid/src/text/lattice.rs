@@ -30,6 +30,11 @@ pub(super) fn find(text: &str) -> Option<Lattice> {
     (last.text.contains(POSTS) || has_walls && last.text.contains('|')).then_some(lattice)
 }
 
+/// The columns in which a line has an upright wall.
+fn bars(line: Line<'_>) -> impl Iterator<Item = usize> {
+    line.text.chars().enumerate().filter(|&(_, symbol)| symbol == '|').map(|(column, _)| column)
+}
+
 impl Lattice {
     fn with_top(line: Line) -> Option<Self> {
         let text = line.text.trim_end_matches(is_filler);
@@ -66,8 +71,10 @@ impl Lattice {
         let rows = lines(text).skip_while(|line| line.number < self.top).scan(
             None,
             |last: &mut Option<usize>, line| {
+                // A post in a straight wall is often drawn as `|`. Between such walls, an `o` is more likely a thing.
                 let begins_with_wall = line.text.trim_start_matches(is_padding).starts_with('|');
-                let has_posts = !begins_with_wall && (line.text.contains(POSTS) || line.text.contains('-'));
+                let has_posts =
+                    line.text.contains(['+', '-']) || !begins_with_wall && line.text.contains(POSTS);
                 let y = last.map_or(0, |y| if has_posts { y + 2 - y % 2 } else { y | 1 });
                 *last = Some(y);
                 Some((y, line))
@@ -81,6 +88,14 @@ impl Lattice {
             return Err(last.error(
                 last.text,
                 "this is a box, with no posts between its corners; draw its walls with #",
+            ));
+        }
+        let differ =
+            |((above, a), (y, b)): &((usize, Line), (usize, Line))| above == y && !bars(*a).eq(bars(*b));
+        if let Some((_, (_, line))) = rows.clone().zip(rows.clone().skip(1)).find(differ) {
+            return Err(line.error(
+                line.text,
+                "these walls differ from those above, with no posts between; draw a + in every other line",
             ));
         }
         let mut drawing = Drawing::new(2 * self.rooms + 1, bottom + 1)?;

@@ -137,9 +137,9 @@ impl<'a> Iterator for Pieces<'a> {
 }
 
 impl<'a> Line<'a> {
-    /// Whether it holds nothing but filler, the brackets round an array, or a Markdown fence.
+    /// Whether it holds nothing but filler, the brackets round an array, or backticks, as in a Markdown fence.
     pub fn is_blank(&self) -> bool {
-        self.text.chars().all(|c| is_filler(c) || "[]{}".contains(c)) || self.text.starts_with("```")
+        self.text.chars().all(|c| is_filler(c) || "[]{}`".contains(c)) || self.text.starts_with("```")
     }
 
     /// An error at `part`, which is a slice of this line.

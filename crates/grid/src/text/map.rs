@@ -1,6 +1,6 @@
 //! Tells the formats apart.
 
-use super::lines::{Line, MAX_TITLES, check_shape, lines};
+use super::lines::{Line, MAX_TITLES, check_shape, line_of, lines};
 use super::table::{COSTS_TITLE, Meaning};
 use super::{brackets, foreign, lattice, moving_ai, rows};
 use crate::{Cell, Error, Grid, Result, WALL};
@@ -46,6 +46,8 @@ pub struct TextMap {
     /// The numbers of [`Numbers::Walls`] or [`Numbers::Open`] that are in no cell of a table, from the lowest. They may be
     /// a mistake, or be meant for other maps.
     pub unused: Vec<f64>,
+    /// Why a table may not be the map that was meant, and what to do if so. [`Numbers::Costs`] leaves no doubt.
+    pub doubt: Option<&'static str>,
 }
 
 impl TextMap {
@@ -106,15 +108,23 @@ impl TextMap {
 
 impl From<Grid> for TextMap {
     fn from(grid: Grid) -> Self {
-        Self { grid, start: None, goals: Vec::new(), unused: Vec::new() }
+        Self { grid, start: None, goals: Vec::new(), unused: Vec::new(), doubt: None }
     }
+}
+
+/// Whether an array, as in `Goals: [[1, 2]]`, is part of a title above a map of another format.
+fn is_in_title(text: &str, array: &str) -> bool {
+    let title = line_of(text, array);
+    let below = lines(text).skip_while(|line| line.number <= title.number).take(2);
+    let is_closed = title.text.matches(['[', '{']).count() == title.text.matches([']', '}']).count();
+    is_closed && below.filter(|&line| rows::is_flawless(line)).count() == 2
 }
 
 fn read(text: &str, meaning: Meaning) -> Result<TextMap> {
     foreign::refuse(text)?;
     // An array is often saved as one line, of any length.
-    if let Some(array) = brackets::find(text) {
-        return Ok(brackets::read(text, array, meaning)?.into());
+    if let Some(array) = brackets::find(text).filter(|array| !is_in_title(text, array)) {
+        return brackets::read(text, array, meaning);
     }
     check_shape(text)?;
     if moving_ai::has_header(text) {

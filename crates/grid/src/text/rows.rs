@@ -1,10 +1,14 @@
 //! Formats with one row on each line and no header: finds where the rows begin, and reads a table's.
 
+use super::brackets::FLAT_ARRAY;
 use super::drawing::Tile;
-use super::lines::{Line, MAX_TITLES, Pieces, Split, is_filler, is_padding, lines};
-use super::table::{Meaning, Table, is_size, value_of};
+use super::lines::{Line, MAX_TITLES, Pieces, Split, all_lines, is_filler, is_padding, lines};
+use super::table::{Counting, Meaning, Table, is_size, value_of};
 use super::{Numbers, TextMap, symbols};
-use crate::{Error, Grid, Result};
+use crate::{Error, Result};
+
+/// What programs write for a missing number. A row of these, or of `inf` or `nan`, is no title, though it is refused.
+const MISSING: [&str; 6] = ["NA", "N/A", "#N/A", "null", "None", "∞"];
 
 /// How a row is written.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,8 +32,9 @@ impl Style {
             Self::Maze => {
                 is_drawn || cell.chars().all(|c| symbols::tile(c).is_some() && Tile::of_mark(c).is_none())
             }
-            // A row of `inf` or `nan` is no title, though it is refused.
-            Self::Table(_) => value_of(cell).is_some() || cell.parse::<f64>().is_ok(),
+            Self::Table(_) => {
+                value_of(cell).is_some() || cell.parse::<f64>().is_ok() || MISSING.contains(&cell)
+            }
         };
         let cells = self.cells(line).filter(|cell| !cell.is_empty());
         cells.fold((0, 0), |(good, all), cell| (good + usize::from(is_data(cell)), all + 1))
@@ -53,6 +58,11 @@ fn is_drawn(line: Line) -> bool {
             || (all.clone().count() <= 2 && all.all(char::is_uppercase)))
 }
 
+/// Whether a line is a row of a maze or a table, and nothing else.
+pub(super) fn is_flawless(line: Line) -> bool {
+    Style::of(line, 10).is_some()
+}
+
 /// The first row and the style of all rows.
 ///
 /// Lines above the first flawless row are titles, unless they look like damaged rows: dropping one of
@@ -64,8 +74,10 @@ fn first_row(text: &str, skipped: usize) -> Result<(Line<'_>, Style)> {
         .find_map(|tenths| head.clone().find_map(|line| Some((line, Style::of(line, tenths)?))));
     let Some((row, style)) = found else {
         return Err(match head.clone().next() {
-            Some(line) => line
-                .unexpected(line.text, "a Moving AI map, a maze of - and x or . and #, or a table of costs"),
+            Some(line) => {
+                let expected = "a Moving AI map, a maze of - and x or . and #, or a table of costs";
+                symbols::unknown(line, line.text, expected)
+            }
             None => Error::parse(1, 1, "the text is empty"),
         });
     };
@@ -109,9 +121,14 @@ fn after_size<'a>(text: &'a str, first: Line<'a>, count: usize) -> Option<(Line<
     (is_plain && is_size(pair, width, height)).then_some((next, style))
 }
 
+/// The last line that holds something, above the first row.
+fn title_of<'a>(text: &'a str, first: Line) -> Option<Line<'a>> {
+    lines(text).take_while(|line| line.number < first.number).last()
+}
+
 /// A first row that follows a program's `maze = """` or `A = [` would pass for a title.
 fn refuse_row_in_title(text: &str, first: Line, style: Style) -> Result<()> {
-    let Some(title) = lines(text).take_while(|line| line.number < first.number).last() else { return Ok(()) };
+    let Some(title) = title_of(text, first) else { return Ok(()) };
     let Some((_, tail)) = title.text.trim_end_matches(is_filler).rsplit_once(['"', '\'', '`', '[', '{'])
     else {
         return Ok(());
@@ -149,14 +166,52 @@ pub(super) fn read(text: &str, meaning: Meaning) -> Result<TextMap> {
     if style == Style::Maze {
         symbols::read(text, rows)
     } else if is_packed(rows.clone(), meaning.numbers) {
-        Ok(read_digits(text, rows, meaning)?.into())
+        refuse_digits_as_title(text, first)?;
+        read_digits(text, rows, meaning)
     } else {
-        Ok(read_fields(text, rows, style, meaning)?.into())
+        refuse_flat_array(text, rows.clone(), style)?;
+        refuse_row_labels(text, first, style)?;
+        read_fields(text, rows, style, meaning)
     }
 }
 
+/// A row of digits with one letter in it, as in `S0010`, is one word, and so would pass for a title.
+fn refuse_digits_as_title(text: &str, first: Line) -> Result<()> {
+    let Some(title) = title_of(text, first) else { return Ok(()) };
+    let (word, width) = (title.text.trim_matches(is_filler), first.pieces(Split::Symbols).count());
+    let mut others = word.matches(|c: char| !c.is_ascii_digit());
+    let is_row =
+        !word.contains(is_filler) && word.chars().count() == width && 2 * others.clone().count() < width;
+    others.next().filter(|_| is_row).map_or(Ok(()), |other| Err(symbols::unknown(title, other, "a digit")))
+}
+
+/// A list that is printed with a line for each number would pass for a table of one column.
+fn refuse_flat_array<'a>(text: &str, mut rows: impl Iterator<Item = Line<'a>>, style: Style) -> Result<()> {
+    match all_lines(text.trim_end()).last().filter(|line| line.is_blank() && line.text.contains([']', '}'])) {
+        Some(end) if rows.all(|line| style.cells(line).count() == 1) => Err(end.error(end.text, FLAT_ARRAY)),
+        _ => Ok(()),
+    }
+}
+
+/// pandas and R write the names of the columns after an empty corner, and begin each row with its number.
+fn refuse_row_labels(text: &str, first: Line, style: Style) -> Result<()> {
+    for header in title_of(text, first).into_iter().chain([first]) {
+        let has_corner = style.cells(header).next() == Some("");
+        if has_corner && style.cells(header).count() == style.cells(first).count() {
+            let mut labels = Counting::default();
+            let rows = lines(text).skip_while(|line| line.number <= header.number);
+            rows.for_each(|line| labels.add(style.cells(line).next().and_then(value_of)));
+            if labels.holds_for(2) {
+                let problem = "the rows below are numbered; save the table without labels (in pandas, with index=False and header=False)";
+                return Err(header.error(header.text, problem));
+            }
+        }
+    }
+    Ok(())
+}
+
 /// Rows in which each digit is a cell.
-fn read_digits<'a>(text: &'a str, rows: impl Iterator<Item = Line<'a>>, meaning: Meaning) -> Result<Grid> {
+fn read_digits<'a>(text: &'a str, rows: impl Iterator<Item = Line<'a>>, meaning: Meaning) -> Result<TextMap> {
     let is_unstated = *meaning.numbers == Numbers::Unstated;
     let mut table = Table::new(text, meaning);
     for line in rows {
@@ -175,7 +230,7 @@ fn read_fields<'a>(
     rows: impl Iterator<Item = Line<'a>> + Clone,
     style: Style,
     meaning: Meaning,
-) -> Result<Grid> {
+) -> Result<TextMap> {
     // A table need not start in a spreadsheet's first column.
     let indent = rows.clone().map(|line| style.cells(line).take_while(|cell| cell.is_empty()).count()).min();
     let mut table = Table::new(text, meaning);

@@ -2,8 +2,8 @@
 
 use super::TextMap;
 use super::drawing::{Drawing, Tile};
-use super::lines::{Line, Split, all_lines, is_filler, is_padding};
-use crate::Result;
+use super::lines::{Line, Split, all_lines, is_filler, is_padding, quoted};
+use crate::{Error, Result};
 
 const EXPECTED: &str = "one of - x . # S E G";
 
@@ -60,6 +60,10 @@ fn gaps<'a>(rows: impl Iterator<Item = Line<'a>> + Clone) -> Option<Gaps> {
         return (!has('.')).then_some(Gaps::Fields(split));
     }
     let inner = |line| picture(line).trim_start();
+    if rows.clone().any(|line| inner(line).contains('"')) {
+        // Each cell has its own quotes, so its place in the line says nothing.
+        return None;
+    }
     let pattern = |line| inner(line).chars().map(is_padding);
     let first = rows.clone().next()?;
     let has_inner_gaps = rows.clone().any(|line| inner(line).contains(is_padding));
@@ -146,15 +150,39 @@ fn read_with_gaps<'a>(
         return Err(next.error(next.text, "a second maze seems to begin here; give one at a time"));
     }
 
-    let mut drawing = Drawing::new(width, kept.len())?;
+    let may_have_margin = matches!(gaps, Gaps::Spaces) && !is_spread && !(is_walled && kept.len() > 2);
+    let [above, below] = if may_have_margin { floor_rows_round(text, &kept) } else { [0, 0] };
+    let (left, width) = if above + below > 0 { (0, first.text.chars().count()) } else { (left, width) };
+    let mut drawing = Drawing::new(width, above + kept.len() + below)?;
     for (y, &line) in kept.iter().enumerate().filter(|(_, line)| !line.is_blank()) {
         for (x, cell) in gaps.cells(line) {
-            drawing.put((x - left) / stride, y, tile_of(line, cell)?);
+            drawing.put((x - left) / stride, above + y, tile_of(line, cell)?);
         }
     }
     drawing.finish()
 }
 
+/// How many lines of spaces, above the rows and below them, complete a rectangle. Nobody types those by chance.
+fn floor_rows_round(text: &str, rows: &[Line]) -> [usize; 2] {
+    let (Some(first), Some(last)) = (rows.first(), rows.last()) else { return [0, 0] };
+    let length = first.text.chars().count();
+    if rows.iter().any(|line| line.text.chars().count() != length) {
+        return [0, 0];
+    }
+    let is_floor = |line: &Line| line.text.len() == length && line.text.bytes().all(|byte| byte == b' ');
+    let above = all_lines(text).take(first.number - 1);
+    [
+        above.fold(0, |run, line| if is_floor(&line) { run + 1 } else { 0 }),
+        all_lines(text).skip(last.number).take_while(is_floor).count(),
+    ]
+}
+
 fn tile_of(line: Line, cell: &str) -> Result<Tile> {
-    cell.parse().ok().and_then(tile).ok_or_else(|| line.unexpected(cell, EXPECTED))
+    cell.parse().ok().and_then(tile).ok_or_else(|| unknown(line, cell, EXPECTED))
+}
+
+/// An error for a level that is drawn with symbols of its own.
+pub(super) fn unknown(line: Line, part: &str, expected: &str) -> Error {
+    let way_on = "for other symbols, give the rows to Grid.from";
+    line.error(part, format_args!("expected {expected}, but found {}; {way_on}", quoted(part)))
 }

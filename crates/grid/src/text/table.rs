@@ -1,13 +1,16 @@
 //! Collects the cells of a table, however its rows are written, and refuses one that may not hold costs.
 
-use super::Numbers;
 use super::lines::{line_of, number, quoted};
+use super::{Numbers, TextMap};
 use crate::grid::check_size;
-use crate::{Error, Grid, Result};
+use crate::{Error, Grid, Result, WALL};
 use std::fmt::Display;
 
 /// A line above a table that says that its numbers are costs. `to_text` writes it where they could be doubted.
 pub(super) const COSTS_TITLE: &str = "# costs";
+
+/// A first row or column that counts up for this many cells is likely to be labels.
+const FEWEST_LABELS: usize = 5;
 
 pub(super) struct Meaning<'a> {
     pub numbers: &'a Numbers,
@@ -34,6 +37,26 @@ pub(super) fn is_size(pair: [f64; 2], width: usize, height: usize) -> bool {
     height > 0.0 && (pair == [width, height] || pair == [height, width])
 }
 
+/// Tells whether numbers count up from 0 or 1, as the labels of rows and columns do.
+#[derive(Default)]
+pub(super) struct Counting {
+    seen: usize,
+    last: f64,
+    is_broken: bool,
+}
+
+impl Counting {
+    pub fn add(&mut self, value: Option<f64>) {
+        self.is_broken |= value != Some(self.last + 1.0) && (self.seen, value) != (0, Some(0.0));
+        (self.seen, self.last) = (self.seen + 1, value.unwrap_or(0.0));
+    }
+
+    /// Whether they all count up, and there are at least `fewest`.
+    pub fn holds_for(&self, fewest: usize) -> bool {
+        !self.is_broken && self.seen >= fewest
+    }
+}
+
 pub(super) struct Table<'a, 'm> {
     text: &'a str,
     meaning: Meaning<'m>,
@@ -47,6 +70,8 @@ pub(super) struct Table<'a, 'm> {
     column: usize,
     /// The first cell that the present row has too many.
     extra: Option<&'a str>,
+    first_row: Counting,
+    first_column: Counting,
 }
 
 impl<'a, 'm> Table<'a, 'm> {
@@ -61,6 +86,8 @@ impl<'a, 'm> Table<'a, 'm> {
             height: 0,
             column: 0,
             extra: None,
+            first_row: Counting::default(),
+            first_column: Counting::default(),
         }
     }
 
@@ -82,6 +109,12 @@ impl<'a, 'm> Table<'a, 'm> {
             *first = cell;
         }
         let value = value_of(cell);
+        if self.height == 0 {
+            self.first_row.add(value);
+        }
+        if self.column == 1 {
+            self.first_column.add(value);
+        }
         let Some(cost) = value.and_then(&mut self.meaning.cost) else {
             let place = format!("the cell in row {}, column {}", self.height + 1, self.column);
             let found = quoted(cell);
@@ -126,7 +159,25 @@ impl<'a, 'm> Table<'a, 'm> {
         }
     }
 
-    pub fn finish(self) -> Result<Grid> {
+    /// These tables are sound as they stand, and so are not refused.
+    fn doubt(&self) -> Option<&'static str> {
+        let is_mostly_zeros = || 2 * self.costs.iter().filter(|&&cost| cost == 0).count() > self.costs.len();
+        if *self.meaning.numbers == Numbers::Costs || self.width.min(self.height) == 1 {
+            None
+        } else if self.first_row.holds_for(FEWEST_LABELS) {
+            Some("the first row of the table counts up, and is read as cells; if it is labels, remove it")
+        } else if self.first_column.holds_for(FEWEST_LABELS) {
+            Some("the first column of the table counts up, and is read as cells; if it is labels, remove it")
+        } else if is_mostly_zeros() && !self.costs.contains(&WALL) {
+            Some(
+                "the table is mostly 0, and as costs it has no walls; if 0 is floor, give the option `open` as [0]",
+            )
+        } else {
+            None
+        }
+    }
+
+    pub fn finish(self) -> Result<TextMap> {
         if self.width == 1
             && self.first[0].len() > 2
             && self.first[0].bytes().all(|byte| matches!(byte, b'0' | b'1'))
@@ -141,7 +192,8 @@ impl<'a, 'm> Table<'a, 'm> {
             let problem = "a table of 0 and 1 is ambiguous, since as costs it has no walls; give the option `walls`, as [1] or [0], or `costs`";
             return Err(self.error(self.first[0], problem));
         }
-        Grid::from_costs(self.width, self.height, self.costs)
+        let doubt = self.doubt();
+        Ok(TextMap { doubt, ..Grid::from_costs(self.width, self.height, self.costs)?.into() })
     }
 }
 
