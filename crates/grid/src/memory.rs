@@ -16,6 +16,12 @@ pub(crate) fn filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {
     Ok(list)
 }
 
+/// An array of copies of `value`, on the heap.
+#[cold]
+pub(crate) fn boxed<T: Clone, const N: usize>(value: T) -> Result<Box<[T; N]>> {
+    Ok(filled(N, value)?.try_into().unwrap_or_else(|_| unreachable!("the list has N items")))
+}
+
 /// [`Vec::resize`], with no room to spare.
 pub(crate) fn resize<T: Clone>(list: &mut Vec<T>, len: usize, value: T) -> Result<()> {
     list.try_reserve_exact(len.saturating_sub(list.len())).map_err(refused)?;

@@ -8,6 +8,9 @@ pub(super) const NONE: u32 = u32::MAX;
 /// The first nodes stand for the start, one for each quadrant. Each is its own parent.
 pub(super) const START_NODES: u32 = 4;
 
+/// The nodes in a page.
+const PAGE: usize = 1024;
+
 /// Which way a path turns round a corner, in a view. It turns at most until it runs along the wall.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Turn {
@@ -57,7 +60,7 @@ impl Bend {
 }
 
 /// A way to a corner. A maze can have a node for every third cell, so it is packed into 16 bytes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Node {
     pub length: f64,
     x: u16,
@@ -98,19 +101,34 @@ impl Node {
 /// The table probes linearly and holds only the nodes' numbers, so its memory follows the search and not the map.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Corners {
-    pub nodes: Vec<Node>,
+    /// One list would leave as much again behind as it grew, and WebAssembly never gives memory back.
+    pages: Vec<Box<[Node; PAGE]>>,
+    count: u32,
     slots: Vec<u32>,
 }
 
 impl Corners {
     /// Forgets all but the nodes of the start.
     pub fn reset(&mut self) -> Result<()> {
-        self.nodes.clear();
+        self.count = 0;
         for (node, quadrant) in (0..).zip(Quadrant::ALL) {
             let bend = Bend { x: 0, y: 0, quadrant, turn: Turn::Steeper };
-            memory::push(&mut self.nodes, Node::new(bend, 0.0, node))?;
+            self.push(Node::new(bend, 0.0, node))?;
         }
         self.rehash(1024)
+    }
+
+    /// How many nodes there are.
+    pub fn count(&self) -> usize {
+        self.count as usize
+    }
+
+    pub fn node(&self, number: u32) -> &Node {
+        &self.pages[number as usize / PAGE][number as usize % PAGE]
+    }
+
+    pub fn node_mut(&mut self, number: u32) -> &mut Node {
+        &mut self.pages[number as usize / PAGE][number as usize % PAGE]
     }
 
     /// The slot for a corner, and the corner's latest node or [`NONE`].
@@ -118,11 +136,8 @@ impl Corners {
         // Fibonacci hashing: the high bits of the product depend on every bit of the key.
         let hash = (u32::from(bend.y) << 16 | u32::from(bend.x)).wrapping_mul(0x9e37_79b9);
         let mut slot = (hash >> (u32::BITS - self.slots.len().trailing_zeros())) as usize;
-        while self
-            .nodes
-            .get(self.slots[slot] as usize)
-            .is_some_and(|node| (node.x, node.y) != (bend.x, bend.y))
-        {
+        let is_elsewhere = |node: &Node| (node.x, node.y) != (bend.x, bend.y);
+        while self.slots[slot] != NONE && is_elsewhere(self.node(self.slots[slot])) {
             slot = (slot + 1) & (self.slots.len() - 1);
         }
         (slot, self.slots[slot])
@@ -130,20 +145,33 @@ impl Corners {
 
     /// Adds a node in the slot that [`find`](Self::find) has just given, and returns its number.
     pub fn add(&mut self, slot: usize, node: Node) -> Result<u32> {
-        let number = self.nodes.len() as u32;
-        memory::push(&mut self.nodes, node)?;
+        let number = self.count;
+        self.push(node)?;
         self.slots[slot] = number;
-        if 2 * self.nodes.len() > self.slots.len() {
+        if 2 * self.count() > self.slots.len() {
             self.rehash(self.slots.len() * if self.slots.len() < 1 << 16 { 4 } else { 2 })?;
         }
         Ok(number)
     }
 
+    fn push(&mut self, node: Node) -> Result<()> {
+        if self.count() == PAGE * self.pages.len() {
+            memory::push(&mut self.pages, memory::boxed(Node::default())?)?;
+        }
+        *self.node_mut(self.count) = node;
+        self.count += 1;
+        Ok(())
+    }
+
     fn rehash(&mut self, size: usize) -> Result<()> {
+        if size > self.slots.capacity() {
+            // The old table is freed first, so that its room can be part of the new one.
+            self.slots = Vec::new();
+        }
         self.slots.clear();
         memory::resize(&mut self.slots, size, NONE)?;
-        for number in START_NODES..self.nodes.len() as u32 {
-            let (slot, _) = self.find(self.nodes[number as usize].bend());
+        for number in START_NODES..self.count {
+            let (slot, _) = self.find(self.node(number).bend());
             self.slots[slot] = number;
         }
         Ok(())

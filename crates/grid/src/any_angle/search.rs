@@ -1,14 +1,14 @@
 //! A* over the convex corners of walls, which finds each corner's successors when it expands it.
 //!
 //! A shortest way is taut: it bends only round corners, and only toward their walls. So a corner's successors are
-//! the corners in the cone between its incoming heading and its wall. A round body follows the same corners on
-//! circles, which makes this a search of the tangent graph. Any corner that its tangent reaches is also in sight of
-//! the last one, so the same scan finds the candidates, and each is then tested with the body's full width.
+//! the corners in the cone between its incoming heading and its wall. [`tangents`] adds what a round body needs.
+
+mod tangents;
 
 use super::bitmap::{Bitmap, Quadrant, View};
 use super::cone::{Cone, Scan};
 use super::corners::{Bend, Corners, NONE, Node, START_NODES, Turn};
-use super::round::{self, Arrival, Circle, SLIM, Tangent};
+use super::round::{self, Arrival};
 use super::sight::{are_in_line, snap};
 use super::strip::Strip;
 use crate::trace::Recorder;
@@ -18,8 +18,6 @@ use std::collections::BinaryHeap;
 
 /// Lengths that differ by less than this are taken as equal, since they may differ only in their rounding.
 const TIE: f64 = 1e-9;
-/// A way beats another that it cannot stand in for only if it is shorter by this much.
-const CLEAR_LEAD: f64 = 1e-6;
 /// A scan is weighed against the rest of the open list after this many rows.
 const ROWS_AT_ONCE: i32 = 24;
 /// A scan is put off once every way through it is this much longer than the search's bound.
@@ -40,16 +38,6 @@ struct Finish {
     length: f64,
     node: u32,
     /// The angle at which a round body leaves the node's circle.
-    angle: f64,
-}
-
-/// A round body's leg from the root.
-struct Departure {
-    leg: Tangent,
-    /// The length of the whole way, to the end of the leg.
-    length: f64,
-    /// In the view of the quadrant that the leg heads into.
-    heading: DVec2,
     angle: f64,
 }
 
@@ -77,8 +65,10 @@ pub(super) struct Search {
     /// Scans that were put off, with their roots, and the places in that list which are free again.
     paused: Vec<(u32, Task)>,
     vacant: Vec<u32>,
-    /// The node whose scans are under way, its bound, and those scans.
+    /// The node whose scans are under way, a copy of it, its place, its bound, and those scans.
     root: u32,
+    root_node: Node,
+    root_place: DVec2,
     bound: f64,
     cones: Vec<Cone>,
     strips: Vec<Strip>,
@@ -146,10 +136,10 @@ impl Search {
             if entry & PAUSED != 0 {
                 let (root, task) = self.paused[(entry & !PAUSED) as usize];
                 memory::push(&mut self.vacant, entry & !PAUSED)?;
-                self.root = root;
+                self.set_root(root);
                 self.scan(walls, task)?;
             } else if !self.node(entry).is_replaced() {
-                self.root = entry;
+                self.set_root(entry);
                 self.expand(walls)?;
             }
         }
@@ -158,7 +148,7 @@ impl Search {
     }
 
     fn node(&self, number: u32) -> Node {
-        self.corners.nodes[number as usize]
+        *self.corners.node(number)
     }
 
     /// Where a node is, for the tests of sight.
@@ -166,9 +156,8 @@ impl Search {
         if number < START_NODES { self.snapped[0] } else { self.node(number).bend().point() }
     }
 
-    fn circle(&self, number: u32) -> Circle {
-        let bend = self.node(number).bend();
-        if number < START_NODES { (self.start, 0.0) } else { (bend.point(), bend.sense() * self.radius) }
+    fn set_root(&mut self, number: u32) {
+        (self.root, self.root_node, self.root_place) = (number, self.node(number), self.place(number));
     }
 
     fn enqueue(&mut self, bound: f64, entry: u32) -> Result<()> {
@@ -177,12 +166,12 @@ impl Search {
 
     /// Starts the scans from the root, unless it reaches the goal.
     fn expand(&mut self, walls: &Bitmap) -> Result<()> {
-        let node = self.node(self.root);
+        let node = self.root_node;
         let Bend { quadrant, turn, .. } = node.bend();
         let view = walls.view(quadrant);
-        let (at, is_round) = (view.mirror(self.place(self.root)), self.radius > 0.0);
+        let (at, is_round) = (view.mirror(self.root_place), self.radius > 0.0);
         if self.recorder.is_on() && self.root >= START_NODES {
-            self.recorder.step(self.place(self.root), self.place(node.parent()))?;
+            self.recorder.step(self.root_place, self.place(node.parent()))?;
         }
         let (steep, flat) = if self.root < START_NODES {
             if is_round {
@@ -224,16 +213,10 @@ impl Search {
     /// Whether the root reaches the goal in one leg, with a heading between `steep` and `flat`.
     fn try_goal(&mut self, walls: &Bitmap, view: &View, [steep, flat]: [DVec2; 2]) -> bool {
         let (length, angle) = if self.radius > 0.0 {
-            let Some(Departure { leg, length, angle, .. }) = self.leave_for((self.goal, 0.0), view.quadrant)
-            else {
-                return false;
-            };
-            if !walls.sweeps(leg.from, leg.to, self.radius, &mut self.work) {
-                return false;
-            }
-            (length, angle)
+            let Some(leg) = self.tangent_to_goal(walls, view.quadrant) else { return false };
+            leg
         } else {
-            let (at, goal) = (view.mirror(self.place(self.root)), view.mirror(self.snapped[1]));
+            let (at, goal) = (view.mirror(self.root_place), view.mirror(self.snapped[1]));
             let leg = goal - at;
             // This only spares the exact test, so it errs on the side of making it.
             let margin = 1e-6 * leg.element_sum() * (steep + flat).element_sum();
@@ -241,7 +224,7 @@ impl Search {
             if !(is_taut && leg.cmpge(DVec2::ZERO).all() && view.sees(at, goal, &mut self.work)) {
                 return false;
             }
-            (self.node(self.root).length + leg.length(), 0.0)
+            (self.root_node.length + leg.length(), 0.0)
         };
         if self.finish.is_none_or(|finish| length < finish.length) {
             self.finish = Some(Finish { length, node: self.root, angle });
@@ -251,9 +234,9 @@ impl Search {
 
     /// Carries a scan on until it ends, or until it is no longer the most promising work and is put off.
     fn scan(&mut self, walls: &Bitmap, mut task: Task) -> Result<()> {
-        let node = self.node(self.root);
+        let node = self.root_node;
         let view = walls.view(node.bend().quadrant);
-        let root = view.mirror(self.place(self.root));
+        let root = view.mirror(self.root_place);
         let Self { found, cones: split, work, recorder, .. } = self;
         let scan = &mut Scan { view, root, found, split, work, recorder };
         let goes_on = match &mut task {
@@ -295,15 +278,16 @@ impl Search {
     /// Queues a corner that the root sees, unless it leads nowhere or a way to it that is no longer is known.
     fn offer_corner(&mut self, walls: &Bitmap, bend: Bend) -> Result<()> {
         let (corner, goal) = (bend.point(), self.snapped[1]);
-        let (leg, view) = (corner - self.place(self.root), walls.view(bend.quadrant));
+        let (leg, view) = (corner - self.root_place, walls.view(bend.quadrant));
         let is_by_goal = (goal.y - corner.y).abs() <= 1.0;
         let is_slanted = leg.x != 0.0 && leg.y != 0.0;
         if !is_by_goal && is_slanted && view.hides_a_notch(view.mirror(corner), leg.abs(), bend.turn) {
             return Ok(());
         }
-        let length = self.node(self.root).length + leg.length();
+        let length = self.root_node.length + leg.length();
         let (slot, known) = self.corners.find(bend);
-        if let Some(known) = self.corners.nodes.get_mut(known as usize) {
+        if known != NONE {
+            let known = self.corners.node_mut(known);
             if known.length <= length + TIE {
                 return Ok(());
             }
@@ -311,101 +295,6 @@ impl Search {
         }
         let node = self.corners.add(slot, Node::new(bend, length, self.root))?;
         self.enqueue(length + corner.distance(goal), node)
-    }
-
-    /// The tangent from the root to a circle, if it heads into `quadrant` and the body can slide round to it.
-    /// Whether the tangent itself is clear is not tested.
-    fn leave_for(&self, circle: Circle, quadrant: Quadrant) -> Option<Departure> {
-        let leg = Tangent::between(self.circle(self.root), circle)?;
-        let heading = leg.heading_in(quadrant, self.angle_slack)?;
-        if self.root < START_NODES {
-            return Some(Departure { leg, length: leg.length, heading, angle: round::angle_of(heading) });
-        }
-        let (node, arrival) = (self.node(self.root), &self.arrivals[self.root as usize]);
-        let own = leg.heading_in(node.bend().quadrant, self.angle_slack)?;
-        let steepening = arrival.heading.perp_dot(own);
-        if (if node.bend().turn == Turn::Steeper { steepening } else { -steepening }) < -self.angle_slack {
-            return None;
-        }
-        let angle = round::angle_of(heading);
-        let length = node.length + self.radius * (angle - arrival.angle).abs() + leg.length;
-        arrival.reaches(angle).then_some(Departure { leg, length, heading, angle })
-    }
-
-    /// The nodes on one corner, latest first.
-    fn rivals(&self, latest: u32) -> impl Iterator<Item = (Node, &Arrival)> {
-        let mut next = latest;
-        std::iter::from_fn(move || {
-            let (number, arrival) = (next, self.arrivals.get(next as usize)?);
-            next = arrival.earlier;
-            Some((self.node(number), arrival))
-        })
-    }
-
-    /// Queues the tangent to a corner's circle, unless it is blocked, or a known way gets to its end as soon.
-    ///
-    /// Ways meet a circle at different places, so a corner may keep several nodes, none of which beats another.
-    fn offer_circle(&mut self, walls: &Bitmap, bend: Bend) -> Result<()> {
-        let radius = self.radius;
-        self.work += 1;
-        let circle = (bend.point(), bend.sense() * radius);
-        let Some(Departure { leg, length, heading, angle }) = self.leave_for(circle, bend.quadrant) else {
-            return Ok(());
-        };
-        let view = walls.view(bend.quadrant);
-        let (corner, is_by_goal) = (view.mirror(bend.point()), (self.goal.y - bend.point().y).abs() <= 2.0);
-        if radius <= SLIM
-            && !is_by_goal
-            && heading.x * heading.y > 0.0
-            && view.hides_a_notch(corner, heading, bend.turn)
-            && !view.faces_a_wall(corner, bend.turn)
-        {
-            return Ok(());
-        }
-        self.work += 2;
-        let (slot, latest) = self.corners.find(bend);
-        let is_beaten = |(rival, arrival): (Node, &Arrival)| {
-            // A way that goes round in the other sense cannot carry on as this one does, so it loses a tie.
-            let tie = if rival.bend().quadrant == bend.quadrant { TIE } else { -CLEAR_LEAD };
-            arrival.reaches(angle) && rival.length + radius * (angle - arrival.angle).abs() <= length + tie
-        };
-        if self.rivals(latest).any(is_beaten) || !walls.sweeps(leg.to, leg.from, radius, &mut self.work) {
-            return Ok(());
-        }
-        let arc = round::free_arc(walls, bend, heading, radius, &mut self.work);
-        let arrival = Arrival { heading, angle, arc, earlier: latest };
-        let mut number = latest;
-        while number != NONE {
-            let (rival, other) = (&mut self.corners.nodes[number as usize], &self.arrivals[number as usize]);
-            if arrival.reaches(other.angle)
-                && length + radius * (angle - other.angle).abs() < rival.length - CLEAR_LEAD
-            {
-                rival.replace();
-            }
-            number = other.earlier;
-        }
-        memory::push(&mut self.arrivals, arrival)?;
-        let node = self.corners.add(slot, Node::new(bend, length, self.root))?;
-        self.enqueue(length + leg.to.distance(self.goal), node)
-    }
-
-    /// Takes one step of a search that only looks round from its start, and says whether that start is connected to
-    /// the start of `exhausted`, once that is known. The last leg of a way from there would leave one of the arcs
-    /// that `exhausted` has reached.
-    pub fn probe(&mut self, walls: &Bitmap, exhausted: &Self) -> Result<Option<bool>> {
-        if let Some(&Reverse((_, entry))) = self.open.peek()
-            && (START_NODES..PAUSED).contains(&entry)
-        {
-            self.open.pop();
-            self.work += 3;
-            let (_, latest) = exhausted.corners.find(self.node(entry).bend());
-            let angle = self.arrivals[entry as usize].angle;
-            return Ok(exhausted.rivals(latest).any(|(_, arrival)| arrival.reaches(angle)).then_some(true));
-        }
-        Ok(match self.step(walls)? {
-            Progress::Searching => None,
-            end => Some(end == Progress::Found),
-        })
     }
 
     /// The ends and the bends of the way that was found.
@@ -446,6 +335,6 @@ impl Search {
 
     /// How many nodes the search holds.
     pub fn size(&self) -> usize {
-        self.corners.nodes.len()
+        self.corners.count()
     }
 }
