@@ -217,7 +217,7 @@ impl Terrain {
     }
 
     /// The moves that a cheapest-first search must try from `index`, which it reached by move `arrival`.
-    #[inline]
+    #[inline(always)]
     pub fn onward(&self, index: usize, arrival: usize, neighbors: moves::Neighbors) -> u8 {
         let legal = self.legal[index];
         // A cell beside a wall is not level, which is known without reading the rows above and below it.
@@ -230,7 +230,7 @@ impl Terrain {
     }
 
     /// Whether the 3 × 3 cells around `index` cost the same.
-    #[inline]
+    #[inline(always)]
     fn is_level(&self, index: usize) -> bool {
         let (costs, stride) = self.window(&self.costs, index);
         let level = u32::from(costs[stride + 1]) * 0x0101_0101;

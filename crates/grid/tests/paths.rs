@@ -118,6 +118,27 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(config(150))]
+
+    /// The search runs ahead along corridors and over level ground, and cheaper ways then overtake it.
+    #[test]
+    fn paths_are_optimal_among_corridors_and_patches_of_cost(seed: u64) {
+        let random = &mut Random::new(seed);
+        let kind = MapKind::Maze { corridor: [1, 1, 4, 30][random.below(4)], loops: 0.3 };
+        let mut grid = Grid::generate(70, 15, kind, seed).unwrap();
+        let palette = [[1, 2, 5], [1, 254, 60], [30, 31, 254]][random.below(3)];
+        let patches = [0; 3].map(|_| random_cell(&grid, random));
+        for cell in (0..70 * 15).map(|at| Cell::new(at % 70, at / 70)) {
+            let near = patches.iter().filter(|patch| patch.x.abs_diff(cell.x) < 6 && patch.y.abs_diff(cell.y) < 4);
+            if grid.is_open(cell) {
+                grid.set(cell, palette[near.count() % 3]).unwrap();
+            }
+        }
+        check_query(&grid, random_cell(&grid, random), random_cell(&grid, random), PathOptions::default());
+    }
+}
+
 #[test]
 fn generated_maps_are_connected_repeatable_and_solved_optimally() {
     let kinds = [

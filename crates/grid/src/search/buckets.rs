@@ -49,6 +49,7 @@ impl Buckets {
         self.current
     }
 
+    #[inline]
     pub fn push(&mut self, bucket: u64, item: u32) -> Result<()> {
         let slot = bucket as usize % RING;
         let link = Link { item, next: self.heads[slot] };
@@ -63,15 +64,21 @@ impl Buckets {
         }
     }
 
+    /// The newest item of the current bucket.
+    pub fn pop_current(&mut self) -> Option<u32> {
+        let head = &mut self.heads[self.current as usize % RING];
+        let link = self.links.get_mut(*head as usize)?;
+        self.spare = std::mem::replace(head, std::mem::replace(&mut link.next, self.spare));
+        Some(link.item)
+    }
+
+    /// The newest item of the lowest bucket that has any, which becomes the current one.
     pub fn pop(&mut self) -> Option<u32> {
         loop {
-            let slot = self.current as usize % RING;
-            let head = self.heads[slot];
-            if let Some(link) = self.links.get_mut(head as usize) {
-                self.heads[slot] = std::mem::replace(&mut link.next, self.spare);
-                self.spare = head;
-                return Some(link.item);
+            if let Some(item) = self.pop_current() {
+                return Some(item);
             }
+            let slot = self.current as usize % RING;
             self.filled[slot / 64] &= !(1 << (slot % 64));
             self.current += self.gap_to_next(slot)? as u64;
         }
