@@ -80,11 +80,7 @@ export class Rewind {
       this.add();
     }
     this.cursor = Math.min(to, checkpoints.length - 1);
-    const { edits } = checkpoints[this.cursor];
     this.subject.load(checkpoints[this.cursor]);
-    // A run that has read its edits may write their keys in another order, which must not count as a new edit.
-    const rewritten = this.subject.edits();
-    for (const checkpoint of checkpoints) if (checkpoint.edits === edits) checkpoint.edits = rewritten;
   }
 
   /** Returns the size of the new checkpoint. Edits that have not changed share their text with the one before. */

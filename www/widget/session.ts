@@ -40,6 +40,15 @@ function unlessEmpty(fields: object): object | undefined {
   return Object.values(fields).some((value) => value !== undefined) ? fields : undefined;
 }
 
+/** Equal edits must give equal text, in whatever order a run has set their fields. */
+function withSortedKeys(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  // A large map is a list of millions of numbers, which need no copy.
+  if (Array.isArray(value)) return typeof value[0] === 'number' ? value : value.map(withSortedKeys);
+  const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
+  return Object.fromEntries(entries.map(([key, field]) => [key, withSortedKeys(field)]));
+}
+
 /** Reads a part of a `State`. */
 export function parse(json: string | undefined): object | undefined {
   return json === undefined ? undefined : JSON.parse(json);
@@ -211,7 +220,7 @@ export class Session {
   }
 
   private writtenEdits(): string | undefined {
-    this.written ??= { edits: JSON.stringify(this.run.edits?.()) };
+    this.written ??= { edits: JSON.stringify(withSortedKeys(this.run.edits?.())) };
     return this.written.edits;
   }
 
