@@ -141,24 +141,23 @@ export class Picture {
     context.textBaseline = 'middle';
     context.lineCap = context.lineJoin = 'round';
     const cells = { x: course.width, y: course.height };
-    const groups = placePanels({ width, height, ratio, caption: LINE }, cells, runners.length, heatMaps);
-    viewport.fit(
-      ...groups.flat().map(({ x, y, scale }) => ({ x, y, width: scale * cells.x, height: scale * cells.y })),
-    );
+    const room = { width, height, ratio, caption: LINE };
+    viewport.fitGrowing((magnification) => placePanels(room, cells, runners.length, heatMaps, magnification));
     const { projections } = viewport;
+    const views = projections.length / runners.length;
     for (const [i, runner] of runners.entries()) {
       const titles = ['Static score', runner.strategy === 'replan' ? 'Cost to go' : 'Dynamic score'];
-      for (const [view, { x, y, scale }] of groups[i].entries()) {
-        if (scale === 0) continue;
-        const [line, across] = [{ x, y: y - LINE / 2 }, scale * course.width];
+      for (const [view, projection] of projections.slice(i * views, (i + 1) * views).entries()) {
+        if (projection.scale === 0) continue;
+        const { x, y, width: across, height: down } = projection.box;
+        const line = { x, y: y - LINE / 2 };
         if (view === 0) captionMaze(surface, line, across, runner);
         else captionHeat(surface, line, across, titles[view - 1], this.maps[i].ranges[view - 1]);
-        const projection = projections[i * groups[0].length + view];
         context.save();
         // The whole maze needs no clipping, which would cut the marks on its rim.
-        if (projection.scale > 1.001 * scale) {
+        if (viewport.magnification > 1) {
           context.beginPath();
-          context.rect(x, y, across, scale * course.height);
+          context.rect(x, y, across, down);
           context.clip();
         }
         projection.draw(context, () => {

@@ -96,9 +96,22 @@ export class Viewport implements View {
     return this.boxes.map((box) => this.project(box));
   }
 
+  get magnification(): number {
+    return Math.min(this.focus?.zoom ?? 1, this.largestZoom);
+  }
+
   /** Call it before drawing, with the main box first. */
   fit(...boxes: Box[]): void {
     this.boxes = boxes;
+  }
+
+  /**
+   * Fits boxes that have the scene's own shape until it is magnified, and then grow into any room that is left.
+   * `place` gives them for a magnification, which depends in turn on their size.
+   */
+  fitGrowing(place: (magnification: number) => Box[]): void {
+    this.boxes = place(1);
+    if (this.magnification > 1) this.boxes = place(this.magnification);
   }
 
   isMargin(at: Point): boolean {
@@ -184,10 +197,6 @@ export class Viewport implements View {
 
   private get largestZoom(): number {
     return clamp(this.options.closest / this.wholeScale(this.boxes[0]), 1, MOST_ZOOM);
-  }
-
-  private get magnification(): number {
-    return Math.min(this.focus?.zoom ?? 1, this.largestZoom);
   }
 
   private wholeScale({ width, height }: Box): number {

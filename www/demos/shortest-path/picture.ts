@@ -8,7 +8,7 @@ import { Bitmap, pixelOf } from '../shared/bitmap.js';
 import type { Box, Viewport } from '../shared/viewport.js';
 import { WALL } from './course.js';
 import { Footprint } from './footprint.js';
-import { LINE, placePanels } from './panels.js';
+import { LINE, placePanels, roomFor } from './panels.js';
 import { NAMES } from './parameters.js';
 import { type Entrant, formatTime, type Race } from './race.js';
 
@@ -112,8 +112,9 @@ export class Picture {
 
   draw(surface: Surface, moment: Moment): void {
     const [{ context, width, height, palette, ratio }, { race, position }] = [surface, moment];
-    const { boxes, lines } = placePanels({ x: width, y: height }, this.view.size, race.entrants.length);
-    this.view.fit(...boxes);
+    const [cells, count] = [this.view.size, race.entrants.length];
+    const room = roomFor({ x: width, y: height }, cells, count);
+    this.view.fitGrowing((magnification) => placePanels(room, cells, count, magnification));
     this.paintWalls(palette.isDark ? '#5d6b8c' : '#7d8aa6');
     context.save();
     context.fillStyle = palette.background;
@@ -124,7 +125,7 @@ export class Picture {
       this.footprints[i] ??= new Footprint(this.view.size);
       const footprint = this.footprints[i];
       footprint.update(entrant, position, race.side, colorOf(entrant.method, palette));
-      drawCaption(surface, box, lines, entrant, position);
+      drawCaption(surface, box, room.lines, entrant, position);
       context.save();
       context.beginPath();
       context.rect(box.x, box.y, box.width, box.height);
