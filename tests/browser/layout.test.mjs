@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { nextFrames, swipe } from '../support/browser.mjs';
+import { dropFile, nextFrames, swipe } from '../support/browser.mjs';
 import { DEMOS } from '../support/demos.mjs';
 import { overlaps } from '../support/in-page.mjs';
 import { violations } from '../support/pages.mjs';
@@ -92,7 +92,36 @@ test('a result or a pad that appears covers nothing, and does not move the pictu
     await at.button('Burn').waitFor();
     await at.page.evaluate(() => scrollTo(0, 0));
     await assertFits('the pad');
+    assert.ok(await at.button('Zoom in').isVisible());
     assert.deepEqual(await picture().boundingBox(), unpiloted);
+  }
+});
+
+test('a phone is told what a finger can do, and a desktop what a mouse can', async () => {
+  const hint = () => at.lab.locator('.hint:visible').innerText();
+  await at.open('<motion-lab demo="repulsion"></motion-lab>', phone(320, 700));
+  assert.match(await hint(), /^Swipe sideways to turn. Two fingers zoom and pan.$/);
+  await at.open('<motion-lab demo="repulsion"></motion-lab>', { viewport: { width: 320, height: 700 } });
+  assert.match(await hint(), /^Drag to turn.*right-drag to pan.$/);
+});
+
+test('a wide map that is magnified grows into the room above and below it', async () => {
+  /** The rows of the picture that are mostly not its background. */
+  const rowsInUse = (canvas) => {
+    const { data, width, height } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+    const pixels = new Uint32Array(data.buffer);
+    const rows = Array.from({ length: height }, (_, y) => pixels.subarray(y * width, (y + 1) * width));
+    return rows.filter((row) => row.filter((pixel) => pixel !== pixels[0]).length > 0.8 * width).length;
+  };
+  for (const attributes of ['demo="maze-bot" heat-maps="false"', 'demo="shortest-path" search="a-star"']) {
+    await at.open(`<motion-lab ${attributes}></motion-lab>`, phone(320, 700));
+    assert.equal(await dropFile(at.lab, `${'.'.repeat(119)}#\n`.repeat(12)), '');
+    await nextFrames(at.lab);
+    const whole = await picture().evaluate(rowsInUse);
+    for (let i = 0; i < 7; i++) await at.button('Zoom in').dispatchEvent('click');
+    await nextFrames(at.lab);
+    const magnified = await picture().evaluate(rowsInUse);
+    assert.ok(whole > 20 && magnified > 4 * whole, `${attributes}: ${whole} rows, then ${magnified}`);
   }
 });
 

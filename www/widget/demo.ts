@@ -41,9 +41,10 @@ export interface Demo<P extends Parameters = Parameters> {
   start(values: Values<P>, host: Host<P>, edits: unknown): Run;
 }
 
-/** What to do with a pointer, and with the keyboard. */
+/** What to do with a mouse, with a finger where that differs, and with the keyboard. */
 export interface Hints {
   pointer: string;
+  touch?: string;
   keyboard: string;
 }
 

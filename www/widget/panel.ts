@@ -106,14 +106,14 @@ function corner({ paused }: PanelState, commands: Commands): TemplateResult | ty
 }
 
 function toolbar({ session, paused, canUndo, canRedo }: PanelState, commands: Commands): TemplateResult {
-  const { pointer, keyboard } = session.hints;
+  const { pointer, touch = pointer, keyboard } = session.hints;
   const line = session.timeline();
   return html`${iconButton(paused ? 'Play' : 'Pause', commands.togglePause)}
     ${iconButton('Step', commands.step)} ${iconButton('Restart', commands.restart)}
     ${iconButton('Undo', commands.undo, canUndo)} ${iconButton('Redo', commands.redo, canRedo)}
     ${document.fullscreenEnabled ? iconButton('Full screen', commands.toggleFullScreen) : nothing}
     ${line ? timeline(line, commands.seek) : nothing}
-    <p class="hint for-pointer">${pointer}</p>
+    <p class="hint for-pointer"><span class="for-mouse">${pointer}</span><span class="for-finger">${touch}</span></p>
     <p class="hint for-keyboard" id="keys">${keyboard}</p>`;
 }
 

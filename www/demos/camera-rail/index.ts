@@ -122,7 +122,8 @@ export default defineDemo({
   description:
     'A cyan ribbon winds through a room of moving blocks, balls and a hoop. A camera rides it, and its view is set into a corner.',
   hints: {
-    pointer: 'Drag an end or a prop to move it. To lift it, tap it or hold Shift. Drag elsewhere to turn.',
+    pointer: 'Drag an end or a prop to move it, with Shift to lift it. Drag elsewhere to turn.',
+    touch: 'Drag an end or a prop to move it, or tap it to lift it. Swipe sideways elsewhere to turn.',
     keyboard:
       'Arrows turn, + and − zoom, V rides. Enter selects the next thing: arrows then move it, U and D lift and lower it, Escape lets go.',
   },

@@ -1,6 +1,6 @@
 import { defineDemo, type Run } from '../../widget/demo.js';
 import { formatPercent } from '../../widget/format.js';
-import { CAMERA_HINTS } from '../shared/orbit.js';
+import { cameraHints } from '../shared/orbit.js';
 import { ENERGY_PLOT, ENERGY_READOUTS } from '../shared/sphere-run.js';
 import { Cradle } from './cradle.js';
 import { GaltonBoard } from './galton.js';
@@ -23,7 +23,7 @@ export default defineDemo({
   title: 'Collisions',
   summary: 'A gas of hard spheres that never loses energy, a Galton board, a piston, an hourglass and a ball pit.',
   description: 'Coloured spheres bounce, roll and pile up in a wireframe cube, or in a piece of apparatus.',
-  hints: CAMERA_HINTS,
+  hints: cameraHints(),
   narrowAspect: 1,
   parameters,
   readouts: [

@@ -5,7 +5,7 @@ import { toPoint, type Vector } from '../../render/mesh.js';
 import { type Palette, RAMP, rampTable, rgb } from '../../render/palette.js';
 import type { Archive } from '../../widget/archive.js';
 import { type Drag, type Input, type Plot, REACH, STEP } from '../../widget/demo.js';
-import { CAMERA_HINTS } from '../shared/orbit.js';
+import { cameraHints } from '../shared/orbit.js';
 import { corners, FramedOrbit, SphereRun } from '../shared/sphere-run.js';
 import { addBlock, block, jitter, toward } from './apparatus.js';
 import { type Controls, parameters, type Settings } from './parameters.js';
@@ -72,7 +72,7 @@ class RunningMean {
 export class Piston extends SphereRun {
   readonly plots = PLOTS;
   readonly input: Input = {
-    hints: { ...CAMERA_HINTS, pointer: `Drag the piston. ${CAMERA_HINTS.pointer.replace('Drag', 'Drag elsewhere')}` },
+    hints: cameraHints({ drag: 'Drag the piston.' }),
     holds: (at) => this.isOnPiston(at),
     grab: (at) => (this.isOnPiston(at) ? this.drag(at) : undefined),
   };

@@ -6,7 +6,7 @@ import { hue, type Palette, rgb } from '../../render/palette.js';
 import type { Archive } from '../../widget/archive.js';
 import { type Drag, type Input, type Plot, REACH, STEP } from '../../widget/demo.js';
 import { EDITS, fields, within } from '../shared/edits.js';
-import { CAMERA_HINTS } from '../shared/orbit.js';
+import { cameraHints } from '../shared/orbit.js';
 import { corners, FramedOrbit, SphereRun } from '../shared/sphere-run.js';
 import { cosine, sine } from '../shared/waves.js';
 import { addBlock, block, GRAVITY, jitter, toward } from './apparatus.js';
@@ -62,10 +62,7 @@ function build(seed: number): SphereWorld {
 export class BallPit extends SphereRun {
   readonly plots = PLOTS;
   readonly input: Input = {
-    hints: {
-      pointer: `Drag the paddle. ${CAMERA_HINTS.pointer.replace('Drag', 'Drag elsewhere')}`,
-      keyboard: `W, A, S and D move the paddle. ${CAMERA_HINTS.keyboard}`,
-    },
+    hints: cameraHints({ drag: 'Drag the paddle.', keys: 'W, A, S and D move the paddle.' }),
     holds: (at) => this.isOnPaddle(at),
     grab: (at) => (this.isOnPaddle(at) ? this.drag() : undefined),
     key: (key) => {

@@ -12,7 +12,8 @@ export default defineDemo({
   description:
     'A cyan bot explores a maze in fog, from a yellow start to a green goal. Two heat maps beside it show its scores.',
   hints: {
-    pointer: 'Drag the start or the goal. Drag elsewhere to draw or erase walls; by touch, choose Draw or Erase first.',
+    pointer: 'Drag the start or the goal. Drag elsewhere to draw or erase walls.',
+    touch: 'Drag the start or the goal. To change the walls, choose Draw or Erase. Pinch to zoom.',
     keyboard:
       'Arrows move the cursor, Enter adds or removes a wall, Shift and arrows extend it, S and G place the start and the goal, comma and full stop step through rounds, + and − zoom.',
   },

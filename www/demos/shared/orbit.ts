@@ -3,16 +3,21 @@
 import { invalid } from '../../api/arguments.js';
 import type { Point } from '../../api/index.js';
 import { Camera } from '../../render/camera.js';
-import type { View } from '../../widget/demo.js';
+import type { Hints, View } from '../../widget/demo.js';
 import { EDITS, fields, listOf, within } from './edits.js';
 
 /** How far one press of an arrow key drags, in pixels. */
 const KEY_PIXELS = 16;
 
-export const CAMERA_HINTS = {
-  pointer: 'Drag to turn. Pinch or Ctrl-scroll to zoom. Two fingers or right-drag to pan.',
-  keyboard: 'Arrows turn, Shift-arrows pan, + and − zoom, 0 recentres, Space pauses.',
-};
+/** `own` says how to move what the scene has to move, if anything. */
+export function cameraHints(own: { drag?: string; keys?: string } = {}): Hints {
+  const [first, where] = own.drag ? [`${own.drag} `, ' elsewhere'] : ['', ''];
+  return {
+    pointer: `${first}Drag${where} to turn, Ctrl-scroll to zoom, and right-drag to pan.`,
+    touch: `${first}Swipe sideways${where} to turn. Two fingers zoom and pan.`,
+    keyboard: `${own.keys ? `${own.keys} ` : ''}Arrows turn, Shift-arrows pan, + and − zoom, 0 recentres, Space pauses.`,
+  };
+}
 
 export class Orbit extends Camera implements View {
   readonly field = 'camera';

@@ -13,8 +13,8 @@ export default defineDemo({
   description:
     'Four copies of a map, with a yellow start and a green goal. A search spreads over each in its own colour, and then draws its path.',
   hints: {
-    pointer:
-      'Drag the start or the goal. Drag elsewhere to draw or erase walls; by touch, choose Draw or Erase first. Drop in a map file.',
+    pointer: 'Drag the start or the goal. Drag elsewhere to draw or erase walls. Drop in a map file.',
+    touch: 'Drag the start or the goal. To change the walls, choose Draw or Erase. Pinch to zoom.',
     keyboard:
       'Enter selects an end or the brush, arrows move it, P paints, Shift with arrows extends that, comma and full stop step through the searches, + and − zoom.',
   },

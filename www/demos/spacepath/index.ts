@@ -20,6 +20,7 @@ const DRAFT_PATIENCE = 20_000;
 
 const FLYING_HINTS = {
   pointer: 'Each press of a button or an arrow key flies one step: ↑ burns, ↓ coasts, ← and → turn.',
+  touch: 'Left, Ahead and Right each fly one step. Burn turns the engine on or off.',
   keyboard: '↑ burns, ↓ coasts, ← and → turn (with Shift, burning), Backspace goes back, Escape ends the flight.',
 };
 
@@ -247,6 +248,8 @@ export default defineDemo({
   description: 'A small rocket flies a curved route between grey rocks, turns round, and brakes into a green goal.',
   hints: {
     pointer:
+      'Drag the ship, the goal and the rocks. Pull a ring to give the ship or a selected rock speed. A double click adds or removes.',
+    touch:
       'Drag the ship, the goal and the rocks. Pull a ring to give the ship or a selected rock speed. A double tap adds or removes.',
     keyboard:
       'Enter selects, arrows move, + and − resize or turn, A adds, D sets a rock drifting and S stops it, Delete removes. F lets you fly.',

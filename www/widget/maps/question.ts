@@ -18,13 +18,13 @@ export interface Choice {
   many?: boolean;
 }
 
-/** Walls take the colour of the text, and dearer ground a tint of it. Returns the picture in words. */
+/** Walls take the colour of the text, and the ground a tint that deepens with its cost. Returns the picture in words. */
 function paint(canvas: HTMLCanvasElement, grid: Grid): string {
   const { width, height } = grid;
   const image = new ImageData(width, height);
   let walls = 0;
   grid.costs().forEach((cost, i) => {
-    image.data[4 * i + 3] = cost === WALL ? 255 : Math.min(120, 12 * (cost - 1));
+    image.data[4 * i + 3] = cost === WALL ? 255 : Math.min(140, 10 + 12 * cost);
     if (cost === WALL) walls++;
   });
   const context = Object.assign(canvas, { width, height }).getContext('2d');
