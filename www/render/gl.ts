@@ -14,6 +14,9 @@ export interface Stream {
   version?: number;
 }
 
+/** The attribute locations that every WebGL2 has. */
+const ATTRIBUTES = 16;
+
 export class Painter {
   readonly gl: WebGL2RenderingContext;
   private readonly programs = new Map<string, Program>();
@@ -28,6 +31,8 @@ export class Painter {
     if (!gl)
       throw new MotionlabError('not-initialized', 'This demo needs WebGL2, which this browser lacks or has turned off');
     this.gl = gl;
+    // A quad's corners come from gl_VertexID, so every attribute belongs to the instance.
+    for (let location = 0; location < ATTRIBUTES; location++) gl.vertexAttribDivisor(location, 1);
   }
 
   /** Draws `count` quads. */
@@ -45,7 +50,6 @@ export class Painter {
         const location = program.locationOf(name);
         gl.enableVertexAttribArray(location);
         gl.vertexAttribPointer(location, size, gl.FLOAT, false, 4 * stride, 4 * offset);
-        gl.vertexAttribDivisor(location, 1);
         locations.push(location);
         offset += size;
       }
@@ -58,7 +62,7 @@ export class Painter {
   use(shader: string, uniforms: Uniforms): Program {
     const program = this.programs.get(shader) ?? new Program(this.gl, shader);
     this.programs.set(shader, program);
-    program.use({ ...this.shared, ...uniforms });
+    program.use(this.shared, uniforms);
     return program;
   }
 

@@ -53,7 +53,8 @@ export const LIGHT: Palette = {
 export type Rgb = [number, number, number];
 
 export function rgb(hex: string): Rgb {
-  return [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16) / 255) as Rgb;
+  const bits = Number.parseInt(hex.slice(1, 7), 16);
+  return [(bits >> 16) / 255, ((bits >> 8) & 255) / 255, (bits & 255) / 255];
 }
 
 /** A CSS colour with an opacity from 0 to 1. */

@@ -3,11 +3,31 @@ import common from './shaders/common.glsl';
 
 export type Uniforms = Record<string, number | boolean | ArrayLike<number>>;
 
+interface Uniform {
+  name: string;
+  type: number;
+  location: WebGLUniformLocation | null;
+  /** The numbers that the program has for it. */
+  held: Float32Array;
+}
+
+/** Copies `value` into what a uniform holds, and returns whether that has changed. */
+function update(uniform: Uniform, value: ArrayLike<number>): boolean {
+  let hasChanged = uniform.held.length !== value.length;
+  if (hasChanged) uniform.held = new Float32Array(value.length);
+  const { held } = uniform;
+  for (let i = 0; i < held.length; i++) {
+    hasChanged ||= held[i] !== Math.fround(value[i]);
+    held[i] = value[i];
+  }
+  return hasChanged;
+}
+
 /** A compiled shader, whose text holds both stages, told apart by `VERTEX`. */
 export class Program {
   private readonly handle: WebGLProgram;
   private readonly gl: WebGL2RenderingContext;
-  private readonly uniforms: { name: string; type: number; location: WebGLUniformLocation | null }[] = [];
+  private readonly uniforms: Uniform[] = [];
   private readonly locations = new Map<string, number>();
 
   constructor(gl: WebGL2RenderingContext, shader: string) {
@@ -34,7 +54,8 @@ export class Program {
     }
     for (let i = 0; i < gl.getProgramParameter(this.handle, gl.ACTIVE_UNIFORMS); i++) {
       const { name = '', type = 0 } = gl.getActiveUniform(this.handle, i) ?? {};
-      this.uniforms.push({ name: name.replace('[0]', ''), type, location: gl.getUniformLocation(this.handle, name) });
+      const location = gl.getUniformLocation(this.handle, name);
+      this.uniforms.push({ name: name.replace('[0]', ''), type, location, held: new Float32Array() });
     }
   }
 
@@ -44,18 +65,22 @@ export class Program {
     return location;
   }
 
-  /** Values that the shader does not use are ignored. A sampler reads the texture that is bound. */
-  use(values: Uniforms): void {
+  /**
+   * `values` override `shared`, and those that the shader does not use are ignored. Only what has changed is sent.
+   * A sampler reads the texture that is bound.
+   */
+  use(shared: Uniforms, values: Uniforms): void {
     const { gl } = this;
     gl.useProgram(this.handle);
-    for (const { name, type, location } of this.uniforms) {
-      const value = values[name];
-      if (value === undefined) continue;
+    for (const uniform of this.uniforms) {
+      const value = values[uniform.name] ?? shared[uniform.name];
+      if (value === undefined || !update(uniform, typeof value === 'object' ? value : [Number(value)])) continue;
+      const { type, location, held } = uniform;
       if (typeof value !== 'object') gl[type === gl.FLOAT ? 'uniform1f' : 'uniform1i'](location, Number(value));
-      else if (type === gl.FLOAT_VEC2) gl.uniform2fv(location, value as number[]);
-      else if (type === gl.FLOAT_VEC3) gl.uniform3fv(location, value as number[]);
-      else if (type === gl.FLOAT_VEC4) gl.uniform4fv(location, value as number[]);
-      else gl.uniformMatrix4fv(location, false, value as number[]);
+      else if (type === gl.FLOAT_VEC2) gl.uniform2fv(location, held);
+      else if (type === gl.FLOAT_VEC3) gl.uniform3fv(location, held);
+      else if (type === gl.FLOAT_VEC4) gl.uniform4fv(location, held);
+      else gl.uniformMatrix4fv(location, false, held);
     }
   }
 }

@@ -18,6 +18,14 @@ const SHADE = [0.01, 0.02, 0.08];
 
 const along = (axis: number, sign = 1): Vector => [0, 1, 2].map((each) => (each === axis ? sign : 0)) as Vector;
 
+/** The faces of a box, the floor first. Each is across `axis`, and looks inward along it by `sign`. */
+const FACES = [2, 0, 1].flatMap((axis) =>
+  [1, -1].map((sign) => {
+    const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
+    return { axis, sign, u, v, axisU: along(u), axisV: along(v), inward: along(axis, sign) };
+  }),
+);
+
 /** One sphere round the origin, as the shaders take spheres. */
 function ball(radius: number): Stream[] {
   return [{ data: Float32Array.of(0, 0, 0, radius), attributes: { center: 3, radius: 1 } }];
@@ -37,41 +45,28 @@ export function paintRoom(painter: Painter, palette: Palette, room: Room, sphere
   const eye = (mat4.invert(mat4.create(), painter.shared.view as mat4) as Float32Array).subarray(12, 15);
   const [floor, largest] = [rgb(palette.floor), Math.max(...half)];
   const shade = [...SHADE, palette.isDark ? 0.75 : 0.33];
-  const grid = { pitch: largest / 4, reach: 3.6 * largest, lineTint: [...rgb(palette.muted), 0.13] };
+  const [pitch, reach, lineTint] = [largest / 4, 3.6 * largest, [...rgb(palette.muted), 0.13]];
 
-  for (const [axis, sign] of [
-    [2, 1],
-    [2, -1],
-    [0, 1],
-    [0, -1],
-    [1, 1],
-    [1, -1],
-  ]) {
+  for (const { axis, sign, u, v, axisU, axisV, inward } of FACES) {
     // A face is seen only from its inner side, so those in front of the spheres are left out.
     if (eye[axis] * sign <= -half[axis]) continue;
-    const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
-    const face = {
-      ...grid,
-      axisU: along(u),
-      axisV: along(v),
-      inward: along(axis, sign),
-      halfSides: [half[u], half[v], half[axis]],
-    };
+    const halfSides = [half[u], half[v], half[axis]];
+    const face = (tint: number[]): Uniforms => ({ pitch, reach, lineTint, axisU, axisV, inward, halfSides, tint });
     const isFloor = axis === 2 && sign > 0;
     if (isFloor) {
       const ground = floor.map((part, i) => (part + rgb(palette.background)[i]) / 2);
-      paintOpaque(painter, GROUND, { ...face, tint: [...ground, 1] });
+      paintOpaque(painter, GROUND, face([...ground, 1]));
     }
     if ('globe' in room) {
-      if (isFloor) painter.quads(SHADOW, 1, ball(0.6 * largest), { ...face, tint: shade });
+      if (isFloor) painter.quads(SHADOW, 1, ball(0.6 * largest), face(shade));
       continue;
     }
     if (room.isOpen) continue;
     // Each way that a face can turn takes its own share of the light.
     const light = palette.isDark ? [1.05, 1.25, 1.6][axis] : [1.02, 1.055, 1.085][axis];
     const tint = [...floor.map((part) => Math.min(1, part * light)), palette.isDark ? 0.72 : 0.93];
-    paintOpaque(painter, FACE, { ...face, tint });
-    if (count <= MOST_SHADOWS) painter.quads(SHADOW, count, spheres, { ...face, tint: shade });
+    paintOpaque(painter, FACE, face(tint));
+    if (count <= MOST_SHADOWS) painter.quads(SHADOW, count, spheres, face(shade));
   }
   if ('globe' in room) {
     const tint = palette.isDark ? [...floor.map((part) => 1.35 * part), 0.95] : [1, 1, 1, 0.9];

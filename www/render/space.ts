@@ -9,6 +9,7 @@ import { paintSolid, type Solid } from './scenery.js';
 import lineShader from './shaders/line.glsl';
 import sphereShader from './shaders/sphere.glsl';
 import type { Surface } from './surface.js';
+import type { Trails } from './trails.js';
 
 export interface Space {
   count: number;
@@ -23,6 +24,7 @@ export interface Space {
   orientations?: Float32Array;
   solids: Solid[];
   lines: Lines;
+  trails?: Trails;
   /** How far the scene reaches from the origin. Things fade with depth across it. */
   extent: number;
   room?: Room;
@@ -52,6 +54,9 @@ function sphereVariant(isMarked: boolean, isOccluded: boolean): string {
   return shader;
 }
 
+/** Shadows, spheres and halos all read the positions, which this count has sent once for each picture. */
+let pictures = 0;
+
 export function drawSpace(surface: Surface, camera: Camera, space: Space): void {
   const { count, lines, extent, room } = space;
   const { palette } = surface;
@@ -63,7 +68,7 @@ export function drawSpace(surface: Surface, camera: Camera, space: Space): void 
     const hazeRange = [-view[14] - 0.4 * extent, 1.5 * extent];
     painter.shared = { ...painter.shared, view, projection: camera.projection(), hazeRange };
     const shapes: Stream[] = [
-      { data: space.positions, attributes: { center: 3 } },
+      { data: space.positions, attributes: { center: 3 }, version: ++pictures },
       { data: space.radii, attributes: { radius: 1 }, version: space.looks },
     ];
 
@@ -86,6 +91,7 @@ export function drawSpace(surface: Surface, camera: Camera, space: Space): void 
     gl.enable(gl.BLEND);
     gl.depthMask(false);
     if (!isOccluded && count <= MOST_HALOS) paintHalos(painter, palette, shapes, count);
+    space.trails?.paint(painter);
     painter.quads(lineShader, lines.count, [{ data: lines.data, attributes: { from: 3, to: 3, color: 4, width: 1 } }]);
   });
 }

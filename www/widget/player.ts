@@ -44,6 +44,8 @@ export class Player {
   private readonly owner: Owner;
   private readonly pace = new Pace();
   private readonly prefersDark = matchMedia('(prefers-color-scheme: dark)');
+  /** Asking a media query is too slow for every frame. */
+  private isSystemDark = false;
   private readonly resizing = new ResizeObserver(() => this.attempt(() => this.draw()));
   private readonly scrolling = new IntersectionObserver((entries) => {
     this.visible = entries.at(-1)?.isIntersecting ?? false;
@@ -177,7 +179,8 @@ export class Player {
     this.shell.frame.style.setProperty('--narrow-aspect', String(demo.narrowAspect));
     this.resizing.observe(this.shell.stage);
     this.scrolling.observe(this.shell.frame);
-    this.prefersDark.addEventListener('change', this.invalidate);
+    this.isSystemDark = this.prefersDark.matches;
+    this.prefersDark.addEventListener('change', this.followSystem);
     document.addEventListener('visibilitychange', this.invalidate);
     try {
       this.present();
@@ -193,7 +196,7 @@ export class Player {
     sleep(this.tick);
     this.resizing.disconnect();
     this.scrolling.disconnect();
-    this.prefersDark.removeEventListener('change', this.invalidate);
+    this.prefersDark.removeEventListener('change', this.followSystem);
     document.removeEventListener('visibilitychange', this.invalidate);
     this.dialog?.close();
     this.session?.run.free();
@@ -294,9 +297,14 @@ export class Player {
     }
   };
 
+  private readonly followSystem = (): void => {
+    this.isSystemDark = this.prefersDark.matches;
+    this.invalidate();
+  };
+
   private palette(): Palette {
     const theme = this.owner.getAttribute('theme');
-    return theme === 'dark' || (theme !== 'light' && this.prefersDark.matches) ? DARK : LIGHT;
+    return theme === 'dark' || (theme !== 'light' && this.isSystemDark) ? DARK : LIGHT;
   }
 
   private draw(): void {

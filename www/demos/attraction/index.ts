@@ -1,10 +1,12 @@
 import { SphereWorld } from '../../api/index.js';
+import type { Vector } from '../../render/mesh.js';
 import { type Palette, rgb } from '../../render/palette.js';
+import { Trails } from '../../render/trails.js';
 import type { Archive } from '../../widget/archive.js';
 import { type Action, defineDemo, type Host } from '../../widget/demo.js';
 import { formatPercent } from '../../widget/format.js';
 import { type Parameters, SEED, type Values } from '../../widget/parameters.js';
-import { CAMERA_HINTS } from '../shared/orbit.js';
+import { cameraHints } from '../shared/orbit.js';
 import {
   bounceParameter,
   countParameter,
@@ -12,13 +14,13 @@ import {
   dragParameter,
   ENERGY_PLOT,
   ENERGY_READOUTS,
+  FramedOrbit,
   forcesFor,
   SphereRun,
   STEPPER,
   shuffleAction,
 } from '../shared/sphere-run.js';
 import { THREADS_READOUT, threadStats } from '../shared/threads.js';
-import { Trails } from '../shared/trails.js';
 import { Hand, type Place, RED, readPlace } from './hand.js';
 
 const strength = { kind: 'number', default: 1, min: 0, max: 4, step: 0.05 } as const;
@@ -49,12 +51,21 @@ const parameters = {
 
 const MOST_TRAILS = 60;
 
+/** The orbits are nearly level, and fill the picture. The cube's empty corners are cropped. */
+function orbitsCamera(): FramedOrbit {
+  const rim = Array.from({ length: 32 }, (_, i): Vector => {
+    const angle = (Math.PI * i) / 8;
+    return [4.9 * Math.cos(angle), 4.9 * Math.sin(angle), i < 16 ? 0.8 : -0.8];
+  });
+  return new FramedOrbit([7.4, 17.6, 11.5], [0, 0, -0.3], rim);
+}
+
 class Attraction extends SphereRun {
   readonly input = new Hand(this.world, this.view);
   private readonly values: Values<typeof parameters>;
   private readonly host: Host<typeof parameters>;
   private readonly usualCoupling = this.world.physics.coupling;
-  private readonly trails: Trails;
+  protected override readonly trails: Trails;
   /** The palette that `colors` are from. */
   private painted: Palette | undefined;
   /** The pull at which the greens' speeds give circles. */
@@ -63,7 +74,10 @@ class Attraction extends SphereRun {
 
   constructor(values: Values<typeof parameters>, host: Host<typeof parameters>, place: Place | undefined) {
     const preset = values.setup === 'orbits' ? SphereWorld.orbits : SphereWorld.attraction;
-    super(cubeCamera(), preset({ count: values.count, seed: values.seed }));
+    super(
+      values.setup === 'orbits' ? orbitsCamera() : cubeCamera(),
+      preset({ count: values.count, seed: values.seed }),
+    );
     this.values = values;
     this.host = host;
     const trails = Math.min(this.count - 1, MOST_TRAILS);
@@ -84,20 +98,22 @@ class Attraction extends SphereRun {
     const forces = setup === 'orbits' ? 'exact' : forcesFor(this.count);
     this.world.configure({ coupling, restitution, drag, stepper, forces });
     if (setup === 'orbits') this.keepOrbits();
-    if (!trails) this.trails.clear();
+    if (!trails) this.trails.rows = 0;
   }
 
   override step(): void {
     this.input.hold();
     super.step();
-    if (this.values.trails && this.steps++ % 2 === 0) this.trails.record(this.world, this.positions);
+    if (this.values.trails && this.steps++ % 2 === 0) this.trails.record(this.world.positions(this.positions));
   }
 
   override keep(archive: Archive): void {
     super.keep(archive);
     this.steps = archive.whole('steps', this.steps);
     this.orbitPull = archive.number('orbitPull', this.orbitPull, Number.MIN_VALUE, strength.max);
-    this.trails.keep(archive.section('trails'));
+    const { trails } = this;
+    trails.points.set(archive.decor('trails.points', trails.points));
+    [trails.rows] = archive.decor('trails.rows', [trails.rows]);
   }
 
   override stats(): Record<string, number> {
@@ -114,12 +130,10 @@ class Attraction extends SphereRun {
   }
 
   protected decorate(palette: Palette): void {
+    if (palette === this.painted) return;
     const green = rgb(palette.green);
-    if (palette !== this.painted) {
-      for (let i = 0; i < this.count; i++) this.colors.set(i === RED ? rgb(palette.red) : green, 3 * i);
-      [this.painted, this.looks] = [palette, (this.looks ?? 0) + 1];
-    }
-    this.trails.draw(this.lines, green, 0.6, 1.5);
+    for (let i = 0; i < this.count; i++) this.colors.set(i === RED ? rgb(palette.red) : green, 3 * i);
+    [this.painted, this.looks, this.trails.color] = [palette, (this.looks ?? 0) + 1, green];
   }
 
   /** An orbit keeps its shape if its speed changes as the root of the pull. With no pull, the greens fly off as they are. */
@@ -139,10 +153,7 @@ export default defineDemo({
   title: 'Attraction',
   summary: 'One red sphere pulls in a cloud of green ones. Drag it about, or set them in orbit.',
   description: 'Green spheres in a wireframe cube fall toward a larger red sphere, and cling to it or circle it.',
-  hints: {
-    pointer: `Drag the red sphere to move or throw it. ${CAMERA_HINTS.pointer.replace('Drag', 'Drag elsewhere')}`,
-    keyboard: `W, A, S and D move the red sphere. ${CAMERA_HINTS.keyboard}`,
-  },
+  hints: cameraHints({ drag: 'Drag the red sphere to move or throw it.', keys: 'W, A, S and D move the red sphere.' }),
   narrowAspect: 1,
   parameters,
   preview: { setup: 'orbits' },

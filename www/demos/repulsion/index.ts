@@ -4,7 +4,7 @@ import type { Archive } from '../../widget/archive.js';
 import { type Action, defineDemo, type Host } from '../../widget/demo.js';
 import { formatPercent } from '../../widget/format.js';
 import { type Parameters, SEED, type Values } from '../../widget/parameters.js';
-import { CAMERA_HINTS } from '../shared/orbit.js';
+import { cameraHints } from '../shared/orbit.js';
 import {
   bounceParameter,
   countParameter,
@@ -52,6 +52,9 @@ const SOLIDS = new Map([
 const COLORS = ['violet', 'yellow', 'red', 'green', 'blue'] as const;
 /** The hull is drawn once the spheres are, on average, this share of the way to the wall. */
 const NEAR_WALL = 0.9;
+/** Finding the hull takes most of a step's time, so it is done once in `count / HULL_PACE` steps. Its lines always follow. */
+const HULL_PACE = 90;
+const NO_EDGES: Uint32Array = new Uint32Array();
 
 class Repulsion extends SphereRun {
   private readonly values: Values<typeof parameters>;
@@ -60,7 +63,9 @@ class Repulsion extends SphereRun {
   /** How far a centre can get from the middle. */
   private readonly reach: number;
   private readonly neighbors = new Uint8Array(this.count);
-  private edges: Uint32Array = new Uint32Array();
+  private edges = NO_EDGES;
+  /** The edges that `colors` are from. */
+  private colored: Uint32Array | undefined;
   private edgesAge = Number.POSITIVE_INFINITY;
   private palette = DARK;
   private searching: { search: ThomsonSearch; progress: number; energy?: number } | undefined;
@@ -137,8 +142,10 @@ class Repulsion extends SphereRun {
     const counts = COLORS.map(() => 0);
     for (const neighbors of this.neighbors) counts[colorIndex(neighbors)]++;
     const names = [this.count > 3 ? '3' : 'few', '4', '5', '6', '7+'];
+    // Only the first says what is counted, so that a phone has room for them all.
+    const first = counts.findIndex((count) => count > 0);
     const entries = COLORS.map((color, i) => ({
-      label: `${counts[i]} with ${names[i]} neighbours`,
+      label: `${counts[i]} with ${names[i]}${i === first ? ' neighbours' : ''}`,
       color: this.palette[color],
     }));
     return entries.filter((_, i) => counts[i] > 0);
@@ -162,22 +169,24 @@ class Repulsion extends SphereRun {
   }
 
   protected decorate(palette: Palette): void {
-    this.palette = palette;
+    if (this.values.hull && this.edgesAge > this.count / HULL_PACE) this.findEdges();
+    const edges = this.values.hull ? this.edges : NO_EDGES;
+    if (palette !== this.palette || edges !== this.colored) this.colorByNeighbors(palette, edges);
+    const [color, width] = [rgb(palette.cyan), this.count > 100 ? 1.1 : 2];
+    for (let i = 0; i < edges.length; i += 2) this.lines.add(this.positions, edges[i], edges[i + 1], color, 0.9, width);
+  }
+
+  private colorByNeighbors(palette: Palette, edges: Uint32Array): void {
     const colors = COLORS.map((name) => rgb(palette[name]));
-    // Finding the hull takes time as the square of the count.
-    if (this.values.hull && this.edgesAge > this.count / 150) this.findEdges();
-    const joined = this.values.hull && this.edges.length > 0;
-    for (let i = 0; i < this.count; i++) this.colors.set(colors[colorIndex(joined ? this.neighbors[i] : 6)], 3 * i);
-    const color = rgb(palette.cyan);
-    for (let i = 0; joined && i < this.edges.length; i += 2) {
-      this.lines.add(this.positions, this.edges[i], this.edges[i + 1], color, 0.9, this.count > 100 ? 1.1 : 2);
-    }
+    for (let i = 0; i < this.count; i++)
+      this.colors.set(colors[colorIndex(edges.length > 0 ? this.neighbors[i] : 6)], 3 * i);
+    [this.palette, this.colored, this.looks] = [palette, edges, (this.looks ?? 0) + 1];
   }
 
   private findEdges(): void {
     const squares = this.positions.reduce((sum, value) => sum + value * value, 0);
     const nearWall = Math.sqrt(squares / this.count) > NEAR_WALL * this.reach;
-    this.edges = nearWall ? hullEdges(this.positions) : new Uint32Array();
+    this.edges = nearWall ? hullEdges(this.positions) : NO_EDGES;
     this.edgesAge = 0;
     this.neighbors.fill(0);
     for (const end of this.edges) this.neighbors[end]++;
@@ -220,7 +229,7 @@ export default defineDemo({
   title: 'Repulsion',
   summary: 'Charges in a globe push each other as far apart as they can. What shape do they find?',
   description: 'Spheres spread over the inside of a wireframe globe, with lines joining neighbours into a polyhedron.',
-  hints: CAMERA_HINTS,
+  hints: cameraHints(),
   narrowAspect: 1,
   parameters,
   preview: { count: 32 },

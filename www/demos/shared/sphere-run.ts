@@ -4,9 +4,11 @@ import type { SphereWorld } from '../../api/index.js';
 import { Lines } from '../../render/lines.js';
 import { toPoint, toVector, type Vector } from '../../render/mesh.js';
 import { type Palette, rgb } from '../../render/palette.js';
+import type { Room } from '../../render/room.js';
 import type { Solid } from '../../render/scenery.js';
 import { drawSpace } from '../../render/space.js';
 import type { Surface } from '../../render/surface.js';
+import type { Trails } from '../../render/trails.js';
 import type { Archive } from '../../widget/archive.js';
 import {
   type Action,
@@ -118,6 +120,14 @@ export function shuffleAction(host: Pick<Host, 'set'>, seed: number, also: objec
 const MANY = 2000;
 const OVERLAP_PACE = 150;
 
+/** What a picture takes from the container, which never changes. Its outline is the first `segments` of the lines. */
+interface Setting {
+  palette: Palette;
+  segments: number;
+  extent: number;
+  room: Room;
+}
+
 export abstract class SphereRun implements Run {
   readonly view: Orbit;
   protected world: SphereWorld;
@@ -128,11 +138,13 @@ export abstract class SphereRun implements Run {
   protected readonly colors: Float32Array;
   protected readonly lines = new Lines();
   protected solids: Solid[] = [];
+  protected readonly trails?: Trails;
   /** See `Space.looks`. */
   protected looks: number | undefined;
   protected showsSpin = false;
   protected showsContainer = true;
   private readonly grows: boolean;
+  private setting: Setting | undefined;
   private orientations: Float32Array | undefined;
   /** The last overlap, the steps since it was measured, and whether there was one since it was last read. */
   private readonly measured = { overlap: 0, age: 0, hasStepped: false };
@@ -168,26 +180,27 @@ export abstract class SphereRun implements Run {
   }
 
   draw(surface: Surface): void {
-    const { count, positions, radii, colors, lines } = this;
-    const { container } = this.world;
-    const ink = rgb(surface.palette.ink);
+    const { count, positions, radii, colors, lines, trails } = this;
+    if (this.setting?.palette !== surface.palette) this.setting = this.drawContainer(surface.palette);
+    const { extent, room, segments } = this.setting;
     this.world.positions(positions);
-    lines.clear();
+    lines.count = segments;
     this.decorate(surface.palette);
     if (this.showsSpin) this.orientations ??= new Float32Array(4 * radii.length);
     const orientations = this.showsSpin ? this.world.orientations(this.orientations) : undefined;
-    const space = { count, positions, radii, colors, orientations, solids: this.solids, lines, looks: this.looks };
-    if ('sphere' in container) {
-      lines.addGlobe(container.sphere, ink, 0.22);
-      drawSpace(surface, this.view, { ...space, extent: container.sphere, room: { globe: container.sphere } });
-      return;
-    }
-    const half = 'cube' in container ? Array(3).fill(container.cube) : toVector(container.box);
-    if (this.showsContainer) lines.addBox(half, ink, 0.45);
+    const { solids, looks } = this;
     drawSpace(surface, this.view, {
-      ...space,
-      extent: 1.6 * Math.max(...half),
-      room: { box: half, isOpen: !this.showsContainer },
+      count,
+      positions,
+      radii,
+      colors,
+      orientations,
+      solids,
+      lines,
+      trails,
+      looks,
+      extent,
+      room,
     });
   }
 
@@ -218,6 +231,20 @@ export abstract class SphereRun implements Run {
 
   free(): void {
     this.world.free();
+  }
+
+  /** Leaves the container's outline in `lines`. */
+  private drawContainer(palette: Palette): Setting {
+    const [{ lines }, { container }, ink] = [this, this.world, rgb(palette.ink)];
+    lines.clear();
+    if ('sphere' in container) {
+      lines.addGlobe(container.sphere, ink, 0.22);
+      return { palette, segments: lines.count, extent: container.sphere, room: { globe: container.sphere } };
+    }
+    const half = 'cube' in container ? Array(3).fill(container.cube) : toVector(container.box);
+    if (this.showsContainer) lines.addBox(half, ink, 0.45);
+    const room = { box: half, isOpen: !this.showsContainer };
+    return { palette, segments: lines.count, extent: 1.6 * Math.max(...half), room };
   }
 
   /** Extended XYZ. `X` is the usual symbol for what is not an atom. The second line gives the scale. */

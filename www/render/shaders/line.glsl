@@ -8,8 +8,23 @@ VARYING float halfWidth;
 #ifdef VERTEX
 in vec3 from;
 in vec3 to;
+#ifdef TRAILS
+uniform vec4 color;
+uniform float width;
+// The number of trails, and the points in a whole one. The segments come newest first, a row of all trails at a time.
+uniform vec2 trails;
+
+float fading() {
+  return 1.0 - float(1 + gl_InstanceID / int(trails.x)) / trails.y;
+}
+#else
 in vec4 color;
 in float width;
+
+float fading() {
+  return 1.0;
+}
+#endif
 
 vec4 inFront(vec4 end, vec4 other) {
   float depth = end.z + end.w;
@@ -26,7 +41,7 @@ void main() {
   vec4 end = corner().x < 0.0 ? a : b;
   halfWidth = 0.5 * width * screen.z;
   across = vec2(corner().y * (halfWidth + 1.0), 1.0) * end.w;
-  paint = vec4(color.rgb, color.a * (1.0 - 0.75 * haze(end.w)));
+  paint = vec4(color.rgb, color.a * fading() * (1.0 - 0.75 * haze(end.w)));
   gl_Position = end + vec4(2.0 * side * across.x / screen.xy, 0.0, 0.0);
 }
 #else
