@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Grid } from '../../dist/package/esm/index.js';
 import { dropFile, swipe } from '../support/browser.mjs';
-import { visitor } from '../support/visitor.mjs';
+import { PHONE, visitor } from '../support/visitor.mjs';
 
 const v = visitor('flow-field');
 const EMPTY = 'map="own" size="32" count="200" groups="1" path';
@@ -154,6 +154,34 @@ test('the horde comes to the pointer', async () => {
   await v.page.mouse.move(x, y);
   const [before, after] = [await v.statsAfter(1), await v.statsAfter(600)];
   assert.ok(after.close > 2 * before.close && after.agents === 3000, `${before.close}, then ${after.close}`);
+});
+
+test('a finger drags the lure, and scrolls the page from any other ground', async () => {
+  await v.open('scenario="horde"', PHONE);
+  const [at, first] = [await v.locator(112, 70), await v.picture()];
+  await swipe(v.page, [at(56, 35), at(56, 10)]);
+  assert.ok(!first.equals(await v.picture()));
+  assert.equal(await v.page.evaluate(() => scrollY), 0);
+  await swipe(v.page, [at(10, 65), at(10, 5)]);
+  await v.page.waitForFunction(() => scrollY > 20);
+});
+
+test('a map that is dropped on another scene opens in the rivers', async () => {
+  await v.open('scenario="lanes" count="20"');
+  assert.equal(await dropFile(v.lab, '....\n.#..\n....'), '');
+  assert.equal((await v.statsAfter(0)).map, '4 × 3');
+  assert.equal((await v.undo()).parameters.scenario, 'lanes');
+});
+
+test("the scene holds whose field is shown, which a goal's selection chooses", async () => {
+  await v.open('map="own" size="32" count="20" groups="2" path');
+  const [at, { goals, start }] = [await cells(), await v.edits()];
+  await v.page.mouse.click(at(goals[1].x, goals[1].y).x, at(goals[1].x, goals[1].y).y);
+  const [scene, { fieldCost }] = [await v.scene(), await v.statsAfter(0)];
+  assert.ok(Math.abs(fieldCost - octile(start, goals[1])) < 1e-6);
+  await v.open('count="20"');
+  await v.lab.evaluate((element, scene) => Object.assign(element, { scene }) && undefined, scene);
+  assert.equal((await v.statsAfter(0)).fieldCost, fieldCost);
 });
 
 test('the far door is used only with congestion', async () => {

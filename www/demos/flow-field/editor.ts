@@ -1,35 +1,40 @@
 // Moving goals and painting, by pointer and by keyboard.
 
 import type { Point } from '../../api/index.js';
-import { type Drag, type Pointer, REACH } from '../../widget/demo.js';
+import { type Drag, type Host, type Pointer, REACH } from '../../widget/demo.js';
 import { type Command, KEYS, remember, Selection } from '../shared/selection.js';
 import { clamp, type Viewport } from '../shared/viewport.js';
 import { type Goal, MAX_GOALS } from './layout.js';
 import { middleWithin, WALL, withGrid } from './maps.js';
-import { MAX_GROUPS, type Settings } from './parameters.js';
+import { MAX_GROUPS, type parameters, type Settings, showsField } from './parameters.js';
 import type { World } from './world.js';
 
 const PAINTS = { move: WALL, wall: WALL, rough: 8, erase: 1 };
 
 /** Its things are the goals, the path's start, and the brush. */
 export class Editor extends Selection<Point> {
-  /** The group whose field is shown, and that gets new goals. */
-  group = 0;
   /** The brush's cell. */
   readonly cursor: Point;
   isHovering = false;
+  /** The group of the goal that was last selected. */
+  private lastGroup = 0;
   private readonly world: World;
   private readonly view: Viewport;
   private readonly values: Settings;
-  private readonly notify: (text: string) => void;
+  private readonly host: Host<typeof parameters>;
 
-  constructor(world: World, view: Viewport, values: Settings, notify: (text: string) => void) {
+  constructor(world: World, view: Viewport, values: Settings, host: Host<typeof parameters>) {
     super();
     this.world = world;
     this.view = view;
     this.values = values;
-    this.notify = notify;
+    this.host = host;
     this.cursor = { x: view.size.x >> 1, y: view.size.y >> 1 };
+  }
+
+  /** The group that gets new goals. Where a field is shown it is that field's, and the scene holds it. */
+  get group(): number {
+    return showsField(this.values) ? Math.min(this.values.group, this.world.groupCount) - 1 : this.lastGroup;
   }
 
   get brushWidth(): number {
@@ -44,7 +49,10 @@ export class Editor extends Selection<Point> {
 
   override select(thing: Point | undefined): void {
     super.select(thing);
-    this.group = this.world.goals.find((goal) => goal === thing)?.group ?? this.group;
+    const goal = this.world.goals.find((goal) => goal === thing);
+    if (!goal) return;
+    this.lastGroup = goal.group;
+    if (goal.group !== this.group) this.host.set({ group: goal.group + 1 });
   }
 
   hover(at: Point | undefined): void {
@@ -91,14 +99,14 @@ export class Editor extends Selection<Point> {
     const { ground, goals } = this.world.layout;
     // A file that is opened again must leave room for a goal of each other group.
     if (goals.length >= MAX_GOALS || this.world.goals.length >= MAX_GOALS - MAX_GROUPS) {
-      this.notify(`This demo holds ${MAX_GOALS - MAX_GROUPS} goals. Remove one to add another.`);
+      this.host.notify(`This demo holds ${MAX_GOALS - MAX_GROUPS} goals. Remove one to add another.`);
       return;
     }
     const [gap, shown] = [cell ? 0 : 2 * this.world.goalRadius + 1, this.world.goals];
     const { x, y } = cell ?? this.view.projection.center;
     const place = withGrid(ground, (grid) => grid.nearestOpen(middleWithin(ground, x, y), { except: shown, gap }));
     if (!place) {
-      this.notify('There is no room for another goal.');
+      this.host.notify('There is no room for another goal.');
       return;
     }
     this.edit(() => goals.push({ ...place, group: this.group }));

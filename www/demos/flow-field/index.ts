@@ -21,6 +21,17 @@ import { World } from './world.js';
 /** For how many steps the visitor is told that the crowd was made smaller. */
 const NOTICE_STEPS = 300;
 
+/** Only the rivers take a map, so it opens there from any scene. */
+function openMap(values: Settings, host: Host<typeof parameters>, content: Uint8Array | string, ends?: MapEnds): void {
+  const ground = readFile(content);
+  for (const { x, y } of ends?.goals ?? []) ground.costs[y * ground.width + x] = 0;
+  const layout = freshLayout(ground, true);
+  layout.start = ends?.start ?? layout.start;
+  // A file that marks its own goals is meant for one group.
+  const groups = ground.costs.includes(0) ? 1 : values.groups;
+  host.set({ scenario: 'rivers', map: 'own', groups }, { edits: writeLayout(layout, values) });
+}
+
 class FlowFieldRun implements Run {
   readonly view: Viewport;
   readonly input: Editor;
@@ -41,7 +52,7 @@ class FlowFieldRun implements Run {
       { closest: 160, isAlwaysSaved: true },
     );
     this.probe = new Probe(this.world);
-    this.input = new Editor(this.world, this.view, values, host.notify);
+    this.input = new Editor(this.world, this.view, values, host);
     this.picture = new Picture(this.world, this.view, this.input, values);
   }
 
@@ -130,13 +141,7 @@ class FlowFieldRun implements Run {
   }
 
   open(content: Uint8Array | string, _name?: string, ends?: MapEnds): void {
-    const ground = readFile(content);
-    for (const { x, y } of ends?.goals ?? []) ground.costs[y * ground.width + x] = 0;
-    const layout = freshLayout(ground, true);
-    layout.start = ends?.start ?? layout.start;
-    // A file that marks its own goals is meant for one group.
-    const groups = ground.costs.includes(0) ? 1 : this.values.groups;
-    this.host.set({ map: 'own', groups }, { edits: writeLayout(layout, this.values) });
+    openMap(this.values, this.host, content, ends);
   }
 
   free(): void {
@@ -153,7 +158,8 @@ export default defineDemo({
   summary: 'One search leads 100,000 agents. Move their goals and paint walls in their way.',
   description: 'Rivers of coloured dots flow between walls, each toward a ring of its own colour.',
   hints: {
-    pointer: 'Drag a ring, or double-tap to add or remove one. Pick a tool to paint. Drop in a map file.',
+    pointer: 'Drag a ring, or double-click to add or remove one. Pick a tool to paint. Drop in a map file.',
+    touch: 'Drag a ring, or double-tap to add or remove one. Pick a tool to paint. Pinch to zoom.',
     keyboard:
       'Enter selects a goal or the brush, arrows move it, P or Shift with arrows paints, A adds a goal, Delete removes it, + and − zoom.',
   },
@@ -177,6 +183,7 @@ export default defineDemo({
   ],
   start(values, host, edits) {
     if (values.scenario === 'rivers') return new FlowFieldRun(values, host, readLayout(edits, values));
-    return new ScenarioRun(new SCENARIOS[values.scenario](values, host));
+    const scenario = new SCENARIOS[values.scenario](values, host);
+    return new ScenarioRun(scenario, (content, _name, ends) => openMap(values, host, content, ends));
   },
 });

@@ -6,6 +6,11 @@ const isScenario = (values: Record<string, unknown>): boolean => values.scenario
 /** The worked example and the other scenes have a crowd of their own. */
 const isFixed = (values: Record<string, unknown>): boolean => values.map === 'example' || isScenario(values);
 
+/** Whether the picture has something that belongs to one group's field. */
+export function showsField({ show, path }: Record<string, unknown>): boolean {
+  return show === 'integration' || show === 'arrows' || path === true;
+}
+
 export const parameters = {
   scenario: {
     kind: 'choice',
@@ -49,6 +54,16 @@ export const parameters = {
     default: 'crowd',
     options: { crowd: 'The crowd', costs: 'Cost field', integration: 'Integration field', arrows: 'Arrows' },
     hidden: isScenario,
+  },
+  group: {
+    kind: 'number',
+    label: 'Field of group',
+    about: "Whose field and path are shown. Selecting a goal chooses its group's",
+    default: 1,
+    min: 1,
+    max: MAX_GROUPS,
+    step: 1,
+    hidden: (values) => !showsField(values) || values.groups === 1 || isFixed(values),
   },
   map: {
     kind: 'choice',

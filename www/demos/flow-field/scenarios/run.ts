@@ -6,7 +6,7 @@ import { circle, fill, stroke } from '../../../render/flat.js';
 import { DARK, rgb } from '../../../render/palette.js';
 import type { Surface } from '../../../render/surface.js';
 import type { Archive } from '../../../widget/archive.js';
-import { type Action, ARROWS, type Input, type Run } from '../../../widget/demo.js';
+import { type Action, ARROWS, type Drag, type Input, REACH, type Run } from '../../../widget/demo.js';
 import { Viewport } from '../../shared/viewport.js';
 import { Shading } from '../shading.js';
 import { DensityMap } from './density.js';
@@ -14,10 +14,13 @@ import type { Scenario } from './scenario.js';
 
 /** How far an arrow key moves the lure, in cells. */
 const NUDGE = 3;
+/** The lure may be on the move, and so is harder to hit than most things. */
+const LURE_REACH = 2 * REACH;
 
 export class ScenarioRun implements Run {
   readonly view: Viewport;
   readonly input: Input;
+  readonly open: Run['open'];
   private readonly scenario: Scenario;
   private readonly shading: Shading;
   private readonly density: DensityMap | undefined;
@@ -25,9 +28,10 @@ export class ScenarioRun implements Run {
   private palette = DARK;
   private version = 0;
 
-  constructor(scenario: Scenario) {
+  constructor(scenario: Scenario, open: Run['open']) {
     const { grid, densityTile, crowd } = scenario;
     this.scenario = scenario;
+    this.open = open;
     this.view = new Viewport({ x: grid.width, y: grid.height }, { closest: 80 });
     this.shading = new Shading(grid);
     this.density = densityTile ? new DensityMap(grid.width, grid.height, densityTile) : undefined;
@@ -96,14 +100,30 @@ export class ScenarioRun implements Run {
 
   private lureInput(lure: Point): Input {
     const lead = (at: Point | undefined): void => at && this.scenario.moveLure?.(this.view.projection.toScene(at));
+    const holds = (at: Point): boolean => {
+      const { x, y } = this.view.projection.toScreen(lure);
+      return Math.hypot(at.x - x, at.y - y) <= LURE_REACH;
+    };
+    const drag = (): Drag => {
+      let before: Point | undefined;
+      return {
+        move: (to) => {
+          before ??= { ...lure };
+          lead(to);
+        },
+        cancel: () => before && this.scenario.moveLure?.(before),
+      };
+    };
     return {
       hints: {
-        pointer: 'Point or drag, and the horde comes for you.',
+        pointer: 'Point, and the horde comes for you.',
+        touch: 'Tap the map or drag the yellow dot, and the horde comes for it.',
         keyboard: 'Arrows move the lure, and + and − zoom.',
       },
       hover: lead,
       tap: lead,
-      grab: () => ({ move: lead }),
+      // A finger on any other ground scrolls the page.
+      grab: (at) => (holds(at) ? drag() : undefined),
       key: (key) => {
         const arrow = ARROWS[key];
         if (arrow) this.scenario.moveLure?.({ x: lure.x + NUDGE * arrow.x, y: lure.y + NUDGE * arrow.y });
