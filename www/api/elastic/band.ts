@@ -10,18 +10,14 @@ import type {
   BandChange,
   BandCut,
   BandForces,
-  BandOptions,
   BandSettings,
   BandStatus,
-  BandTrace,
-  Obstacle,
-  Obstacle3,
   Obstacle3Input,
   ObstacleHit,
   ObstaclePose,
   QuaternionPose,
 } from './types.js';
-import { type Axes, pointAt, readPoint, writeObstacle, writeObstacles, writePoint, writePolyline } from './writer.js';
+import { type Axes, pointAt, readPoint, rows, writeObstacle, writeObstacles, writePoint, writePolyline } from './writer.js';
 
 const { MAX_COORDINATE } = limits.elastic;
 /** The translations that may wait for the next call into wasm. */
@@ -34,7 +30,8 @@ function isCoordinate(value: unknown): value is number {
   return typeof value === 'number' && Math.abs(value) <= MAX_COORDINATE;
 }
 
-function settingChecks(axes: Axes) {
+/** @internal */
+export function settingChecks(axes: Axes) {
   return {
     numParticles: check.number,
     stiffness: check.number,
@@ -49,33 +46,9 @@ function settingChecks(axes: Axes) {
   };
 }
 
-/** A binding that the next constructor call takes over, in place of its options. */
-let adopted: Binding | undefined;
-
-function create(axes: Axes, options: BandOptions<Point, unknown>): Binding {
-  const { start, target, obstacles, ...settings } = check.options('options', options, {
-    start: (name, value) => writePoint(axes, name, value),
-    target: (name, value) => writePoint(axes, name, value),
-    obstacles: (_, value) => value as readonly unknown[],
-    ...settingChecks(axes),
-  });
-  const ends = Float64Array.of(
-    ...check.object('start', start as Float64Array),
-    ...check.object('target', target as Float64Array),
-  );
-  const records = writeObstacles(axes, obstacles === undefined ? [] : obstacles);
-  return new (wasm('elastic').Band)(axes, ends, records, settings);
-}
-
-function open(axes: Axes, snapshot: Uint8Array): Binding {
+/** @internal */
+export function open(axes: Axes, snapshot: Uint8Array): Binding {
   return wasm('elastic').Band.fromSnapshot(axes, check.snapshot(snapshot));
-}
-
-/** @internal The band of the right class around a binding. */
-export function adopt(binding: Binding): ElasticBand | ElasticBand3d {
-  const Class = binding.axes() === 2 ? ElasticBand : ElasticBand3d;
-  adopted = binding;
-  return new Class(undefined as never);
 }
 
 /** A springy path between two points that keeps clear of obstacles, however they move. */
@@ -89,9 +62,8 @@ export abstract class Band<P extends Point, O> extends Owned {
   private moves: Float64Array = NO_MOVES;
   private waiting = 0;
 
-  protected constructor(axes: Axes, options: BandOptions<P, unknown>) {
-    const binding = adopted ?? create(axes, options);
-    adopted = undefined;
+  /** @internal */
+  protected constructor(axes: Axes, binding: Binding) {
     super(binding);
     this.binding = binding;
     this.axes = axes;
@@ -324,58 +296,4 @@ export abstract class Band<P extends Point, O> extends Owned {
 
 function hitAt(numbers: Float64Array, at: number): ObstacleHit {
   return { id: numbers[at], distance: numbers[at + 1] };
-}
-
-function rows<T>(numbers: Float64Array, width: number, read: (numbers: Float64Array, at: number) => T): T[] {
-  const list: T[] = [];
-  for (let at = 0; at < numbers.length; at += width) list.push(read(numbers, at));
-  return list;
-}
-
-/** An elastic band among circles, polygons and walls. */
-export class ElasticBand extends Band<Point, Obstacle> {
-  /**
-   * `numParticles` is a minimum. With `repulsionStrength: 0` the band pulls taut. Unbounded without `bounds`.
-   * Defaults follow the scene's scale, so that metres work as well as pixels.
-   */
-  constructor(options: BandOptions<Point, Obstacle>) {
-    super(2, options);
-  }
-
-  /** A new, independent band. */
-  static fromSnapshot(snapshot: Uint8Array): ElasticBand {
-    return adopt(open(2, snapshot)) as ElasticBand;
-  }
-}
-
-/** An elastic band among spheres, boxes and triangle meshes. */
-export class ElasticBand3d extends Band<Point3, Obstacle3> {
-  /** The options mean what they do for an `ElasticBand`. */
-  constructor(options: BandOptions<Point3, Obstacle3>);
-  constructor(options: BandOptions<Point3, Obstacle3Input>);
-  constructor(options: BandOptions<Point3, Obstacle3Input>) {
-    super(3, options);
-  }
-
-  /** A new, independent band. */
-  static fromSnapshot(snapshot: Uint8Array): ElasticBand3d {
-    return adopt(open(3, snapshot)) as ElasticBand3d;
-  }
-
-  /**
-   * Searches once between the ends, with this many cells along the scene's longest side, and tells what it looked at.
-   * The band's own search tries the four in turn. The band is left as it is.
-   */
-  traceSearch(resolution: 16 | 32 | 64 | 128 = 16): BandTrace {
-    const numbers = Band.bindingOf(this).traceSearch(check.number('resolution', resolution));
-    const end = 1 + 3 * numbers[0];
-    return {
-      route: rows(numbers.subarray(1, end), 3, (numbers, at) => pointAt(3, numbers, at)),
-      cubes: rows(numbers.subarray(end), 7, (numbers, at) => ({
-        min: pointAt(3, numbers, at),
-        max: pointAt(3, numbers, at + 3),
-        isExpanded: numbers[at + 6] === 1,
-      })),
-    };
-  }
 }

@@ -1,4 +1,5 @@
-export { type Band, ElasticBand, ElasticBand3d } from './band.js';
+export type { Band } from './band.js';
+export { ElasticBand, ElasticBand3d } from './dimensions.js';
 export { meshFromObj, type TriangleMesh } from './obj.js';
 export { type ChainOptions, ElasticPathfinder } from './pathfinder.js';
 export { Traveller, type TravellerOptions, type TravellerStatus } from './traveller.js';

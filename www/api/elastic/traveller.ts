@@ -3,7 +3,8 @@ import * as check from '../arguments.js';
 import { handleOf, Owned, replaceHandle } from '../owned.js';
 import { wasm } from '../runtime/index.js';
 import type { Point } from '../types.js';
-import { adopt, Band } from './band.js';
+import { Band } from './band.js';
+import { adopt } from './dimensions.js';
 import { type Axes, pointAt, readPoint } from './writer.js';
 
 /** Time is counted in steps, and the traveller's radius is its band's `clearance`. */

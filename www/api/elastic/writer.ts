@@ -179,3 +179,10 @@ export function writePoint(axes: Axes, name: string, value: unknown): Float64Arr
 export function pointAt<P>(axes: Axes, numbers: ArrayLike<number>, at = 0): P {
   return (axes === 2 ? { x: numbers[at], y: numbers[at + 1] } : check.fromTriple(numbers, at)) as P;
 }
+
+/** One item for each `width` numbers. */
+export function rows<T>(numbers: Float64Array, width: number, read: (numbers: Float64Array, at: number) => T): T[] {
+  const list: T[] = [];
+  for (let at = 0; at < numbers.length; at += width) list.push(read(numbers, at));
+  return list;
+}

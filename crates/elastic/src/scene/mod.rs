@@ -1,6 +1,7 @@
 //! The obstacles of a band, cut into convex pieces and widened by the clearance.
 
 mod changes;
+mod placing;
 mod snapshot;
 mod survey;
 mod tree;
@@ -9,7 +10,7 @@ pub use changes::{Drift, Footprints};
 pub use survey::Survey;
 pub use tree::{Branch, Probe};
 
-use crate::geometry::{Bounds, max};
+use crate::geometry::Bounds;
 use crate::space::{Interior, Piece, Shape, Space};
 use crate::{MAX_OBSTACLES, MAX_PIECES};
 use motionlab_base::{Error, Result, check};
@@ -38,12 +39,6 @@ pub struct Body<V: Space> {
 impl<V: Space> Body<V> {
     pub fn range(&self) -> Range<usize> {
         self.first..self.first + self.count
-    }
-
-    /// Adds to its travel, and returns all that it has gone in this epoch.
-    fn go(&mut self, travel: f64, epoch: u64) -> f64 {
-        (self.travel, self.epoch) = (if self.epoch == epoch { self.travel + travel } else { travel }, epoch);
-        self.travel
     }
 
     fn fit(&mut self, pieces: &[V::Piece]) {
@@ -100,17 +95,6 @@ impl<V: Space> Scene<V> {
             travel: 0.0,
             epoch: 0,
             tick: 1,
-        }
-    }
-
-    /// Changes the traveller's size and the room.
-    pub fn confine(&mut self, clearance: f64, bounds: Option<Bounds<V>>) {
-        self.room = bounds.map(|bounds| bounds.grown(-clearance));
-        if clearance != self.clearance {
-            self.clearance = clearance;
-            for index in 0..self.bodies.len() {
-                self.arrange(index, self.bodies[index].motion);
-            }
         }
     }
 
@@ -197,68 +181,6 @@ impl<V: Space> Scene<V> {
         self.has_solids = self.bodies.iter().any(|body| body.interior != Interior::None);
     }
 
-    pub fn pose(&mut self, id: u32, pose: V::Pose) -> Result<()> {
-        let index = self.find(id)?;
-        self.arrange(index, V::Piece::motion(pose)?);
-        Ok(())
-    }
-
-    /// Applies translations. Bodies of one piece have their own loop, since it dominates a step among many circles.
-    pub fn shift(&mut self, moves: impl Iterator<Item = (u32, V)>) {
-        let mut moves = moves.filter(|(_, by)| by.in_range());
-        loop {
-            let (bodies, given, clearance, epoch, tick) =
-                (&mut self.bodies[..], &self.given[..], self.clearance, self.epoch, self.tick);
-            let (pieces, earlier) = (&mut self.pieces[..given.len()], &mut self.earlier[..given.len()]);
-            let (mut farthest, mut other) = (0, None);
-            for (id, by) in &mut moves {
-                let Some(body) = bodies.get_mut(id as usize).filter(|body| body.id == id && body.count == 1)
-                else {
-                    other = Some((id, by));
-                    break;
-                };
-                let (before, now) = (pieces[body.first], given[body.first].shifted(by).padded(clearance));
-                if std::mem::replace(&mut body.tick, tick) != tick {
-                    earlier[body.first] = before;
-                }
-                (pieces[body.first], body.motion) = (now, V::Piece::shift(by));
-                let travel = now.travel(&before);
-                if travel > 0.0 {
-                    // Distances order as their bits do, and a choice between integers takes no branch.
-                    farthest = farthest.max(body.go(travel, epoch).to_bits());
-                }
-            }
-            self.record(f64::from_bits(farthest));
-            let Some((id, by)) = other else { return };
-            if let Some(index) = self.index_of(id) {
-                self.arrange(index, V::Piece::shift(by));
-            }
-        }
-    }
-
-    /// Puts the pieces of a body where `motion` takes them.
-    fn arrange(&mut self, index: usize, motion: Motion<V>) {
-        let mut travel = 0.0;
-        self.remember(index);
-        for i in self.bodies[index].range() {
-            travel = max(travel, self.place(i, self.given[i].moved(&motion)));
-        }
-        self.bodies[index].motion = motion;
-        self.note_move(index, travel);
-    }
-
-    /// Takes note that the pieces of a body have moved this far.
-    fn note_move(&mut self, index: usize, travel: f64) {
-        if travel > 0.0 {
-            let body = &mut self.bodies[index];
-            if body.count > 1 {
-                body.fit(&self.pieces);
-            }
-            let travel = body.go(travel, self.epoch);
-            self.record(travel);
-        }
-    }
-
     fn index_of(&self, id: u32) -> Option<usize> {
         self.bodies.binary_search_by_key(&id, |body| body.id).ok()
     }
@@ -290,51 +212,6 @@ impl<V: Space> Scene<V> {
         (self.travel, self.tree_is_stale) = (f64::INFINITY, true);
     }
 
-    fn reshape(&mut self, index: usize, obstacle: &V::Obstacle) {
-        let (mut travel, interior) = (0.0, obstacle.interior());
-        self.remember(index);
-        for (k, i) in self.bodies[index].range().enumerate() {
-            let piece = obstacle.piece(k).shifted(V::ZERO);
-            self.given[i] = piece;
-            travel = max(travel, self.place(i, piece));
-        }
-        let body = &mut self.bodies[index];
-        if body.id != index as u32 {
-            // What is known of the obstacle that had this id does not hold for this one.
-            body.go(0.0, self.epoch);
-        }
-        (body.id, body.motion) = (index as u32, V::Piece::shift(V::ZERO));
-        if body.interior != interior {
-            (body.interior, travel) = (interior, f64::INFINITY);
-        }
-        self.note_move(index, travel);
-    }
-
-    /// Keeps the pieces of a body as they are, before its first move in this step.
-    fn remember(&mut self, index: usize) {
-        let body = &mut self.bodies[index];
-        if std::mem::replace(&mut body.tick, self.tick) != self.tick {
-            body.range().for_each(|i| self.earlier[i] = self.pieces[i]);
-        }
-    }
-
-    /// Returns how far the piece has moved.
-    fn place(&mut self, index: usize, piece: V::Piece) -> f64 {
-        let piece = piece.padded(self.clearance);
-        piece.travel(&std::mem::replace(&mut self.pieces[index], piece))
-    }
-
-    fn record(&mut self, travel: f64) {
-        self.travel = max(self.travel, travel);
-        self.tree_is_stale |= travel > 0.0;
-    }
-
-    /// The farthest that anything has moved since the last call.
-    pub fn take_travel(&mut self) -> f64 {
-        self.epoch += 1;
-        std::mem::take(&mut self.travel)
-    }
-
     pub fn in_room(&self, point: V) -> bool {
         self.room.is_none_or(|room| room.contains(point))
     }
@@ -342,66 +219,6 @@ impl<V: Space> Scene<V> {
     /// The nearest point in the room, which must not be empty.
     pub fn confined(&self, point: V) -> V {
         self.room.map_or(point, |room| room.clamp(point))
-    }
-
-    /// Whether `point` is inside a polygon or a closed mesh.
-    pub fn encloses(&self, point: V) -> bool {
-        if !self.has_solids || self.tree_is_stale {
-            return self.has_solids && self.bodies.iter().any(|body| self.is_inside(body, point));
-        }
-        let mut reach = 0.0;
-        self.tree.search(&Probe::Near(Bounds::around(point, point)), &mut reach, |body, reach| {
-            if self.is_inside(&self.bodies[body], point) {
-                *reach = -1.0;
-            }
-        });
-        reach < 0.0
-    }
-
-    /// Whether `point` is in the interior that the surface of a body encloses.
-    pub fn is_inside(&self, body: &Body<V>, point: V) -> bool {
-        let is_near = |tree: &&Tree<V>| body.interior != Interior::None && tree.bounds().contains(point);
-        let Some(tree) = body.tree.as_deref().filter(is_near) else { return false };
-        let (far, mut turns) = (point + V::Piece::RAY * (2.0 * tree.bounds().size().norm()), 0);
-        tree.search(&Probe::line(point, far), &mut 0.0, |i, _| {
-            turns += self.pieces[body.first + i].crossing(point)
-        });
-        if body.interior == Interior::Winding { turns != 0 } else { turns % 2 != 0 }
-    }
-
-    /// Refits the BVH for queries. That is put off until here, because most steps make none.
-    pub fn survey(&mut self) -> Survey<'_, V> {
-        if let Some(tree) = self.set_aside.take() {
-            (self.tree, self.tree_is_stale) = (tree, true);
-        }
-        self.refit();
-        Survey { scene: self, work: 0 }
-    }
-
-    /// A survey for a caller's query, which leaves no trace in later steps.
-    pub fn peek(&mut self) -> Survey<'_, V> {
-        if self.tree_is_stale && self.set_aside.is_none() {
-            self.set_aside = Some(self.tree.clone());
-        }
-        self.refit();
-        Survey { scene: self, work: 0 }
-    }
-
-    /// Runs a caller's query that makes surveys of its own, and leaves no trace of them in later steps.
-    pub fn peeking(&mut self, query: impl FnOnce(&mut Self)) {
-        self.peek();
-        let set_aside = self.set_aside.take();
-        query(self);
-        self.set_aside = set_aside;
-    }
-
-    fn refit(&mut self) {
-        if std::mem::take(&mut self.tree_is_stale) {
-            self.tree.update(self.bodies.len(), |i| match &self.bodies[i].tree {
-                Some(tree) => tree.bounds(),
-                None => self.pieces[self.bodies[i].first].bounds(),
-            });
-        }
     }
 }
 

@@ -1,14 +1,76 @@
 //! Questions about free space.
 
-use super::{Probe, Scene};
+use super::{Body, Probe, Scene};
 use crate::geometry::{Bounds, Segment, max, min};
-use crate::space::{Piece, Space};
+use crate::space::{Interior, Piece, Space};
 
 /// A scene whose hierarchy is up to date, with a count of the work spent on it.
 pub struct Survey<'a, V: Space> {
     pub scene: &'a Scene<V>,
     /// Boxes opened and pieces tested. Searches are budgeted in this unit, since there is no clock.
     pub work: u64,
+}
+
+impl<V: Space> Scene<V> {
+    /// Whether `point` is inside a polygon or a closed mesh.
+    pub fn encloses(&self, point: V) -> bool {
+        if !self.has_solids || self.tree_is_stale {
+            return self.has_solids && self.bodies.iter().any(|body| self.is_inside(body, point));
+        }
+        let mut reach = 0.0;
+        self.tree.search(&Probe::Near(Bounds::around(point, point)), &mut reach, |body, reach| {
+            if self.is_inside(&self.bodies[body], point) {
+                *reach = -1.0;
+            }
+        });
+        reach < 0.0
+    }
+
+    /// Whether `point` is in the interior that the surface of a body encloses.
+    pub fn is_inside(&self, body: &Body<V>, point: V) -> bool {
+        let is_near = |tree: &&Tree<V>| body.interior != Interior::None && tree.bounds().contains(point);
+        let Some(tree) = body.tree.as_deref().filter(is_near) else { return false };
+        let (far, mut turns) = (point + V::Piece::RAY * (2.0 * tree.bounds().size().norm()), 0);
+        tree.search(&Probe::line(point, far), &mut 0.0, |i, _| {
+            turns += self.pieces[body.first + i].crossing(point)
+        });
+        if body.interior == Interior::Winding { turns != 0 } else { turns % 2 != 0 }
+    }
+
+    /// Refits the BVH for queries. That is put off until here, because most steps make none.
+    pub fn survey(&mut self) -> Survey<'_, V> {
+        if let Some(tree) = self.set_aside.take() {
+            (self.tree, self.tree_is_stale) = (tree, true);
+        }
+        self.refit();
+        Survey { scene: self, work: 0 }
+    }
+
+    /// A survey for a caller's query, which leaves no trace in later steps.
+    pub fn peek(&mut self) -> Survey<'_, V> {
+        if self.tree_is_stale && self.set_aside.is_none() {
+            self.set_aside = Some(self.tree.clone());
+        }
+        self.refit();
+        Survey { scene: self, work: 0 }
+    }
+
+    /// Runs a caller's query that makes surveys of its own, and leaves no trace of them in later steps.
+    pub fn peeking(&mut self, query: impl FnOnce(&mut Self)) {
+        self.peek();
+        let set_aside = self.set_aside.take();
+        query(self);
+        self.set_aside = set_aside;
+    }
+
+    fn refit(&mut self) {
+        if std::mem::take(&mut self.tree_is_stale) {
+            self.tree.update(self.bodies.len(), |i| match &self.bodies[i].tree {
+                Some(tree) => tree.bounds(),
+                None => self.pieces[self.bodies[i].first].bounds(),
+            });
+        }
+    }
 }
 
 impl<V: Space> Survey<'_, V> {
