@@ -193,6 +193,20 @@ fn every_model_waits_for_a_door_and_slices_change_nothing() {
 }
 
 #[test]
+fn a_long_wait_is_traced_back_with_few_moments_in_memory() {
+    // A rock bares the goal after 128 steps, and meanwhile two others sweep over the places to wait in.
+    let obstacles = [circle(28, 28, 6), circle(-20, 20, 12), circle(12, -70, 12)];
+    let scene = scene([30, 30], [2, 2], circle(28, 28, 0), &obstacles);
+    let velocities = [[3.0 / 64.0, 0.0], [0.5, 0.0], [0.0, 1.0]];
+    let [ample, scant] = [256 << 20, 4 << 20].map(|max_memory| {
+        let options = Options { max_memory, ..options(MODELS[0], Some(1.0)) };
+        Referee::moving(&scene, &velocities, MODELS[0])
+            .check(&plan_moving(&scene, &velocities, &options).unwrap())
+    });
+    assert!(ample > 128 && scant == ample, "{scant} and {ample}");
+}
+
+#[test]
 fn the_finer_models_wait_little_longer_than_a_way_takes_to_open() {
     let wall = [0, 14, 28, 72, 86, 100].map(|y| circle(60, y, 9));
     // A slow pebble keeps the scene moving for thousands of steps, all of which a ship could wait.

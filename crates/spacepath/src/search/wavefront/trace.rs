@@ -41,11 +41,26 @@ impl Wavefront {
         if trace.time == 0 {
             return Some(Advance::Found(trace.actions.iter().rev().copied().collect()));
         }
-        if self.history.last()?.time + 1 != trace.time {
-            return None;
+        if self.history.last()?.time + 1 == trace.time {
+            self.step_back(rules, memory);
+            return Some(Advance::Worked(1));
         }
-        self.step_back(rules, memory);
-        Some(Advance::Worked(1))
+        self.wait_back(rules, memory).map(|steps| Advance::Worked(steps.into()))
+    }
+
+    /// Takes the trace back to the last layer in one go, if the ship can have lain at rest since then. That spares a long
+    /// wait the layers that were dropped. Gives the steps of the wait.
+    fn wait_back(&mut self, rules: &Rules, memory: &mut Memory) -> Option<u32> {
+        let (layer, &Trace { state, time, .. }) = (self.history.last()?, self.trace.as_ref()?);
+        let has_waited = rules.dynamics.after(state, Action::default()) == Some(state)
+            && layer.contains(self.plane(state.velocity, state.attitude)?, state.position)
+            && (layer.time + 1..time).all(|time| rules.is_clear(state.position, state.velocity, time));
+        let (layer, trace) = (self.history.pop_if(|_| has_waited)?, self.trace.as_mut()?);
+        let steps = time - layer.time;
+        trace.actions.extend((0..steps).map(|_| Action::default()));
+        trace.time = layer.time;
+        layer.free(memory);
+        Some(steps)
     }
 
     /// Takes the trace back through the last layer, which is then of no more use.
