@@ -50,6 +50,9 @@ impl Asteroid {
 
     /// A disc that it covers all through the first `steps` steps, if it is so slow.
     pub fn core(&self, steps: u32) -> Option<Disc> {
+        if self.velocity == [0.0; 2] {
+            return Some(self.disc);
+        }
         let ([vx, vy], half) = (self.velocity, f64::from(steps) / 2.0);
         let radius = self.disc.radius - half * (vx * vx + vy * vy).sqrt() - 1e-6;
         (radius >= 0.0).then(|| Disc { radius, ..self.at(half) })

@@ -106,11 +106,15 @@ impl Rules {
         self.size.iter().map(|side| side / self.dynamics.scale).product()
     }
 
+    /// Whether a position is in the arena.
+    pub(crate) fn holds(&self, [x, y]: Vector) -> bool {
+        (0..=self.size[0]).contains(&x) && (0..=self.size[1]).contains(&y)
+    }
+
     /// Whether a ship at `position`, in the arena, survives a step at `velocity` that begins at `time`.
     pub(crate) fn is_clear(&self, position: Vector, velocity: Vector, time: u32) -> bool {
         let end = add(position, velocity);
-        (0..=self.size[0]).contains(&end[0])
-            && (0..=self.size[1]).contains(&end[1])
+        self.holds(end)
             && !self.obstacles.block(position, end)
             && (time >= self.horizon
                 || !self.asteroids.iter().any(|asteroid| asteroid.meets(position, velocity, time)))

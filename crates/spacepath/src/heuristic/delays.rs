@@ -6,7 +6,8 @@
 //! A core shrinks as its asteroid moves, so a wall that drifts would fall apart. But the laws of flight are the same
 //! in a frame that drifts with it, and there it stands still. So the search is made in that frame too.
 
-use super::switchbacks::{Advance, Switchbacks, View};
+use super::reeb::View;
+use super::switchbacks::{Advance, Switchbacks};
 use crate::asteroid::Asteroid;
 use crate::disc::{Disc, Real, real};
 use crate::memory::{Full, Memory};

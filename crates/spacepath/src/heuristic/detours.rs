@@ -9,6 +9,9 @@ use crate::disc::{Capsule, Disc, real};
 use crate::lattice::{State, Vector, sub};
 use crate::memory::{Full, Memory};
 
+/// A model's discs are wider by this much of its unit, so that its ship cannot slip between two that touch.
+const SWELL: f64 = 1e-6;
+
 /// A plane for each velocity, and a pixel for each position.
 #[derive(Clone, Debug)]
 struct Motions {
@@ -88,24 +91,39 @@ fn rounded(vector: Vector, unit: i32) -> Vector {
     if unit == 1 { vector } else { vector.map(|c| (c + c.signum() * (unit / 2)) / unit) }
 }
 
+/// The points of a model around a position in the arena, the nearest first, but for those in a wall or beyond one.
+fn points_in_sight(rules: &Rules, position: Vector, unit: i32) -> impl Iterator<Item = Vector> {
+    let [x, y] = rounded(position, unit);
+    let [dx, dy] = sub(position, [x * unit, y * unit]).map(i32::signum);
+    let is_inside = rules.holds(position);
+    [[x, y], [x + dx, y], [x, y + dy], [x + dx, y + dy]].into_iter().filter(move |point| {
+        let place = [0, 1].map(|axis| (point[axis] * unit).min(rules.size[axis]));
+        is_inside && !rules.obstacles.block(position, place)
+    })
+}
+
 impl Detours {
     /// With a `pace` above 1 this is a scale model of the scene. Dividing times by the pace and lengths by
     /// its square leaves accelerations as they are.
     pub fn new(rules: &Rules, discs: &[Disc], pace: i32, memory: &mut Memory) -> Result<Self, Full> {
         let [length, speed] = [pace * pace, pace].map(|unit| unit * rules.dynamics.scale);
-        // A model's discs are centred on its lattice and rounded down, so that it keeps its goal and its gaps.
-        let scaled = |disc: &Disc| match f64::from(length) {
-            1.0 => *disc,
-            unit => {
-                Disc { center: disc.center.map(|c| (c / unit).round()), radius: (disc.radius / unit).floor() }
-            }
-        };
+        // The discs are not rounded, since that would open holes in a wall of small ones.
+        let unit = f64::from(length);
+        let swell = if length > 1 { SWELL } else { 0.0 };
+        let scaled =
+            |disc: &Disc| Disc { center: disc.center.map(|c| c / unit), radius: disc.radius / unit + swell };
+        let mut goal = scaled(&rules.goal);
+        if length > 1 {
+            let center = rules.goal.center.map(|c| c.round() as i32);
+            goal.center =
+                real(points_in_sight(rules, center, length).next().unwrap_or(rounded(center, length)));
+        }
         let (size, start_velocity) = (rounded(rules.size, length), rounded(rules.start.velocity, speed));
         let max_speed = [0, 1].map(|axis| speed_limit(size[axis], 1, start_velocity[axis]));
         let planes = (2 * max_speed[0] + 1) * (2 * max_speed[1] + 1);
         let sweep = Sweep::new(size.map(|side| side + 1), planes as usize, memory)?;
         let obstacles = discs.iter().map(scaled).collect();
-        let graph = Motions { size, max_speed, start_velocity, goal: scaled(&rules.goal), obstacles };
+        let graph = Motions { size, max_speed, start_velocity, goal, obstacles };
         Ok(Self { graph, sweep, pace, units: [length, speed] })
     }
 
@@ -113,8 +131,19 @@ impl Detours {
         self.sweep.advance(&self.graph)
     }
 
+    /// The steps from a state, in a table of full size.
     pub fn steps(&self, state: State) -> Option<u32> {
+        self.sweep.steps(self.graph.plane(state.velocity)?, state.position)
+    }
+
+    /// The steps from a state of a model that is like this one.
+    pub fn guess(&self, rules: &Rules, state: State) -> Option<u32> {
+        if self.units[0] == 1 {
+            return self.steps(state);
+        }
         let plane = self.graph.plane(rounded(state.velocity, self.units[1]))?;
-        Some(self.sweep.steps(plane, rounded(state.position, self.units[0]))? * self.pace as u32)
+        let steps = points_in_sight(rules, state.position, self.units[0])
+            .find_map(|point| self.sweep.steps(plane, point));
+        Some(steps? * self.pace as u32)
     }
 }

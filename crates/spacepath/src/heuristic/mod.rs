@@ -10,6 +10,7 @@ mod detours;
 mod enclosure;
 mod estimate;
 mod goal;
+pub mod reeb;
 mod shadows;
 mod sweep;
 pub mod switchbacks;
@@ -190,11 +191,11 @@ impl Heuristic {
     }
 
     /// A guess at the steps left that knows the obstacles in every model, but is no bound. `left` is one.
-    pub fn guess(&self, state: State, left: u32) -> u32 {
+    pub fn guess(&self, rules: &Rules, state: State, left: u32) -> u32 {
         let Some(detours) = &self.detours else { return left };
         // A scale model rounds the state, so it may see a crash where there is only a near miss. Such a state
         // ranks a little behind one at rest in the same place.
-        let at_rest = || detours.steps(State { velocity: [0, 0], ..state }).unwrap_or(2 * left) + 4;
-        detours.steps(state).unwrap_or_else(at_rest)
+        let at_rest = || detours.guess(rules, State { velocity: [0, 0], ..state }).unwrap_or(2 * left) + 4;
+        detours.guess(rules, state).unwrap_or_else(at_rest)
     }
 }

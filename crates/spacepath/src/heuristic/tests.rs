@@ -2,7 +2,8 @@
 
 use super::braking::Braking;
 use super::delays::Delays;
-use super::switchbacks::{Advance, Switchbacks, View};
+use super::reeb::View;
+use super::switchbacks::{Advance, Switchbacks};
 use super::{Heuristic, Progress};
 use crate::lattice::{Key, State};
 use crate::memory::Memory;
@@ -42,6 +43,19 @@ fn distances(rules: &Rules, limit: usize) -> HashMap<Key, u32> {
     distances
 }
 
+/// The bound of the switchbacks, unless they find the goal walled off.
+fn switchbacks(rules: &Rules) -> Option<u32> {
+    let mut memory = Memory::new(1 << 28);
+    let mut switchbacks = Switchbacks::new(View::lasting(rules), &mut memory).unwrap();
+    loop {
+        match switchbacks.advance(rules, &mut memory).unwrap() {
+            Advance::Worked(_) => {}
+            Advance::Bound(steps) => return Some(steps),
+            Advance::Sealed => return None,
+        }
+    }
+}
+
 fn is_admissible(scene: &Scene, model: Model) {
     let rules = Rules::new(scene, model).unwrap();
     if rules.is_start_blocked() {
@@ -50,14 +64,7 @@ fn is_admissible(scene: &Scene, model: Model) {
     let distances = distances(&rules, 100_000);
     let (mut heuristic, mut memory) = (Heuristic::new(&rules), Memory::new(1 << 28));
     let fewest = distances.get(&rules.start.key());
-    let mut switchbacks = Switchbacks::new(View::lasting(&rules), &mut memory).unwrap();
-    loop {
-        match switchbacks.advance(&rules, &mut memory).unwrap() {
-            Advance::Worked(_) => {}
-            Advance::Bound(steps) => break assert!(fewest.is_none_or(|&fewest| steps <= fewest)),
-            Advance::Sealed => break assert_eq!(fewest, None),
-        }
-    }
+    assert!(fewest.is_none_or(|&fewest| switchbacks(&rules).is_some_and(|steps| steps <= fewest)));
     for _ in ["shadows", "sweeps"] {
         loop {
             match heuristic.advance(&rules, &mut memory).unwrap() {
@@ -136,6 +143,32 @@ proptest! {
         let headings = if finest { Headings::ThirtyTwo } else { Headings::Sixteen };
         is_admissible(&scene([7.0, 6.0], layout), Model { headings, angular_momentum });
     }
+}
+
+/// Chains of small circles that touch or barely overlap, at any slant, against the breadth-first search.
+#[test]
+fn switchbacks_see_a_wall_of_circles_that_barely_touch() {
+    let (random, mut gains) = (&mut motionlab_base::Random::new(2), 0);
+    for _ in 0..100 {
+        let (side, radius) = (16.0, [0.5, 0.625, 1.25, random.between(0.3, 2.0)][random.below(4)]);
+        let [dx, dy] = [[0.0, 2.0], [1.2, 1.6], [-1.2, 1.6], [0.3, 1.9]][random.below(4)].map(|c| c * radius);
+        let (x, y) =
+            (8.0 - 2.5 * dx / radius + random.below(2) as f64 / 2.0, radius * random.below(2) as f64);
+        let link = |i: usize| Circle { x: x + dx * i as f64, y: y + dy * i as f64, radius };
+        let obstacles = (0..(random.between(8.0, 19.0) / dy) as usize).map(link).collect();
+        let start = ShipState { x: random.below(7) as f64, y: random.below(8) as f64, ..Default::default() };
+        let goal = Circle { x: random.between(8.0, side), y: random.between(0.0, 6.0), radius: 0.8 };
+        let scene = Scene { width: side, height: side, start, goal, obstacles };
+        let options = Options { algorithm: Algorithm::BreadthFirst, ..Default::default() };
+        let plan = crate::plan(&scene, &options).unwrap();
+        if plan.status == Status::Found {
+            let bound = switchbacks(&Rules::new(&scene, options.model).unwrap());
+            assert!(bound.is_some_and(|steps| steps as usize <= plan.actions.len()), "{scene:?}");
+            let in_the_open = Rules::new(&Scene { obstacles: vec![], ..scene }, options.model).unwrap();
+            gains += usize::from(bound > switchbacks(&in_the_open));
+        }
+    }
+    assert!(gains > 10, "{gains}");
 }
 
 /// Short walls and single rocks that drift through small arenas, against the breadth-first search over time.

@@ -3,7 +3,8 @@
 use super::Planner;
 use crate::disc::Disc;
 use crate::heuristic::delays::Delays;
-use crate::heuristic::switchbacks::{self, Switchbacks, View};
+use crate::heuristic::reeb::View;
+use crate::heuristic::switchbacks::{self, Switchbacks};
 use crate::heuristic::{Heuristic, Progress};
 use crate::lattice::State;
 use crate::memory::Full;

@@ -81,7 +81,7 @@ impl Scout {
         let kind = hash(kind.key().wrapping_mul(31).wrapping_add(left.into()), depth.min(rules.horizon));
         let slot = (u64::from(kind) * self.counts.len() as u64) >> 32;
         let count = &mut self.counts[slot as usize];
-        let guess = heuristic.guess(state, left);
+        let guess = heuristic.guess(rules, state, left);
         let seen = u32::from(std::mem::replace(count, count.saturating_add(1)));
         let rank = 2 * left.max(guess) + guess + seen;
         let entry = Entry { key: state.key(), depth };

@@ -129,6 +129,20 @@ fn a_wall_with_a_gap_in_the_largest_arena_takes_little_work_in_every_model() {
 }
 
 #[test]
+fn so_does_a_wall_of_circles_that_are_small_or_only_touch() {
+    for (radius, spacing, ends, model) in
+        [(8, 10, [100, 900], 0), (10, 20, [450, 550], 2), (3, 5, [490, 510], 1)]
+    {
+        let places = (0..=1000).step_by(spacing).filter(|y| !(700..730).contains(y));
+        let wall: Vec<_> = places.map(|y| circle(500, y, radius)).collect();
+        let scene = scene([1000, 1000], [ends[0], 100], circle(ends[1], 100, 3), &wall);
+        let mut planner = Planner::new(&scene, &options(MODELS[model], Some(2.0))).unwrap();
+        planner.step(400_000);
+        Referee::new(&scene, MODELS[model]).check(planner.plan());
+    }
+}
+
+#[test]
 fn ties_go_to_cruising_then_straight_then_clockwise() {
     // Facing away from the goal, the ship can turn round either way.
     let scene = scene([9, 8], [8, 4], circle(0, 4, 0), &[]);
