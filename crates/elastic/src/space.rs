@@ -62,6 +62,12 @@ pub trait Piece<V: Space>: Copy + Debug + PartialEq {
     fn shifted(&self, by: V) -> Self {
         self.moved(&Self::shift(by))
     }
+    /// The piece, shifted and [padded](Piece::padded), and its [travel](Piece::travel) from `before`, which is the same
+    /// piece in some other pose.
+    fn shifted_from(&self, before: &Self, by: V, clearance: f64) -> (Self, f64) {
+        let now = self.shifted(by).padded(clearance);
+        (now, now.travel(before))
+    }
     /// Wider by `clearance` and by [`rounding`].
     fn padded(&self, clearance: f64) -> Self;
     fn radius(&self) -> f64;

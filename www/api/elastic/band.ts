@@ -17,7 +17,16 @@ import type {
   ObstaclePose,
   QuaternionPose,
 } from './types.js';
-import { type Axes, pointAt, readPoint, rows, writeObstacle, writeObstacles, writePoint, writePolyline } from './writer.js';
+import {
+  type Axes,
+  pointAt,
+  readPoint,
+  rows,
+  writeObstacle,
+  writeObstacles,
+  writePoint,
+  writePolyline,
+} from './writer.js';
 
 const { MAX_COORDINATE } = limits.elastic;
 /** The translations that may wait for the next call into wasm. */
@@ -58,9 +67,11 @@ export abstract class Band<P extends Point, O> extends Owned {
   private binding: Binding | undefined;
   /** Every id below this names an obstacle. */
   private listed: number;
-  /** An id and an x, y and z for each translation that waits, in the first `waiting` numbers. */
+  /** An id and the coordinates of each translation that waits, in the first `waiting` numbers. */
   private moves: Float64Array = NO_MOVES;
   private waiting = 0;
+  /** The part of `moves` that was sent last. Most frames send as much as the one before. */
+  private sent: Float64Array = NO_MOVES;
 
   /** @internal */
   protected constructor(axes: Axes, binding: Binding) {
@@ -148,14 +159,14 @@ export abstract class Band<P extends Point, O> extends Owned {
     const shift = pose?.translation as Partial<Point3> | undefined;
     if (shift && pose.rotation === undefined && typeof id === 'number' && id >>> 0 === id) {
       const { x, y } = shift;
-      const z = this.axes === 3 ? shift.z : 0;
-      const { moves, waiting } = this;
+      const { axes, moves, waiting } = this;
+      const z = axes === 3 ? shift.z : 0;
       if (id < this.listed && waiting < moves.length && isCoordinate(x) && isCoordinate(y) && isCoordinate(z)) {
         moves[waiting] = id;
         moves[waiting + 1] = x;
         moves[waiting + 2] = y;
-        moves[waiting + 3] = z;
-        this.waiting = waiting + 4;
+        if (axes === 3) moves[waiting + 3] = z;
+        this.waiting = waiting + 1 + axes;
         return;
       }
     }
@@ -251,7 +262,7 @@ export abstract class Band<P extends Point, O> extends Owned {
   }
 
   override free(): void {
-    [this.binding, this.moves] = [undefined, NO_MOVES];
+    [this.binding, this.moves, this.sent] = [undefined, NO_MOVES, NO_MOVES];
     super.free();
   }
 
@@ -271,8 +282,11 @@ export abstract class Band<P extends Point, O> extends Owned {
     // The full check of the handle would take a twentieth of a step.
     const binding = this.binding ?? handleOf<Binding>(this, Band, 'This band');
     const { waiting } = this;
-    this.waiting = 0;
-    if (waiting > 0) binding.shiftObstacles(this.moves.subarray(0, waiting));
+    if (waiting > 0) {
+      this.waiting = 0;
+      if (this.sent.length !== waiting) this.sent = this.moves.subarray(0, waiting);
+      binding.shiftObstacles(this.sent);
+    }
     return binding;
   }
 
@@ -282,8 +296,9 @@ export abstract class Band<P extends Point, O> extends Owned {
     const { x, y, z } = readPoint(this.axes, 'pose.translation', translationOf(pose));
     const turn = this.turn(rotation);
     this.core().moveObstacle(id, x, y, z, turn[0], turn[1], turn[2], turn[3]);
-    const room = 4 * Math.min(this.listed, MOST_WAITING);
-    if (rotation === undefined && this.moves.length < room) this.moves = new Float64Array(2 * room);
+    const room = (1 + this.axes) * Math.min(this.listed, MOST_WAITING);
+    if (rotation === undefined && this.moves.length < room)
+      [this.moves, this.sent] = [new Float64Array(2 * room), NO_MOVES];
   }
 
   private turn(rotation: unknown): ArrayLike<number> {

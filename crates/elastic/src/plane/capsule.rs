@@ -47,6 +47,20 @@ impl Piece<DVec2> for Capsule {
         Self { a: self.a + by, b: self.b + by, radius: self.radius }
     }
 
+    #[inline]
+    fn shifted_from(&self, before: &Self, by: DVec2, clearance: f64) -> (Self, f64) {
+        let place = |given: Self, before: Self| {
+            let now = given.shifted(by).padded(clearance);
+            (now, now.travel(&before))
+        };
+        // The compiler halves the work for a circle, once it is told that the two ends are one.
+        if self.a == self.b {
+            place(Self { b: self.a, ..*self }, Self { b: before.a, ..*before })
+        } else {
+            place(*self, *before)
+        }
+    }
+
     fn motion(Pose2 { translation, rotation }: Pose2) -> Result<Self::Motion> {
         translation.check(&"pose.translation")?;
         check::within("pose.rotation", rotation, -MAX_COORDINATE, MAX_COORDINATE)?;

@@ -45,12 +45,12 @@ impl<V: Space> Scene<V> {
                     other = Some((id, by));
                     break;
                 };
-                let (before, now) = (pieces[body.first], given[body.first].shifted(by).padded(clearance));
+                let (first, piece) = (body.first, &mut pieces[body.first]);
                 if std::mem::replace(&mut body.tick, tick) != tick {
-                    earlier[body.first] = before;
+                    earlier[first] = *piece;
                 }
-                (pieces[body.first], body.motion) = (now, V::Piece::shift(by));
-                let travel = now.travel(&before);
+                let (now, travel) = given[first].shifted_from(piece, by, clearance);
+                (*piece, body.motion) = (now, V::Piece::shift(by));
                 if travel > 0.0 {
                     // Distances order as their bits do, and a choice between integers takes no branch.
                     farthest = farthest.max(body.go(travel, epoch).to_bits());

@@ -1,6 +1,6 @@
 //! Questions about free space.
 
-use super::{Body, Probe, Scene};
+use super::{Body, Probe, Scene, Tree};
 use crate::geometry::{Bounds, Segment, max, min};
 use crate::space::{Interior, Piece, Space};
 

@@ -99,15 +99,27 @@ impl<V: Space> Strand<V> {
         }
     }
 
-    /// Removes particles that the shape can spare. The thresholds are well below those for splitting, so the
-    /// two do not undo each other.
+    /// Whether the shape can do without a particle. The thresholds are well below those for splitting, so the two do
+    /// not undo each other.
+    fn is_needless(&self, i: usize, has_spares: bool, spacing: f64, roughness: f64) -> bool {
+        let (before, after) = (self.link_length(i - 1), self.link_length(i));
+        let is_crowded = before + after < spacing * if has_spares { 1.4 } else { 0.7 };
+        let is_smooth = || {
+            let turn = max(self.bend(i - 1), self.bend(i + 1)).sqrt() + 0.5 * self.bend(i).sqrt();
+            (before + after) * max(turn * turn, self.bend(i)) < 0.6 * roughness
+        };
+        min(before, after) < 0.05 * roughness || (is_crowded && is_smooth())
+    }
+
+    /// Removes the needless particles, where that keeps the strand clear.
     fn thin(&mut self, scene: &mut Scene<V>, spacing: f64, roughness: f64) {
-        let (mut spare, mut i) = (self.points.len() as isize - 1 - self.links_wanted() as isize, 1);
-        // The particles are put back only just ahead of the one in question, so that a removal shifts no more than two.
         let count = self.points.len();
-        let points = std::mem::replace(&mut self.points, Vec::with_capacity(count));
-        let nodes = std::mem::replace(&mut self.nodes, Vec::with_capacity(count));
-        let mut ahead = points.into_iter().zip(nodes);
+        let mut spare = count as isize - 1 - self.links_wanted() as isize;
+        let Some(mut i) = (1..count - 1).find(|&i| self.is_needless(i, spare > 0, spacing, roughness)) else {
+            return;
+        };
+        // The particles are put back only just ahead of the one in question, so that a removal shifts no more than two.
+        let mut ahead = self.points.split_off(i).into_iter().zip(self.nodes.split_off(i));
         loop {
             for (point, node) in ahead.by_ref().take(i + 3 - self.points.len()) {
                 self.points.push(point);
@@ -116,13 +128,7 @@ impl<V: Space> Strand<V> {
             if i + 1 >= self.points.len() {
                 return;
             }
-            let (before, after) = (self.link_length(i - 1), self.link_length(i));
-            let is_crowded = before + after < spacing * if spare > 0 { 1.4 } else { 0.7 };
-            let is_smooth = || {
-                let turn = max(self.bend(i - 1), self.bend(i + 1)).sqrt() + 0.5 * self.bend(i).sqrt();
-                (before + after) * max(turn * turn, self.bend(i)) < 0.6 * roughness
-            };
-            if min(before, after) < 0.05 * roughness || (is_crowded && is_smooth()) {
+            if self.is_needless(i, spare > 0, spacing, roughness) {
                 let (from, to) = (self.points[i - 1], self.points[i + 1]);
                 let wanted = 0.3 * max(min(self.nodes[i - 1].gap, self.nodes[i].gap), 0.0) + 1e-9 * spacing;
                 if scene.survey().gap(from, to, wanted) >= wanted {

@@ -233,11 +233,10 @@ impl Band {
         with_core!(self, band => move_obstacle(band, id, [x, y, z], [qx, qy, qz, qw]))
     }
 
-    /// `moves` holds an id and the x, y and z of a translation for each. The caller has checked them.
+    /// `moves` holds an id and the coordinates of a translation for each. The caller has checked them.
     #[wasm_bindgen(js_name = shiftObstacles)]
     pub fn shift_obstacles(&self, moves: &[f64]) -> Result<()> {
-        let rows = moves.as_chunks().0.iter();
-        with_core!(self, band => band.shift_obstacles(rows.map(|&[id, x, y, z]| (id as u32, Wire::at(x, y, z)))));
+        with_core!(self, band => band.shift_obstacles(wire::shifts(moves)));
         Ok(())
     }
 
