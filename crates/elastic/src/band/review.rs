@@ -5,7 +5,7 @@
 use super::Band;
 use super::routing::REFINING_WORK;
 use crate::geometry::polyline_length;
-use crate::route::{Outcome, Request, Search};
+use crate::route::{self, Outcome, Request, Search};
 use crate::space::Space;
 use crate::strand::{Pull, Strand};
 use std::ops::Range;
@@ -28,6 +28,10 @@ const ROUTINE_WORK_PER_STEP: u64 = 10;
 const SEARCH_WORK: [u64; 2] = [6_000_000, 150_000];
 /// The most steps spent on pulling a strand taut.
 pub(super) const PULL_STEPS: u32 = 96;
+/// An overstretched band is pulled with this much work at once, before a fast obstacle can jump across the taut copy.
+/// That ends the pull, unless the band has so many particles that it has not had the fewest steps.
+const URGENT_PULL_WORK: u64 = 2 * SLICE;
+const FEWEST_PULL_STEPS: u32 = 16;
 /// The steps without inertia by which a band that lags behind its own way catches up.
 const CATCH_UP_STEPS: u32 = 4;
 
@@ -216,17 +220,26 @@ impl<V: Space> Band<V> {
                 Some(length) => self.compare(occasion, route, length),
                 None => Stage::PullingRoute(route, pull),
             },
-            Stage::PullingBand(route, mut pull) => match pull.advance(&mut self.scene, work, SLICE) {
-                Some(length) if length > pull.goal => Stage::Laying(route),
-                Some(_) => {
-                    if occasion == Occasion::Overstretched {
-                        self.catch_up_with_way();
-                    }
-                    return None;
+            Stage::PullingBand(route, mut pull) => {
+                let is_urgent = occasion == Occasion::Overstretched;
+                let length =
+                    pull.advance(&mut self.scene, work, if is_urgent { URGENT_PULL_WORK } else { SLICE });
+                if is_urgent {
+                    pull.cut_short(FEWEST_PULL_STEPS);
                 }
-                None => Stage::PullingBand(route, pull),
-            },
+                match length {
+                    Some(length) if length > pull.goal => Stage::Laying(route),
+                    Some(_) => {
+                        if is_urgent {
+                            self.catch_up_with_way();
+                        }
+                        return None;
+                    }
+                    None => Stage::PullingBand(route, pull),
+                }
+            }
             Stage::Laying(route) => {
+                let route = self.renewed(route);
                 // The band may have found a better way by itself while the review went on.
                 if let Some(strand) =
                     self.lay(route).filter(|strand| strand.length() < 1.1 * self.strand.length())
@@ -238,6 +251,19 @@ impl<V: Space> Band<V> {
             }
         };
         Some(task)
+    }
+
+    /// A route as it would be found now, if things have moved across it during the review and a slice of work finds one.
+    fn renewed(&mut self, route: Vec<V>) -> Vec<V> {
+        let (mut survey, ends) = (self.scene.survey(), [self.start, self.target]);
+        if [route[0], route[route.len() - 1]] == ends && route.windows(2).all(|p| survey.is_clear(p[0], p[1]))
+        {
+            return route;
+        }
+        match route::find(&mut survey, Request::shorter(ends[0], ends[1], self.strand.length(), SLICE)) {
+            Outcome::Found(fresh) => fresh,
+            _ => route,
+        }
     }
 
     /// Takes up the slack of a band that is on the right way, but has been flung out or left behind.

@@ -7,6 +7,8 @@ use crate::space::Space;
 
 /// The work of a step for each particle, in 2D and in 3D.
 const PARTICLE_WORK: [u64; 2] = [30, 60];
+/// A strand that is pulled taut is thinned to this many particles, where its bends allow.
+const PULLED_PARTICLES: usize = 30;
 
 impl Tuning {
     fn massless(self) -> Self {
@@ -44,12 +46,18 @@ pub struct Pull<V: Space> {
 
 impl<V: Space> Pull<V> {
     pub fn new(mut strand: Strand<V>, most_steps: u32, goal: f64) -> Self {
-        strand.retune(strand.tuning.taut().massless());
+        let min_particles = strand.tuning.min_particles.min(PULLED_PARTICLES);
+        strand.retune(Tuning { min_particles, ..strand.tuning.taut().massless() });
         Self { length: strand.length(), strand, goal, steps: 0, most_steps, earlier: f64::INFINITY }
     }
 
     pub fn obstacles_moved(&mut self, travel: f64) {
         self.strand.obstacles_moved(travel);
+    }
+
+    /// Ends the pull now, or after `steps` in all if it has taken fewer.
+    pub fn cut_short(&mut self, steps: u32) {
+        self.most_steps = self.most_steps.min(self.steps.max(steps));
     }
 
     /// Pulls until `work` reaches `pause`. Returns the length once the strand is under the goal, or has stopped gaining.

@@ -59,6 +59,30 @@ fn swinging_circles_and_walls_never_hold_a_band_for_over_ten_steps() {
 }
 
 #[test]
+fn nor_do_fast_ones_hold_a_fine_band_whose_ends_move() {
+    for seed in 0..25 {
+        let random = &mut Random::new(seed);
+        let given: Vec<_> =
+            (1..7).map(|i| circle(115.0 * f64::from(i), 0.0, random.between(15.0, 40.0))).collect();
+        let swings = [0; 8].map(|_| swing(random));
+        let settings = BandSettings { num_particles: 200, ..any_settings(random) };
+        let (mut band, mut steps) = (Band2::new(p(0.0, 0.0), p(800.0, 0.0), &given, settings).unwrap(), 0);
+        for frame in 0..250 {
+            let now: Vec<_> = given
+                .iter()
+                .zip(&swings)
+                .map(|(shape, swing)| posed2(shape, p(0.0, 2.0 * swing(frame)).into()))
+                .collect();
+            let (start, target) = (p(0.0, swings[6](frame)), p(800.0, swings[7](frame)));
+            band.update(Some(start), Some(target), Some(&now)).unwrap();
+            band.step(1);
+            let fresh = || Band2::new(start, target, &now, settings).unwrap().length();
+            count_overstretch(&mut steps, band.length(), fresh, seed);
+        }
+    }
+}
+
+#[test]
 fn swinging_bars_never_hold_a_band_in_space_for_over_ten_steps() {
     for seed in 0..6 {
         let random = &mut Random::new(seed);
