@@ -156,13 +156,9 @@ impl<V: Space> Traveller<V> {
     /// Moves the start of `band` by one step, and steps the band. Call it once after each move of the obstacles.
     pub fn step(&mut self, band: &mut Band<V>) -> Activity {
         let (status, from, target, top) = (band.status(), band.start(), band.target(), self.settings.top());
-        let (is_covered, range) = (status == Status::TargetBlocked, lane::range(top, &self.sightings));
-        if is_covered && top > 0.0 {
-            self.approach.advance(&mut band.scene.survey(), from, target, range);
-        } else {
-            self.approach = Approach::default();
-        }
-        let way = if is_covered { &self.approach.route } else { &band.strand.points };
+        let range = lane::range(top, &self.sightings);
+        let own_way = self.own_way(band, status, range);
+        let way = own_way.as_ref().unwrap_or(&band.strand.points);
         let lane = lane::keep_off(&mut band.scene, way, range, top);
         let (path, mut survey) = (lane.as_ref().unwrap_or(way), band.scene.survey());
         let Step { to, mut passed, mut activity } = if status == Status::StartBlocked {
@@ -171,7 +167,7 @@ impl<V: Space> Traveller<V> {
             let forecast = Forecast::new(survey.scene, from, top, self.tick, &mut self.sightings);
             Planner::new(survey, &forecast, from, path, &*self).choose()
         };
-        if is_covered {
+        if own_way.is_some() {
             passed = 0;
             if to == from {
                 activity = Activity::Waiting;
@@ -193,6 +189,24 @@ impl<V: Space> Traveller<V> {
         self.activity =
             if to == target && activity != Activity::Touched { Activity::Arrived } else { activity };
         self.activity
+    }
+
+    /// The way to follow in place of the band's, while the target is covered or walled off.
+    fn own_way(&mut self, band: &mut Band<V>, status: Status, berth: f64) -> Option<Vec<V>> {
+        if status.has_path() {
+            self.approach.remember(&band.strand.points);
+            return None;
+        }
+        if status == Status::StartBlocked || berth == 0.0 {
+            return None;
+        }
+        let (from, target, mut survey) = (band.start(), band.target(), band.scene.survey());
+        if status == Status::TargetBlocked {
+            self.approach.near_cover(&mut survey, from, target, berth);
+        } else {
+            self.approach.near_wall(&mut survey, [from, target], berth, !self.sightings.is_empty());
+        }
+        Some(self.approach.clear_part(&mut survey, berth))
     }
 }
 

@@ -319,6 +319,57 @@ fn a_traveller_comes_near_a_target_that_is_beyond_the_bounds_or_in_a_solid() {
 }
 
 #[test]
+fn a_traveller_crosses_a_town_to_the_fence_round_its_target_and_stands_there() {
+    for seed in 0..20 {
+        let random = &mut Random::new(seed);
+        let square = polygon(&[[-2.5, -2.5], [2.5, -2.5], [2.5, 2.5], [-2.5, 2.5]]);
+        let house = |i: i32| {
+            let translation =
+                p(10.0 * f64::from(1 + i / 5), 10.0 * f64::from(i % 5 - 2) + random.between(0.0, 2.0));
+            posed2(&square, Pose2 { translation, rotation: random.unit() })
+        };
+        let fence = wall(&[[145.0, -26.0], [205.0, -26.0], [205.0, 26.0], [145.0, 26.0], [145.0, -26.0]]);
+        let obstacles: Vec<_> = (0..95).map(house).chain([fence]).collect();
+        let settings = BandSettings { clearance: 0.3, ..Default::default() };
+        let mut band =
+            Band2::new(p(0.0, random.between(0.0, 9.0)), p(175.0, 6.0), &obstacles, settings).unwrap();
+        let mut traveller = Traveller::new(&mut band, TravellerSettings::new(0.5)).unwrap();
+        (0..700).for_each(|_| assert_ne!(traveller.step(&mut band), Activity::Touched));
+        assert!(band.start().x > 135.0, "seed {seed}: {}", band.start());
+        assert!((0..20).all(|_| traveller.step(&mut band) == Activity::Waiting), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_traveller_gets_through_doors_that_are_never_all_open_at_once() {
+    let places = [(25.0, 8.0), (50.0, -9.0), (75.0, 6.0)];
+    let doors = places.map(|(x, y)| wall(&[[x, y - 4.5], [x, y + 4.5]]));
+    let walls = places.map(|(x, y)| [wall(&[[x, -21.0], [x, y - 4.0]]), wall(&[[x, y + 4.0], [x, 21.0]])]);
+    let given = [&doors[..], walls.as_flattened()].concat();
+    let bounds = Some(Bounds { min: p(-10.0, -20.0), max: p(110.0, 20.0) });
+    let settings = BandSettings { clearance: 0.5, bounds, ..Default::default() };
+    let mut band = Band2::new(p(0.0, 0.0), p(100.0, 0.0), &given, settings).unwrap();
+    let mut traveller = Traveller::new(&mut band, TravellerSettings::new(0.5)).unwrap();
+    // While nothing moves, it goes up to the first wall, and stands there.
+    (0..200).for_each(|_| _ = traveller.step(&mut band));
+    assert_eq!((traveller.activity(), traveller.velocity()), (Activity::Waiting, DVec2::ZERO));
+    assert!((22.0..24.5).contains(&band.start().x), "{}", band.start());
+
+    let has_arrived = (0..2000).any(|frame| {
+        // The middle door opens only while the others are shut.
+        let (swing, mut now) = (9.0 * libm::sin(f64::from(frame) / 30.0), given.clone());
+        for (id, sense) in (0..3).zip([1.0, -1.0, 1.0]) {
+            now[id] = posed2(&doors[id], p(0.0, f64::max(sense * swing, 0.0)).into());
+        }
+        band.update(None, None, Some(&now)).unwrap();
+        let (from, activity) = (band.start(), traveller.step(&mut band));
+        assert!(room2(&[from, band.start()], &now) > 0.5, "frame {frame}");
+        activity == Activity::Arrived
+    });
+    assert!(has_arrived, "{}", band.start());
+}
+
+#[test]
 fn a_traveller_rounds_a_long_wall_that_creeps_as_briskly_as_one_that_stands() {
     let usual = BandSettings::default();
     for (creep, settings) in
