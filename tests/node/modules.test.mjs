@@ -18,23 +18,23 @@ const ORIGIN = '{ x: 0, y: 0 }';
 const CROWD = `((grid) => new Crowd(grid).spawn(new FlowField(grid, { goals: [${ORIGIN}] }), 2).length)(new Grid(4, 4))`;
 /** What each imports and prints, the modules that it carries, its budget in kB after gzip, and its entry. */
 const PROGRAMS = [
-  ['Grid', `Grid.parse('....').findPath(${ORIGIN}, { x: 3, y: 0 }).cost`, '3', ['grid'], 170],
+  ['Grid', `Grid.parse('....').findPath(${ORIGIN}, { x: 3, y: 0 }).cost`, '3', ['grid'], 166],
   [
     'planShip',
     `planShip({ width: 9, height: 9, start: { x: 1, y: 1, vx: 0, vy: 0, heading: 0 }, goal: { x: 6, y: 6, radius: 2 }, obstacles: [] }).status`,
     'found',
     ['spacepath'],
-    110,
+    90,
   ],
-  ['Grid, FlowField, Crowd', CROWD, '2', ['flow'], 370, 'motionlab/crowds'],
-  ['Grid, FlowField, Crowd', CROWD, '2', ['flow', 'grid'], 530],
-  ['Maze, Bot', `new Bot(${ORIGIN}, { x: 1, y: 0 }).runRound(new Maze(2, 1).getFullContext()).x`, '1', ['maze'], 230],
+  ['Grid, FlowField, Crowd', CROWD, '2', ['flow'], 362, 'motionlab/crowds'],
+  ['Grid, FlowField, Crowd', CROWD, '2', ['flow', 'grid'], 518],
+  ['Maze, Bot', `new Bot(${ORIGIN}, { x: 1, y: 0 }).runRound(new Maze(2, 1).getFullContext()).x`, '1', ['maze'], 203],
   [
     'ElasticBand',
     `new ElasticBand({ start: ${ORIGIN}, target: { x: 2, y: 0 } }).length.toFixed()`,
     '2',
     ['elastic'],
-    320,
+    305,
   ],
   [
     'SphereWorld, solveThomson',
