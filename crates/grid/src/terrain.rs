@@ -5,6 +5,8 @@ use std::ops::Range;
 use wide::bytemuck::pod_read_unaligned;
 use wide::u8x16;
 
+const _: () = assert!(MAX_SIDE + 2 <= u16::MAX as usize);
+
 /// The number of cells in one SIMD vector.
 const LANES: usize = 16;
 
@@ -229,9 +231,9 @@ impl Terrain {
         }
     }
 
-    /// Whether the 3 × 3 cells around `index` cost the same.
+    /// Whether an open cell and its eight neighbours all cost the same.
     #[inline(always)]
-    fn is_level(&self, index: usize) -> bool {
+    pub fn is_level(&self, index: usize) -> bool {
         let (costs, stride) = self.window(&self.costs, index);
         let level = u32::from(costs[stride + 1]) * 0x0101_0101;
         // Each row is read as one word, whose fourth byte is shifted out.
@@ -241,7 +243,7 @@ impl Terrain {
 
     /// The value of the neighbour at each step from an open cell.
     #[inline]
-    pub(crate) fn around<T: Copy>(&self, values: &[T], index: usize) -> [T; 8] {
+    pub fn around<T: Copy>(&self, values: &[T], index: usize) -> [T; 8] {
         let (above, stride) = self.window(values, index);
         let (level, below) = (&above[stride..], &above[2 * stride..]);
         [level[2], below[1], level[0], above[1], below[2], below[0], above[0], above[2]]

@@ -93,12 +93,12 @@ impl Relax for Exact {
     fn survey<const UNIFORM: bool>(ground: &Ground, all: &[Self], entry: Entry) -> (u8, u64) {
         let (index, costs) = (entry.index(), ground.terrain.costs());
         let (here, legal) = (all[index].0, ground.terrain.legal()[index]);
-        if UNIFORM || ground.is_level(index) {
+        if UNIFORM || ground.terrain.is_level(index) {
             // With four neighbours no move can be left out.
             let onward = moves::ONWARD[entry.arrival()][usize::from(legal)];
             return (if ground.neighbors == Neighbors::Eight { onward } else { legal & 0x0f }, here);
         }
-        let (all, costs) = (ground.around(all, index), ground.around(costs, index));
+        let (all, costs) = (ground.terrain.around(all, index), ground.terrain.around(costs, index));
         let lowers = |step: usize| Self::offer(&here, step, costs[step]) < all[step];
         (
             (0..8).fold(0, |set, step| set | u8::from(lowers(step)) << step)
@@ -117,7 +117,7 @@ impl Relax for Exact {
     fn suits_rays(ground: &Ground) -> bool {
         let legal = ground.terrain.legal();
         let open = || (0..legal.len()).step_by(SAMPLE_GAP).filter(|&index| legal[index] != 0);
-        let clear = open().filter(|&index| ground.is_level(index));
+        let clear = open().filter(|&index| ground.terrain.is_level(index));
         ground.neighbors == Neighbors::Eight && 3 * clear.count() > 2 * open().count()
     }
 
@@ -136,7 +136,7 @@ impl Relax for Exact {
         let end = Self(offer.0 + if step < 4 { RAY_BUCKETS << Self::BUCKET_BITS } else { 0 });
         while offer < end
             && offer < all[next]
-            && if UNIFORM { legal[next] == 0xff } else { ground.is_level(next) }
+            && if UNIFORM { legal[next] == 0xff } else { ground.terrain.is_level(next) }
         {
             all[next] = offer;
             (next, offer) = (next.wrapping_add(offset), Self(offer.0 + length));

@@ -4,9 +4,6 @@ use super::heading;
 use super::queue::{Entry, Queue};
 use motionlab_grid::{Neighbors, Terrain};
 use std::sync::atomic::AtomicU8;
-use wide::bytemuck::pod_read_unaligned;
-
-const _: () = assert!(motionlab_grid::MAX_SIDE + 2 <= u16::MAX as usize);
 
 /// The ground as a wave sees it.
 #[derive(Clone, Copy)]
@@ -24,32 +21,6 @@ impl<'a> Ground<'a> {
     #[inline]
     pub fn beside(&self, index: usize, step: usize) -> usize {
         index.wrapping_add(self.offsets[step])
-    }
-
-    /// The values from the first of an open cell's neighbours to the last, and the stride.
-    #[inline]
-    fn window<'v, T>(&self, values: &'v [T], index: usize) -> (&'v [T], usize) {
-        // A stride fits 16 bits. With that known, one bounds check serves all three rows.
-        let stride = usize::from(self.terrain.stride() as u16);
-        (&values[index - stride - 1..][..2 * stride + 3], stride)
-    }
-
-    /// Whether an open cell and its eight neighbours all cost the same.
-    #[inline(always)]
-    pub fn is_level(&self, index: usize) -> bool {
-        let (costs, stride) = self.window(self.terrain.costs(), index);
-        let level = u32::from(costs[stride + 1]) * 0x0101_0101;
-        // Each row is read as one word, whose fourth byte is shifted out.
-        let row = |first: usize| u32::from_le(pod_read_unaligned(&costs[first..][..4])) ^ level;
-        (row(0) | row(stride)) << 8 | row(2 * stride - 1) >> 8 == 0
-    }
-
-    /// The value of the neighbour at each step from an open cell.
-    #[inline]
-    pub fn around<T: Copy>(&self, values: &[T], index: usize) -> [T; 8] {
-        let (above, stride) = self.window(values, index);
-        let (level, below) = (&above[stride..], &above[2 * stride..]);
-        [level[2], below[1], level[0], above[1], below[2], below[0], above[0], above[2]]
     }
 }
 

@@ -122,7 +122,7 @@ impl Relax for Smooth {
     fn survey<const UNIFORM: bool>(ground: &Ground, all: &[Self], entry: Entry) -> (u8, [u32; 8]) {
         let (index, terrain) = (entry.index(), ground.terrain);
         let (here, legal) = (u32x4::splat(all[index].0), terrain.legal()[index]);
-        let [straights, diagonals]: [u32x4; 2] = cast(ground.around(all, index).map(|distance| distance.0));
+        let [straights, diagonals]: [u32x4; 2] = cast(terrain.around(all, index).map(|distance| distance.0));
 
         // A straight neighbour's diagonals lead to the cells on either side of this one, and are legal when the
         // diagonals beside the move are.
@@ -133,7 +133,7 @@ impl Relax for Smooth {
             return (offers.simd_lt(straights).to_bitmask() as u8 & legal, cast([offers; 2]));
         }
         let [straight_costs, diagonal_costs]: [u32x4; 2] =
-            cast(ground.around(terrain.costs(), index).map(u32::from));
+            cast(terrain.around(terrain.costs(), index).map(u32::from));
         let offers = between(here, sides, straight_costs, rise);
         let lowered = offers.simd_lt(straights).to_bitmask() as u8;
         let far_offers = between(u32x4::splat(u32::MAX), here, diagonal_costs, rise);
