@@ -3,7 +3,8 @@
 //! The answers of an unfinished field come from any number of past waves, so they are stored cell by cell. The far
 //! wave is stored as its start and its length, and is run again. A [`Draft`] is left out, and drawn up again.
 
-use super::{Draft, Front, Phase, Wave};
+use super::wave::{Front, Wave};
+use super::{Draft, Phase};
 use crate::field::exact::Exact;
 use crate::field::layer::{Distance, Ground};
 use crate::field::{Field, heading};
