@@ -31,6 +31,7 @@ mod sort;
 mod spawn;
 mod steer;
 mod step;
+mod strips;
 mod sweep;
 mod walk;
 
