@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Crowd, Grid } from '../../dist/package/esm/index.js';
 import { assertRefused } from '../support/errors.mjs';
-import { at, closest, dice, distance, isStill, runUntil, scatter, toward } from './crowd-scenes.mjs';
+import { at, closest, column, dice, distance, isStill, runUntil, scatter, toward } from './crowd-scenes.mjs';
 
 const settle = (crowd, arrivals, seconds) =>
   assert.ok(
@@ -257,4 +257,33 @@ test('in the open, an impulse carries an agent as far as it would in a fifth of 
       assert.ok(Math.abs((struck - calm) / (size / 5) - 1) < 0.06, `${size}, at ${dt}: ${struck - calm}`);
     }
   }
+});
+
+test('an order ends a hold even if it repeats the last one', () => {
+  const crowd = new Crowd(new Grid(30, 10));
+  const ids = crowd.spawn(null, [2, 5]);
+  crowd.moveTo(ids, at(25, 5));
+  crowd.step(1);
+  crowd.change(ids, { hold: true });
+  crowd.moveTo(ids, at(25, 5));
+  crowd.step(20);
+  assert.deepEqual(crowd.get(ids[0]), { x: 25, y: 5, vx: 0, vy: 0 });
+});
+
+test('queries between steps do not change where solid bodies respawn', () => {
+  const [quiet, asked] = [0, 20].map((queries) => {
+    const grid = new Grid(16, 16);
+    const field = toward(grid, 0, 0);
+    const crowd = new Crowd(grid, { solid: true, onArrive: 'respawn' });
+    crowd.spawn(field, 200);
+    for (let step = 0; step < 32; step++) {
+      field.setGoals(column(step % 16, 16));
+      grid.fill(at((step + 7) % 16, 0), at((step + 7) % 16, 15), 1);
+      grid.fill(at((step + 8) % 16, 2), at((step + 8) % 16, 13), 255);
+      for (let i = 0; i < queries; i++) crowd.nearest(at(i, i));
+      crowd.step(1 / 60);
+    }
+    return crowd.positions();
+  });
+  assert.deepEqual(asked, quiet);
 });

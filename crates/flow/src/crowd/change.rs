@@ -172,6 +172,7 @@ impl Agents {
         let is_under_way =
             |order: &Order| order.must_report && (order.target, order.spread) == (target, spread);
         if motive.task == Task::Go && motive.order.as_deref().is_some_and(is_under_way) {
+            motive.is_held = false;
             return None;
         }
         self.assign(slot, Task::Go, 0);

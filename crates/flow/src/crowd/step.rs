@@ -184,6 +184,8 @@ impl Agents {
         if is_piloted {
             self.agents.add_motives();
             self.pilot.read(grid)?;
+            // Agents that respawn look for room, and must not see more or less because of earlier queries.
+            self.index = Default::default();
             self.read_each_cell(grid, &mut guides, extremes);
         } else if is_stale {
             self.read_fields(grid, &mut guides);
