@@ -256,3 +256,28 @@ test('held solid bodies work free of each other and of walls, and then stay', ()
   crowd.step(5);
   assert.deepEqual(places(), before);
 });
+
+test('opposing groups do not lock into a zigzag in a long corridor that is a little wider than two lanes', () => {
+  for (const seed of [1, 2]) {
+    const grid = new Grid(53, 15);
+    grid.fill(at(15, 0), at(37, 14), 255);
+    grid.fill(at(15, 6), at(37, 7), 1);
+    const crowd = new Crowd(grid, { radius: 0.37, solid: true });
+    const west = scatter(25, at(1.5, 0.5), at(14.5, 14.5), 0.85, dice(seed));
+    const east = west.map((value, i) => (i % 2 ? value : 53 - value));
+    crowd.spawn(new FlowField(grid, { goals: column(52, 15) }), west);
+    crowd.spawn(new FlowField(grid, { goals: column(0, 15) }), east);
+    assert.ok(runUntil(crowd, 400, () => crowd.count === 0) < Infinity, `seed ${seed}`);
+  }
+});
+
+for (const solid of [false, true]) {
+  test(`a squad gets past a held formation whose gaps are narrower than a body (solid: ${solid})`, () => {
+    const block = (count, columns, x, y, gap) =>
+      Array.from({ length: count }, (_, i) => [x + gap * (i % columns), y + gap * Math.floor(i / columns)]).flat();
+    const crowd = new Crowd(new Grid(60, 40), { radius: 0.4, solid });
+    crowd.change(crowd.spawn(null, block(64, 8, 25, 15, 1.28)), { hold: true });
+    crowd.moveTo(crowd.spawn(null, block(30, 5, 5, 16, 1)), solid ? at(52, 19) : block(30, 5, 50, 16, 1));
+    assert.ok(runUntil(crowd, 60, () => crowd.arrived === 30) < Infinity);
+  });
+}

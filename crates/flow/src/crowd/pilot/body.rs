@@ -37,6 +37,7 @@ pub struct Body {
     pub pace: f32,
     /// The length of its way.
     pub remaining: f32,
+    pub impatience: f32,
     pub party: u32,
     pub kind: Kind,
     /// Whether other walkers must give way to its claim. Those that stand always do.
@@ -183,6 +184,7 @@ impl Agents {
             radius,
             pace,
             remaining,
+            impatience,
             party,
             kind,
             insists,

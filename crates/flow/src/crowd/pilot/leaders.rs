@@ -30,7 +30,7 @@ impl Leaders {
         let ahead = me.body.aim.dot(offset);
         // Between parties, the one in front leads until the other loses patience. Ranks alone cannot form a circle.
         let is_in_front = other.party != me.body.party
-            && me.impatience < super::INSISTS
+            && me.body.impatience < super::INSISTS
             && ahead + other.aim.dot(offset) > 0.0;
         let leads = (ahead > 0.0) & (is_in_front | (other.claim.rank < me.rank));
         let len = self.0.len() + usize::from(leads);

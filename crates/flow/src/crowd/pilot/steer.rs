@@ -15,6 +15,10 @@ use crate::crowd::steer::{IMPATIENCE_DECAY, IMPATIENCE_GAIN, STUCK, TOP_SPEED};
 use crate::crowd::{Agents, walk};
 use glam::Vec2;
 
+/// The impatience at which a solid walker stops following a line of fixed bodies, and searches for a way round.
+const SEEKS_WAY_ROUND: f32 = 0.8;
+/// A solid body cannot squeeze through, so at full impatience it goes back to this, and tries each remedy again.
+const TRIES_AGAIN: f32 = 0.2;
 /// The push for an overlap of the whole touching distance, as a multiple of the agent's speed.
 const STIFFNESS: f32 = 12.0;
 /// The fastest that an agent edges aside behind a leader, as a share of its pace.
@@ -31,7 +35,7 @@ impl Agents {
         let (body, dt) = (&scene.bodies[slot], scene.dt);
         let speed = most(self.agents.speed.floats()[slot], body.pace);
         let top_speed = most(TOP_SPEED * speed, body.velocity.length());
-        let impatience = self.agents.impatience.floats()[slot];
+        let impatience = body.impatience;
         // A soft body that has given up on finding a way round heeds others less and less, and squeezes through.
         let heed = if self.is_solid { 1.0 } else { least((1.0 - impatience) / (1.0 - GIVES_UP), 1.0) };
 
@@ -106,12 +110,19 @@ impl Agents {
             && outcome.velocity.dot(velocity) >= 0.1 * velocity.length_squared();
         let is_under_way =
             body.kind == Kind::Walks || body.remaining > 0.1 * body.radius || body.kind == Kind::Driven;
-        let is_stuck = is_under_way
-            && outcome.velocity.dot(aim) < STUCK * body.pace
-            && !survey.is_waiting
-            && survey.yields.is_none();
+        // Going round fixed bodies lengthens a walker's way, so there the right of way passes back and forth, and
+        // waiting for another is no excuse.
+        let is_cornered = survey.faces_fixed && body.kind == Kind::Walks;
+        let is_excused = (survey.is_waiting || survey.yields.is_some()) && !is_cornered;
+        let is_stuck = is_under_way && outcome.velocity.dot(aim) < STUCK * body.pace && !is_excused;
         let change = if is_stuck { IMPATIENCE_GAIN } else { -IMPATIENCE_DECAY };
         outcome.impatience = (outcome.impatience + walked * change).clamp(0.0, 1.0);
+        if self.is_solid {
+            outcome.is_barred |= is_cornered && outcome.impatience > SEEKS_WAY_ROUND;
+            if outcome.impatience == 1.0 {
+                outcome.impatience = TRIES_AGAIN;
+            }
+        }
         outcome
     }
 
@@ -162,7 +173,6 @@ impl Agents {
             } else {
                 body.remaining.to_bits()
             },
-            impatience: self.agents.impatience.floats()[slot],
             core: CORE * heed,
             stride,
             free_gap: self.free_gap(body.pace, body.radius),

@@ -1,5 +1,6 @@
 //! What an agent's neighbours mean to it.
 
+use super::GIVES_UP;
 use super::body::{Body, Kind};
 use super::leaders::Leaders;
 use super::limits::Limits;
@@ -24,6 +25,13 @@ const MAKES_WAY_WITHIN: f32 = 2.2;
 const PASSING: f32 = 1.12;
 /// Two walkers go the same way if the cosine between their aims is above this.
 const SAME_WAY: f32 = 0.5;
+/// A body is ahead if the cosine between the aim and the direction to it is above this.
+const AHEAD: f32 = 0.5;
+/// A claim that is passed on also reaches walkers beside its bearer, and behind it down to minus this cosine. Bodies that
+/// are packed in a zigzag between two walls can back out only if all of them do.
+const WIDER_CONE: f32 = 0.6;
+/// The impatience at which a stuck walker stops sending others to its right, and sends them to its left.
+const CHANGES_SIDE: f32 = 0.7;
 /// A walker overtakes one that wants less than this share of its pace.
 const SLOWER: f32 = 0.8;
 /// The most times that a claim is passed on, which ends any that runs in a circle: by those that stand, and by walkers.
@@ -37,7 +45,6 @@ pub struct Observer<'a> {
     pub slot: usize,
     /// Its own rank, even if it is passing on a claim.
     pub rank: u32,
-    pub impatience: f32,
     /// The share of touching distance that it must keep.
     pub core: f32,
     /// The longest move that it can make.
@@ -81,6 +88,8 @@ pub struct Survey {
     pub touches_taker: bool,
     /// It is held up beside one of its party that has turned to go round fixed bodies.
     pub is_warned: bool,
+    /// A fixed body is close ahead of it.
+    pub faces_fixed: bool,
 }
 
 impl Survey {
@@ -96,6 +105,7 @@ impl Survey {
             is_taken: false,
             touches_taker: false,
             is_warned: false,
+            faces_fixed: false,
         }
     }
 
@@ -123,6 +133,7 @@ impl Survey {
             }
             self.overlap -= normal * most(REST - distance / contact, 0.0);
             self.is_warned |= other.goes_round && me.is_held_up && other.party == me.body.party;
+            self.faces_fixed |= is_fixed && normal.dot(me.body.aim) > AHEAD;
             if distance < TOUCH * contact {
                 let has_settled = other.is_gathered
                     || (other.kind != Kind::Walks && !other.home.is_nan() && other.party >> 31 == 1);
@@ -169,13 +180,10 @@ impl Survey {
         // A queue lets an oncoming walker through before that has to push, as people let others off a train.
         let makes_way =
             me.is_held_up && other.party != me.body.party && claim.direction.dot(me.body.aim) < 0.0;
-        let is_refused = if claim.party != me.body.party || claim.party == NO_PARTY {
-            false
-        } else if stands || me.body.is_gathered {
-            claim.rank >> 31 == 1 || f32::from_bits(claim.rank) <= me.party_room
-        } else {
-            other.party != me.body.party
-        };
+        let is_refused = (claim.party == me.body.party && claim.party != NO_PARTY)
+            && (stands || me.body.is_gathered)
+            && (claim.rank >> 31 == 1 || f32::from_bits(claim.rank) <= me.party_room);
+        let ahead = if claim.hops > 0 && !stands { ahead + WIDER_CONE } else { ahead };
         if ahead <= 0.0
             || claim.hops >= MOST_HOPS[usize::from(!stands)]
             || is_refused
@@ -202,8 +210,15 @@ impl Survey {
         let is_better =
             |best: Yield| urgency > best.urgency || (urgency == best.urgency && claim.rank < best.claim.rank);
         if urgency > 0.0 && self.yields.is_none_or(is_better) {
-            let direction = (away + claim.direction.perp() * if aside > 0.0 { sideways } else { -sideways })
-                .normalize_or(away);
+            // The nearer side may lead into a corner, so a walker that stays stuck has others try each side in turn.
+            let side = if claim.hops == 0 && other.impatience > GIVES_UP {
+                (10.0 * (CHANGES_SIDE - other.impatience)).clamp(-1.0, 1.0)
+            } else if aside > 0.0 {
+                1.0
+            } else {
+                -1.0
+            };
+            let direction = (away + claim.direction.perp() * sideways * side).normalize_or(away);
             self.yields = Some(Yield {
                 claim: Claim { direction, rank: claim.rank + 1, hops: claim.hops + 1, ..claim },
                 urgency,
