@@ -5,7 +5,7 @@
 use super::Agents;
 use super::strips::{Point, Strips};
 use glam::DVec2;
-use motionlab_base::{Result, check};
+use motionlab_base::{Result, check, once};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -163,8 +163,8 @@ impl Agents {
         if self.index.tables.get().is_none() && self.index.scans.fetch_add(1, Relaxed) < SCANS {
             return None;
         }
-        let tables = self.index.tables.get_or_init(|| (0..=256).map(|_| OnceLock::new()).collect());
-        Some(tables[team.map_or(256, usize::from)].get_or_init(|| self.make_strips(team)))
+        let tables = once::get_or_make(&self.index.tables, || (0..=256).map(|_| OnceLock::new()).collect());
+        Some(once::get_or_make(&tables[team.map_or(256, usize::from)], || self.make_strips(team)))
     }
 
     fn make_strips(&self, team: Option<u8>) -> Strips {
