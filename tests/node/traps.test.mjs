@@ -91,6 +91,7 @@ test('calls that fail while not a byte is left lock no cache, and all work once 
       return {
         path: () => grid.findPath(near, far).cost,
         snapshot: () => crowd.snapshot().length,
+        nearest: () => crowd.nearest(far, { count: 5 }).join(),
         agent: () => crowd.get(70).x,
         generate: () => Grid.generate(20, 20, { kind: 'caves' }).toText(),
         raycast: () => world.raycast(...ray)?.id,
