@@ -5,7 +5,6 @@
 //! A leg that comes near an obstacle is halved until it follows the manoeuvre's bends.
 
 use crate::geometry::{max, min, point_along};
-use crate::queue::Queue;
 use crate::scene::{Body, Drift, Scene};
 use crate::space::Space;
 
@@ -149,7 +148,7 @@ impl<'a, V: Space> Forecast<'a, V> {
         tick: u64,
         sightings: &mut Vec<Sighting>,
     ) -> Self {
-        let (mut found, mut soonest_first) = (vec![], Queue::default());
+        let mut found = vec![];
         for body in scene.bodies() {
             let seen = sightings.binary_search_by_key(&body.id, |sighting| sighting.id);
             let remembered = seen.map_or(0.0, |index| MEMORY * sightings[index].speed);
@@ -162,13 +161,12 @@ impl<'a, V: Space> Forecast<'a, V> {
             let samples = samples_for(bounds.size().norm(), top_speed);
             let soonest = bounds.distance_to(from) / closing;
             if soonest < time_of(samples - 1) {
-                soonest_first.push(soonest, found.len());
-                found.push((body, speed > 0.0, remembered, samples));
+                found.push((soonest, body, speed > 0.0, remembered, samples));
             }
         }
+        found.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut forecast = Self { scene, movers: vec![], samples: FEWEST_SAMPLES, top_speed };
-        for index in std::iter::from_fn(|| soonest_first.pop()).take(MAX_MOVERS) {
-            let (body, is_moving, remembered, samples) = found[index];
+        for (_, body, is_moving, remembered, samples) in found.into_iter().take(MAX_MOVERS) {
             let Some((nearest, _)) = scene.nearest_of(body, from, from, f64::INFINITY) else { continue };
             let still = Drift { center: from, velocity: V::ZERO, unturn: identity(), speed: 0.0 };
             let drift = Some(scene.drift(body, nearest)).filter(|drift| is_moving && drift.speed.is_finite());
@@ -181,11 +179,9 @@ impl<'a, V: Space> Forecast<'a, V> {
             ));
             forecast.samples = forecast.samples.max(samples);
         }
-        sightings.clear();
-        for mover in &forecast.movers {
-            let at = sightings.partition_point(|sighting| sighting.id < mover.body.id);
-            sightings.insert(at, Sighting { id: mover.body.id, speed: mover.top_speed });
-        }
+        *sightings =
+            Vec::from_iter(forecast.movers.iter().map(|m| Sighting { id: m.body.id, speed: m.top_speed }));
+        sightings.sort_by_key(|sighting| sighting.id);
         forecast
     }
 

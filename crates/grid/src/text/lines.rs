@@ -166,7 +166,6 @@ impl<'a> Line<'a> {
     }
 
     /// The line without trailing filler, and without quotes if one pair encloses all of it.
-    #[inline(never)] // It runs once a line, and has dozens of callers.
     fn content(&self) -> &'a str {
         let text = self.text.trim_end_matches(is_filler);
         let unquoted = text.trim().strip_prefix('"');
