@@ -72,6 +72,13 @@ fn a_table_that_may_have_labels_or_tiles_is_read_with_a_doubt() {
     assert_eq!(doubt("0,0,2/0,1,0", Numbers::Costs), "none");
     assert_eq!(doubt("0,0,255/0,1,0", Numbers::Unstated), "none");
     assert_eq!(doubt("1,2,3,4,4/1,1,1,1,1", Numbers::Unstated), "none");
+}
+
+#[test]
+fn a_title_may_hold_an_array_or_a_word_for_a_missing_number() {
+    for titled in ["Map,None,Easy/1,255/1,1", "Walls,None/1,255/1,1", "NA/-x/--", ",Costs/1,255/2,1"] {
+        assert_eq!(picture(titled, &Numbers::Unstated), ".#/..", "{titled}");
+    }
     assert_eq!(picture("start: [[1,2]]/2,1,255/1,2,2", &Numbers::Unstated), "..#/...");
 }
 
@@ -172,6 +179,8 @@ fn what_could_be_read_in_two_ways_is_refused_with_the_cause() {
         ("[1,2,3,4]", "flat array"),
         ("010/01/000", "digits with nothing between"),
         ("[[1,2]]/2,1,2", "outside the brackets"),
+        ("[[1,1,1],[1,255,1]]/0 0/2 1", "outside the brackets"),
+        ("map = [[1,1,1],[1,255,1]]/0 0/2 1", "outside the brackets"),
         ("[/  1,/  255,/  1/]", "flat array"),
         (",0,1/0,1,255/1,1,1", "index=False"),
         ("\"\",\"V1\",\"V2\"/\"1\",1,255/\"2\",1,1", "rows below are numbered"),

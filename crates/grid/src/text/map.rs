@@ -117,7 +117,9 @@ fn is_in_title(text: &str, array: &str) -> bool {
     let title = line_of(text, array);
     let below = lines(text).skip_while(|line| line.number <= title.number).take(2);
     let is_closed = title.text.matches(['[', '{']).count() == title.text.matches([']', '}']).count();
-    is_closed && below.filter(|&line| rows::is_flawless(line)).count() == 2
+    let label = &text[title.text.as_ptr().addr() - text.as_ptr().addr()..text.len() - array.len()];
+    let is_labelled = label.contains(char::is_alphabetic) && !label.contains('=');
+    is_labelled && is_closed && below.filter(|&line| rows::is_flawless(line)).count() == 2
 }
 
 fn read(text: &str, meaning: Meaning) -> Result<TextMap> {

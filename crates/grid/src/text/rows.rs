@@ -28,15 +28,18 @@ impl Style {
     /// How many of a line's cells look like data, and how many it has.
     fn score(self, line: Line) -> (usize, usize) {
         let is_drawn = self == Self::Maze && is_drawn(line);
+        let is_number = |cell: &str| value_of(cell).is_some() || cell.parse::<f64>().is_ok();
+        let cells = self.cells(line).filter(|cell| !cell.is_empty());
+        // A title may have one of these words too, alone or among others.
+        let may_have_missing = self != Self::Maze
+            && cells.clone().nth(1).is_some()
+            && cells.clone().all(|cell| is_number(cell) || MISSING.contains(&cell));
         let is_data = |cell: &str| match self {
             Self::Maze => {
                 is_drawn || cell.chars().all(|c| symbols::tile(c).is_some() && Tile::of_mark(c).is_none())
             }
-            Self::Table(_) => {
-                value_of(cell).is_some() || cell.parse::<f64>().is_ok() || MISSING.contains(&cell)
-            }
+            Self::Table(_) => may_have_missing || is_number(cell),
         };
-        let cells = self.cells(line).filter(|cell| !cell.is_empty());
         cells.fold((0, 0), |(good, all), cell| (good + usize::from(is_data(cell)), all + 1))
     }
 
@@ -201,7 +204,8 @@ fn refuse_row_labels(text: &str, first: Line, style: Style) -> Result<()> {
             let mut labels = Counting::default();
             let rows = lines(text).skip_while(|line| line.number <= header.number);
             rows.for_each(|line| labels.add(style.cells(line).next().and_then(value_of)));
-            if labels.holds_for(2) {
+            // Two short rows under a title in the second column may count up by chance.
+            if labels.holds_for(if style.cells(first).count() > 2 { 2 } else { 3 }) {
                 let problem = "the rows below are numbered; save the table without labels (in pandas, with index=False and header=False)";
                 return Err(header.error(header.text, problem));
             }

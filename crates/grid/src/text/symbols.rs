@@ -166,7 +166,7 @@ fn read_with_gaps<'a>(
 fn floor_rows_round(text: &str, rows: &[Line]) -> [usize; 2] {
     let (Some(first), Some(last)) = (rows.first(), rows.last()) else { return [0, 0] };
     let length = first.text.chars().count();
-    if rows.iter().any(|line| line.text.chars().count() != length) {
+    if rows.iter().any(|line| line.text.chars().count() != length || line.text.contains(['"', '\''])) {
         return [0, 0];
     }
     let is_floor = |line: &Line| line.text.len() == length && line.text.bytes().all(|byte| byte == b' ');

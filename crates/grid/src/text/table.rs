@@ -6,7 +6,7 @@ use crate::grid::check_size;
 use crate::{Error, Grid, Result, WALL};
 use std::fmt::Display;
 
-/// A line above a table that says that its numbers are costs. `to_text` writes it where they could be doubted.
+/// A line above a table that says that its numbers are costs. `to_text` writes it where they would be refused.
 pub(super) const COSTS_TITLE: &str = "# costs";
 
 /// A first row or column that counts up for this many cells is likely to be labels.
