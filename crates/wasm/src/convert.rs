@@ -74,6 +74,7 @@ pub fn options<T: DeserializeOwned>(options: impl AsRef<JsValue>) -> Result<T> {
 
 /// A plain object or array, with the names of the value's fields. `None` is `null`.
 pub fn object(value: &impl Serialize) -> JsValue {
+    // If the memory is full, the call must trap here, before the serializer has borrowed anything.
     std::hint::black_box(Vec::<u8>::with_capacity(ROOM_FOR_OBJECTS));
     let serializer = serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true);
     value.serialize(&serializer).expect("numbers, texts and lists can all be written")

@@ -117,7 +117,7 @@ impl Strip {
         mut bound: f64,
         visit: &mut impl FnMut(u32, f64) -> f64,
     ) -> f64 {
-        // All before the split are left of the centre, and the last of the block after it is not.
+        // The split is placed at most one block to the left of the centre, so the search can go outward both ways.
         let near = self.ruler.around(center.x as f32);
         let mut split = BLOCK + near.start;
         if near.len() >= BLOCK {

@@ -4,7 +4,7 @@ use crate::{Result, memory};
 
 /// A bucket spans 2²⁴ units of length. That is less than any move adds to a bound, unless it adds nothing.
 pub(super) const WIDTH_BITS: u32 = 24;
-/// More buckets than one move can add to a bound: twice the dearest diagonal.
+/// More buckets than one expansion can add to a bound, which is twice the cost of a run of A* and the dearest diagonal.
 const RING: usize = 2048;
 /// Stands for no link.
 const END: u32 = u32::MAX;

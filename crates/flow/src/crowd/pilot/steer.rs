@@ -110,8 +110,8 @@ impl Agents {
             && outcome.velocity.dot(velocity) >= 0.1 * velocity.length_squared();
         let is_under_way =
             body.kind == Kind::Walks || body.remaining > 0.1 * body.radius || body.kind == Kind::Driven;
-        // Going round fixed bodies lengthens a walker's way, so there the right of way passes back and forth, and
-        // waiting for another is no excuse.
+        // Waiting for another body does not usually count as being stuck. Beside fixed bodies it does, because each
+        // detour hands the right of way to the other walker, and the two would wait for each other for good.
         let is_cornered = survey.faces_fixed && body.kind == Kind::Walks;
         let is_excused = (survey.is_waiting || survey.yields.is_some()) && !is_cornered;
         let is_stuck = is_under_way && outcome.velocity.dot(aim) < STUCK * body.pace && !is_excused;

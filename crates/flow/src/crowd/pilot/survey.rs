@@ -27,8 +27,8 @@ const PASSING: f32 = 1.12;
 const SAME_WAY: f32 = 0.5;
 /// A body is ahead if the cosine between the aim and the direction to it is above this.
 const AHEAD: f32 = 0.5;
-/// A claim that is passed on also reaches walkers beside its bearer, and behind it down to minus this cosine. Bodies that
-/// are packed in a zigzag between two walls can back out only if all of them do.
+/// A claim that is passed on reaches walkers within a wider cone, of about 127° to each side, whose cosine is minus this.
+/// Bodies that are packed in a zigzag between two walls can back out only if all of them do.
 const WIDER_CONE: f32 = 0.6;
 /// The impatience at which a stuck walker stops sending others to its right, and sends them to its left.
 const CHANGES_SIDE: f32 = 0.7;

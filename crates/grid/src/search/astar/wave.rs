@@ -13,7 +13,7 @@ use crate::{Cell, Result, Terrain, memory};
 /// The most cells in a batch. With this many, a move and the number of its cell fit one byte.
 const BATCH: usize = 32;
 const MOVES: usize = 8 * BATCH;
-/// The most cost by which a run may get ahead of the queue. Twice this, and the dearest move, fit the queue's ring.
+/// The most that a run may cost. The cell on which it ends must still fall within the queue's ring of buckets.
 const RUN_COST: u64 = 64 * moves::STRAIGHT;
 
 /// For each arrival, the moves that turn by at most a right angle. Whatever the costs, the others lead to cells that the
