@@ -16,6 +16,10 @@ use crate::space::Space;
 /// The steps between looks at whether the route will still do, and after a search that has failed.
 const LOOK_EVERY: u32 = 10;
 const RETRY_AFTER: u32 = 30;
+/// The steps without a search after all have failed, unless something nearby moves. A far door may open meanwhile.
+const REST: u32 = 120;
+/// A traveller that is this many berths from the start of its route was put there, and the route no longer applies.
+const DISPLACED: f64 = 4.0;
 /// The work allowed for a search. It is spread over steps, during which the traveller waits.
 const SEARCH_WORK: u64 = 6_000_000;
 /// In choosing a place, the distance from the traveller counts this much beside that from the target.
@@ -59,8 +63,8 @@ impl<V: Space> Approach<V> {
         self.advance_search(survey, from);
     }
 
-    /// Does a step's share of the work for a target that is walled off. Searches that have failed are made again only
-    /// while the traveller moves, or the scene `is_moving`.
+    /// Does a step's share of the work for a target that is walled off. Searches that have failed are made again after a
+    /// rest, or sooner if the traveller moves or something near it `is_moving`.
     pub fn near_wall(
         &mut self,
         survey: &mut Survey<'_, V>,
@@ -68,18 +72,29 @@ impl<V: Space> Approach<V> {
         berth: f64,
         is_moving: bool,
     ) {
-        match self.route.last_mut() {
-            Some(end) if (*end - target).norm() <= HYSTERESIS * (target - from).norm() => *end = target,
+        match &mut self.route[..] {
+            [first, .., end]
+                if (*first - from).norm() <= DISPLACED * berth
+                    && (*end - target).norm() <= HYSTERESIS * (target - from).norm() =>
+            {
+                *end = target;
+            }
             _ => self.remember(&[from, target]),
         }
-        if self.route[0] != from {
+        let has_moved = self.route[0] != from;
+        if has_moved {
             self.failures = 0;
+        }
+        if has_moved || is_moving {
+            self.wait = self.wait.min(RETRY_AFTER);
         }
         self.begin_at(survey, from);
         self.lead_on(survey, berth);
         if self.is_look_due() {
             let (places, tried) = (self.places_ahead(survey, berth), self.failures as usize);
-            if let Some(&place) = places.get(if is_moving { tried % places.len().max(1) } else { tried }) {
+            if tried >= places.len().max(1) && !is_moving {
+                (self.failures, self.wait) = (0, REST);
+            } else if let Some(&place) = places.get(tried % places.len().max(1)) {
                 self.search_for(from, place);
             }
         }

@@ -370,6 +370,34 @@ fn a_traveller_gets_through_doors_that_are_never_all_open_at_once() {
 }
 
 #[test]
+fn a_waiting_traveller_finds_a_far_door_that_is_taken_away() {
+    let fences = [25.0, 50.0].map(|x| wall(&[[x, -101.0], [x, 80.0]]));
+    let doors = [25.0, 50.0].map(|x| wall(&[[x, 79.0], [x, 101.0]]));
+    let bounds = Some(Bounds { min: p(-10.0, -100.0), max: p(110.0, 100.0) });
+    let settings = BandSettings { clearance: 0.5, bounds, ..Default::default() };
+    let mut band = Band2::new(p(0.0, 0.0), p(100.0, 0.0), &[doors, fences].concat(), settings).unwrap();
+    let mut traveller = Traveller::new(&mut band, TravellerSettings::new(0.5)).unwrap();
+    (0..600).for_each(|_| _ = traveller.step(&mut band));
+    assert!(band.start().x < 25.0);
+
+    band.remove_obstacle(0).unwrap();
+    (0..1000).for_each(|_| _ = traveller.step(&mut band));
+    assert!((25.0..50.0).contains(&band.start().x), "{}", band.start());
+}
+
+#[test]
+fn a_traveller_that_is_put_in_a_closed_room_waits_on_the_side_of_its_target() {
+    let room = wall(&[[850.0, 250.0], [950.0, 250.0], [950.0, 350.0], [850.0, 350.0], [850.0, 250.0]]);
+    let (start, target) = (p(900.0, 300.0), p(1000.0, 0.0));
+    let mut band = Band2::new(p(0.0, 0.0), target, &[room], BandSettings::default()).unwrap();
+    let mut traveller = Traveller::new(&mut band, TravellerSettings::new(TOP_SPEED)).unwrap();
+    traveller.step(&mut band);
+    band.update(Some(start), None, None).unwrap();
+    (0..200).for_each(|_| _ = traveller.step(&mut band));
+    assert!(band.start().distance(target) < start.distance(target) - 10.0, "{}", band.start());
+}
+
+#[test]
 fn a_traveller_rounds_a_long_wall_that_creeps_as_briskly_as_one_that_stands() {
     let usual = BandSettings::default();
     for (creep, settings) in
