@@ -125,11 +125,12 @@ impl<'a> Separator<'a> {
     /// A place near `wish` where a sphere is inside the container and clear of the scenery, if a few pushes reach one.
     fn confine(&mut self, slot: usize, wish: DVec3) -> Option<DVec3> {
         let (radius, id) = (self.bodies.motions[slot].radius, self.bodies.properties[slot].id);
-        let mut place = self.container.clamp(wish, radius);
+        let wish = self.container.clamp(wish, radius);
+        let mut place = wish;
         if self.scenery.is_empty() {
             return Some(place);
         }
-        // The next step would lift a sphere out of what overlap is left, and so give it energy.
+        // Each push clears the scenery wholly, or the next step would lift the sphere out and so give it energy.
         for _ in 0..8 {
             self.work += 20;
             let Some((_, nearest)) = self.scenery.deepest(id, place, radius, ROUNDING * radius, 0.0) else {
@@ -137,7 +138,10 @@ impl<'a> Separator<'a> {
             };
             place = self.container.clamp(place + nearest.normal * (radius - nearest.distance), radius);
         }
-        self.scenery.deepest(id, place, radius, self.tolerance * radius, 0.0).is_none().then_some(place)
+        // In a tight fit the pushes go from side to side, and the wish itself may be the only place within the tolerance.
+        let fits =
+            |&place: &DVec3| self.scenery.deepest(id, place, radius, self.tolerance * radius, 0.0).is_none();
+        [place, wish].into_iter().find(fits)
     }
 
     /// A place for a sphere at or near `wish` that is clear of the scenery.

@@ -113,7 +113,7 @@ impl Flying<'_, '_> {
             self.flights.courses[slot].rattles = CRUSHING_RATTLES / 2;
         }
         let is_squeezed = is_driven || (!is_piled && depth > SQUEEZED_DEPTH);
-        (is_squeezed && self.context.is_trapped(&[slot], item, now)).then_some(item)
+        (is_squeezed && !self.context.trapped(vec![slot], item, now).is_empty()).then_some(item)
     }
 
     /// The least speed of approach that makes a bounce, given how hard the sphere is pressed against the surface.

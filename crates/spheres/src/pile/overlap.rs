@@ -36,7 +36,7 @@ pub fn undo(context: &mut Context, mut suspects: Vec<u32>, time: f64) {
     for round in 1.. {
         let is_spent = suspects.len() > visits_left;
         if is_spent || round % CRUSHING_ROUNDS == 0 {
-            // The longer an overlap has lasted, the less of it shows that there is no room.
+            // The longer an overlap lasts, the shallower it need be to count as a crush.
             let depth = CRUSHING_DEPTH / (round / CRUSHING_ROUNDS).clamp(1, 4) as f64;
             release_the_crushed(context, &suspects, depth, time);
         }
@@ -80,8 +80,8 @@ fn release_the_crushed(context: &mut Context, suspects: &[u32], depth: f64, time
         }
     }
     for (item, slots) in by_item {
-        if context.is_trapped(&slots, item, time) {
-            slots.iter().for_each(|&slot| context.scenery.let_pass(context.bodies.properties[slot].id, item));
+        for slot in context.trapped(slots, item, time) {
+            context.scenery.let_pass(context.bodies.properties[slot].id, item);
         }
     }
 }

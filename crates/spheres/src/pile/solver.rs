@@ -12,8 +12,8 @@ use wide::f32x4;
 /// Rows are dealt into batches from this many parts of the list. Neighbouring rows share a body, so two batches in
 /// a row draw on different parts, and the processor can start one before it has finished the other.
 const STREAMS: usize = 8;
-/// How many batches, or copies of bodies, are allocated together. A wasm memory never shrinks, and one array of them all would not fit in
-/// the holes that the last step has left.
+/// How many batches, or copies of bodies, are allocated together. A wasm memory never shrinks, and one array of
+/// them all would not fit in the holes that the last step has left.
 const BLOCK: usize = 64;
 /// Inputs are limited to this, so that their squares are finite. Impacts see to anything faster.
 const FASTEST: f64 = 1e8;

@@ -232,6 +232,15 @@ fn an_elastic_ball_that_is_put_just_inside_scenery_gains_no_energy_later() {
 }
 
 #[test]
+fn a_ball_that_just_fits_between_two_slabs_stays_where_it_is_put() {
+    let mut world = World::new(Container::cube(4.0), falling(0.3), None).unwrap();
+    world.add_scenery(slab([-2.0, -2.0, -2.0], [-0.994, 2.0, 2.0])).unwrap();
+    world.add_scenery(slab([0.994, -2.0, -2.0], [2.0, 2.0, 2.0])).unwrap();
+    world.add(Sphere::new(DVec3::ZERO, 1.0)).unwrap();
+    assert!(list(&world)[0].position.length() < 0.01);
+}
+
+#[test]
 fn new_scenery_and_new_spheres_make_room_for_each_other() {
     let container = Container::cube(2.0);
     let mut world = World::new(container, falling(0.3), scatter(100, container, (0.2, 0.2), 0.0, 1)).unwrap();
