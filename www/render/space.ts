@@ -54,7 +54,7 @@ function sphereVariant(isMarked: boolean, isOccluded: boolean): string {
   return shader;
 }
 
-/** Shadows, spheres and halos all read the positions, which this count has sent once for each picture. */
+/** A new version for each picture, so that the positions are uploaded once for shadows, spheres and halos. */
 let pictures = 0;
 
 export function drawSpace(surface: Surface, camera: Camera, space: Space): void {

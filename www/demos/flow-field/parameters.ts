@@ -58,7 +58,7 @@ export const parameters = {
   group: {
     kind: 'number',
     label: 'Field of group',
-    about: "Whose field and path are shown. Selecting a goal chooses its group's",
+    about: "Whose field and path are shown. While they are, selecting a goal chooses its group's",
     default: 1,
     min: 1,
     max: MAX_GROUPS,

@@ -9,7 +9,7 @@ import { EDITS, fields, listOf, within } from './edits.js';
 /** How far one press of an arrow key drags, in pixels. */
 const KEY_PIXELS = 16;
 
-/** `own` says how to move what the scene has to move, if anything. */
+/** `own` holds the hints for the scene's movable object, if it has one. */
 export function cameraHints(own: { drag?: string; keys?: string } = {}): Hints {
   const [first, where] = own.drag ? [`${own.drag} `, ' elsewhere'] : ['', ''];
   return {

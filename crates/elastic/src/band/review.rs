@@ -29,7 +29,7 @@ const SEARCH_WORK: [u64; 2] = [6_000_000, 150_000];
 /// The most steps spent on pulling a strand taut.
 pub(super) const PULL_STEPS: u32 = 96;
 /// An overstretched band is pulled with this much work at once, before a fast obstacle can jump across the taut copy.
-/// That ends the pull, unless the band has so many particles that it has not had the fewest steps.
+/// That ends the pull, unless the band has so many particles that it has had fewer than `FEWEST_PULL_STEPS`.
 const URGENT_PULL_WORK: u64 = 2 * SLICE;
 const FEWEST_PULL_STEPS: u32 = 16;
 /// The steps without inertia by which a band that lags behind its own way catches up.
@@ -253,7 +253,7 @@ impl<V: Space> Band<V> {
         Some(task)
     }
 
-    /// A route as it would be found now, if things have moved across it during the review and a slice of work finds one.
+    /// The route as a slice of work finds it now, if an end has moved during the review or an obstacle has crossed it.
     fn renewed(&mut self, route: Vec<V>) -> Vec<V> {
         let (mut survey, ends) = (self.scene.survey(), [self.start, self.target]);
         if [route[0], route[route.len() - 1]] == ends && route.windows(2).all(|p| survey.is_clear(p[0], p[1]))
