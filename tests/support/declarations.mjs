@@ -13,5 +13,6 @@ export const DECLARATIONS = readdirSync(folder, { recursive: true })
 /** Whether a method is there at run time, but not for users. */
 export function isPrivate(className, member) {
   const text = DECLARATIONS.find((file) => new RegExp(` class ${className}[ <]`).test(file));
-  return text.includes(`private ${member};`);
+  const parent = new RegExp(` class ${className} extends (\\w+)<`).exec(text)?.[1];
+  return text.includes(`private ${member};`) || (parent !== undefined && isPrivate(parent, member));
 }
