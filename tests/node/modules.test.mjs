@@ -24,7 +24,7 @@ const PROGRAMS = [
     `planShip({ width: 9, height: 9, start: { x: 1, y: 1, vx: 0, vy: 0, heading: 0 }, goal: { x: 6, y: 6, radius: 2 }, obstacles: [] }).status`,
     'found',
     ['spacepath'],
-    90,
+    96,
   ],
   ['Grid, FlowField, Crowd', CROWD, '2', ['flow'], 362, 'motionlab/crowds'],
   ['Grid, FlowField, Crowd', CROWD, '2', ['flow', 'grid'], 518],
