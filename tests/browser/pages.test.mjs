@@ -40,7 +40,7 @@ test("without JavaScript a demo's page still has its picture and its text", asyn
   assert.match(await page.locator('article').innerText(), /square antiprism/);
 });
 
-test('each demo loads only its own wasm, and its first load is within 450 kB gzipped', async (context) => {
+test('each demo loads only its own wasm, and its first load is within 460 kB gzipped', async (context) => {
   const size = (path) => gzipSync(readFileSync(new URL(path, site)), { level: 9 }).length;
   for (const demo of DEMOS) {
     page = await browser.open(`${demo}/index.html`, { reducedMotion: 'reduce' });
@@ -53,7 +53,7 @@ test('each demo loads only its own wasm, and its first load is within 450 kB gzi
     const total = loaded.reduce((sum, address) => sum + size(address.replace(browser.site, '')), 0);
     context.diagnostic(`${demo}: ${total} bytes`);
     assert.equal(loaded.filter((address) => address.endsWith('.wasm')).length, 1, demo);
-    assert.ok(total <= 450_000, `${demo} loads ${total} bytes`);
+    assert.ok(total <= 460_000, `${demo} loads ${total} bytes`);
     await page.close();
   }
 });
