@@ -12,8 +12,8 @@ import type { Registry } from '../www/widget/demo.js';
 import { attributeName } from '../www/widget/parameters.js';
 import { EXAMPLES } from './site/examples.js';
 
-/** A large crowd takes longer to form its streams. */
-const stepsFor = (name: string): number => (name === 'flow-field' ? 1200 : 200);
+/** A large crowd takes longer to form its streams. The gallery's cards take their steps by themselves. */
+const stepsFor = (name: string): number => ({ 'flow-field': 1200, gallery: 0 })[name] ?? 200;
 /** How long an example runs before its picture is taken. */
 const EXAMPLE_MILLISECONDS = 9000;
 
