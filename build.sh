@@ -75,7 +75,7 @@ run_tests() {
   say "Node tests"
   node --test --test-reporter=spec tests/node/*.test.mjs tests/node/released/*.test.mjs
   say "Browser tests"
-  node --test --test-reporter=spec --test-concurrency=1 tests/browser/*.test.mjs
+  node --test --test-reporter=spec --test-concurrency=2 tests/browser/*.test.mjs
 }
 
 case "${1:-}" in
