@@ -122,9 +122,7 @@ pub fn points<V: Wire>(numbers: &[f64]) -> Vec<V> {
 
 /// The ids and the translations that `numbers` holds end to end.
 pub fn shifts<V: Wire>(numbers: &[f64]) -> impl Iterator<Item = (u32, V)> {
-    // Adding 2⁵² leaves a whole number in the low bits, without the range checks of a cast.
-    let id = |number: f64| (number + (1_u64 << 52) as f64).to_bits() as u32;
-    numbers.chunks_exact(1 + V::AXES).map(move |row| (id(row[0]), V::read(&row[1..])))
+    numbers.chunks_exact(1 + V::AXES).map(|row| (row[0] as u32, V::read(&row[1..])))
 }
 
 pub fn obstacles<V: Wire>(records: &[f64]) -> Vec<V::Obstacle> {
