@@ -45,8 +45,7 @@ impl<'a> Field<'a> {
     }
 
     fn pair(&self) -> Option<[f64; 2]> {
-        let [x, y] =
-            self.read::<[&RawValue; 2]>()?.map(|item| Self { text: Some(item.get()), ..*self }.number());
+        let [x, y] = self.read::<[&RawValue; 2]>()?.map(|item| item.get().parse().ok());
         Some([x?, y?])
     }
 
