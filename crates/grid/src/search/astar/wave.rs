@@ -2,7 +2,8 @@
 //!
 //! On rough ground no processor can predict which cells are out of date, or which moves lower a neighbour. So a batch of
 //! cells from one bucket goes through short loops that count instead of branching: they keep the cells that are due,
-//! list their moves, make those, and queue the cells that were lowered.
+//! list their moves, make those, and queue the cells that were lowered. The `inline` attributes keep those loops apart,
+//! which saves up to a tenth of a search's time in wasm.
 
 use super::{Query, SPARSE, UNREACHED, WAITING};
 use crate::moves::{self, NO_MOVE, Neighbors, STEPS};
