@@ -33,6 +33,26 @@ function damage(r, holder) {
   else delete holder[key];
 }
 
+/** The live bytes of a page's script. A paused demo may still be searching, and its garbage would count until it ends. */
+async function heapAtRest(page, session) {
+  await page.evaluate(async () => {
+    const request = requestAnimationFrame;
+    let isBusy;
+    window.requestAnimationFrame = (callback) => {
+      isBusy = true;
+      return request(callback);
+    };
+    do {
+      isBusy = false;
+      for (let frame = 0; frame < 2; frame++) await new Promise(request);
+    } while (isBusy);
+    window.requestAnimationFrame = request;
+  });
+  await session.send('HeapProfiler.collectGarbage');
+  const { usedSize, backingStorageSize = 0 } = await session.send('Runtime.getHeapUsage');
+  return usedSize + backingStorageSize;
+}
+
 for (const demo of DEMOS) {
   test(`${demo} runs on and restarts in flat memory`, async () => {
     // A page of its own, where no other demo has left free memory for a leak to hide in.
@@ -48,9 +68,7 @@ for (const demo of DEMOS) {
         }
         return motionlab.memorySize();
       }, rounds);
-      await session.send('HeapProfiler.collectGarbage');
-      const { usedSize, backingStorageSize = 0 } = await session.send('Runtime.getHeapUsage');
-      return { wasm, script: usedSize + backingStorageSize, ...(await session.send('Memory.getDOMCounters')) };
+      return { wasm, script: await heapAtRest(page, session), ...(await session.send('Memory.getDOMCounters')) };
     };
     assert.equal(await dropFile(lab, sample(demo)), '');
     let [early, late] = [await measureAfter(4), await measureAfter(12)];
